@@ -1,0 +1,82 @@
+import next from 'eslint-config-next/core-web-vitals';
+import typescript from 'eslint-config-next/typescript';
+
+const PURE = ['lib/engine/**', 'lib/diagnosis/**', 'lib/formats/**'];
+const TESTS = ['**/*.test.ts', 'test/**', 'e2e/**'];
+
+const INTERFACE = ['@/app/*', '@/cli/*', '@/components/*', 'react', 'next', 'next/*'];
+
+const differsByDatabase = [
+  {
+    selector: "Property[key.name='skipDuplicates']",
+    message: 'SQLite has no skipDuplicates. Use upsert from lib/db.',
+  },
+  {
+    selector: "Property[key.name='mode'][value.value='insensitive']",
+    message: 'SQLite has no such mode. Use contains from lib/db.',
+  },
+];
+
+const config = [
+  {
+    ignores: [
+      '.next',
+      'dist',
+      'data',
+      'lib/db/generated',
+      'next-env.d.ts',
+      'test-results',
+      'playwright-report',
+    ],
+  },
+  ...next,
+  ...typescript,
+  {
+    rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      'no-restricted-syntax': ['error', ...differsByDatabase],
+    },
+  },
+  {
+    files: ['lib/**'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: INTERFACE, message: 'lib serves every interface and knows none.' }] },
+      ],
+    },
+  },
+  {
+    files: PURE,
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            { group: INTERFACE, message: 'Pure folders know no interface.' },
+            {
+              regex:
+                '^(@/lib/(?!engine/|diagnosis/|formats/|(collections|days|errors|hash|json|validate|words)$)|\\.\\./(db|ingest))',
+              message: 'Pure folders import only each other and the plain helpers.',
+            },
+            {
+              regex: '^(node:)?(fs|net|https?|child_process)(/|$)|^(pg|better-sqlite3|@prisma/.*)$',
+              message: 'Pure folders touch no file, network or database.',
+            },
+          ],
+        },
+      ],
+      'no-restricted-globals': ['error', 'fetch', 'process'],
+      'no-restricted-syntax': [
+        'error',
+        { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: 'Pass the time in.' },
+        { selector: "CallExpression[callee.property.name='now']", message: 'Pass the time in.' },
+      ],
+    },
+  },
+];
+
+export default config;

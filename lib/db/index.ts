@@ -1,0 +1,25 @@
+import type { Prisma } from './generated/sqlite/client';
+
+export type * as Row from './generated/sqlite/client';
+export { Sql, empty, join, raw, sqltag as sql } from '@prisma/client/runtime/client';
+
+export type Dialect = 'sqlite' | 'postgres';
+
+/** Both clients have the SQLite client's shape, so one body of queries serves both. */
+export type Client = Prisma.TransactionClient;
+
+/** An open write transaction. */
+export interface Tx {
+  client: Client;
+  dialect: Dialect;
+}
+
+/** Anything that can be read from: the database, or a transaction on it. */
+export type Reader = Pick<Tx, 'client'>;
+
+export interface Db extends Reader {
+  dialect: Dialect;
+  /** The only way to write. Keep the work short, and make no network call in it. */
+  write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,52 @@
+import { type Day, dayOf } from '@/lib/days';
+import type { Reader, Row } from '@/lib/db';
+import type { Pipeline } from '@/lib/diagnosis/identity';
+import { type Decision, isInForce } from '@/lib/diagnosis/states';
+import type { Lens } from '@/lib/incidents/later-runs';
+import { type StoredRunbook, listRunbooks } from '@/lib/runbooks/store';
+import { type Settings, readSettings } from '@/lib/settings/settings';
+
+export type StoredDecision = Row.IncidentDecision & Decision;
+
+/** What every read needs besides the judgements: the clock, and what people have decided. */
+export interface View extends Reader {
+  now: Date;
+  today: Day;
+  settings: Settings;
+  runbooks: StoredRunbook[];
+  /** Those not withdrawn, newest first. */
+  decisions: StoredDecision[];
+  lens: Lens;
+  pipelines: Map<string, Pipeline>;
+}
+
+export async function openView(db: Reader, now: Date): Promise<View> {
+  const { client } = db;
+  const [settings, runbooks, decisions, pipelines] = await Promise.all([
+    readSettings(db),
+    listRunbooks(db),
+    client.incidentDecision.findMany({ where: { withdrawnAt: null }, orderBy: { id: 'desc' } }) as Promise<
+      StoredDecision[]
+    >,
+    client.pipeline.findMany({ omit: { mergedIntoId: true } }) as Promise<Pipeline[]>,
+  ]);
+  const acceptedIncidents = decisions
+    .filter((decision) => decision.state === 'accepted' && isInForce(decision, now))
+    .map(({ incidentId }) => incidentId);
+  return {
+    client,
+    now,
+    today: dayOf(now, settings.timeZone),
+    settings,
+    runbooks,
+    decisions,
+    lens: { acceptedIncidents, confirmedReruns: true },
+    pipelines: new Map(pipelines.map((pipeline) => [pipeline.id, pipeline])),
+  };
+}
+
+/** The fields by which every row names its pipeline. */
+export function pipelineOf(view: View, pipelineId: string) {
+  const { name = pipelineId, workspace = '' } = view.pipelines.get(pipelineId) ?? {};
+  return { pipelineId, pipeline: name, workspace };
+}

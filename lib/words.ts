@@ -1,0 +1,61 @@
+import type { Advice } from './diagnosis/advice';
+import type { Cost } from './diagnosis/cost';
+import type { Safety } from './diagnosis/rerun-plan';
+
+// Wording that the pages and the command line share.
+
+export const ADVICE_LABELS: Record<Advice, string> = {
+  none: 'No rerun needed',
+  wait: 'Wait',
+  'check-first': 'Check first',
+  'fix-first': 'Fix first',
+  'full-rerun': 'Rerun in full',
+  'rerun-from-failed': 'Rerun from failed',
+};
+
+export const SAFETY_LABELS: Record<Safety, string> = {
+  safe: 'Safe to repeat',
+  risky: 'Risky to repeat',
+  unknown: 'Safety unknown',
+};
+
+export const count = (value: number) => value.toLocaleString('en-US');
+
+export const plural = (value: number, one: string, many = `${one}s`) =>
+  `${count(value)} ${value === 1 ? one : many}`;
+
+export function percent(rate: number | null): string {
+  if (rate === null) return 'unknown';
+  return rate > 0 && rate < 0.0005 ? '<0.1%' : `${(rate * 100).toFixed(1)}%`;
+}
+
+export function duration(ms: number | null): string {
+  if (ms === null) return 'unknown';
+  const seconds = Math.round(ms / 1000);
+  const both = (large: number, unit: string, small: number, smallUnit: string) =>
+    small ? `${large}${unit} ${small}${smallUnit}` : `${large}${unit}`;
+  if (seconds < 60) return ms > 0 && !seconds ? '<1s' : `${seconds}s`;
+  if (seconds < 3600) return both(Math.floor(seconds / 60), 'm', seconds % 60, 's');
+  if (seconds < 172_800) return both(Math.floor(seconds / 3600), 'h', Math.floor(seconds / 60) % 60, 'm');
+  return both(Math.floor(seconds / 86_400), 'd', Math.floor(seconds / 3600) % 24, 'h');
+}
+
+export function money({ dollars, partial }: Cost): string {
+  if (partial && dollars < 0.01) return 'unknown';
+  const amount =
+    dollars > 0 && dollars < 0.005
+      ? '<$0.01'
+      : dollars.toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+  return partial ? `at least ${amount}` : amount;
+}
+
+export function failedItemsText({
+  failedItems,
+  totalItems,
+}: {
+  failedItems: number;
+  totalItems: number | null;
+}): string | null {
+  if (totalItems) return `${count(failedItems)} of ${count(totalItems)} failed`;
+  return failedItems > 1 ? `${count(failedItems)} items failed` : null;
+}

@@ -1,0 +1,534 @@
+-- CreateTable
+CREATE TABLE "Mention" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "source" TEXT NOT NULL,
+    "service" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "resourceId" TEXT NOT NULL,
+    "itemId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "seenAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "RunMention" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "mentionKey" TEXT NOT NULL,
+    "version" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "status" TEXT NOT NULL,
+    "startedAt" DATETIME NOT NULL,
+    "endedAt" DATETIME,
+    "message" TEXT NOT NULL,
+    "errorCode" TEXT NOT NULL,
+    "groupId" TEXT,
+    "parentRunId" TEXT,
+    "callerId" TEXT NOT NULL,
+    "trigger" TEXT NOT NULL,
+    "manual" BOOLEAN NOT NULL,
+    "parameters" JSONB,
+    "version" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Attempt" (
+    "runId" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "iteration" TEXT NOT NULL,
+    "retry" INTEGER NOT NULL,
+    "startedAt" DATETIME NOT NULL,
+    "endedAt" DATETIME,
+    "durationMs" REAL,
+    "errorCode" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+    "failureType" TEXT NOT NULL,
+    "childRunId" TEXT,
+    "details" JSONB,
+    "version" TEXT NOT NULL,
+
+    PRIMARY KEY ("runId", "id")
+);
+
+-- CreateTable
+CREATE TABLE "FullListing" (
+    "runId" TEXT NOT NULL PRIMARY KEY
+);
+
+-- CreateTable
+CREATE TABLE "LogEntry" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "runId" TEXT NOT NULL,
+    "failure" BOOLEAN NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "pipelineName" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "code" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+    "failureType" TEXT NOT NULL,
+    "item" TEXT NOT NULL,
+    "parameterId" TEXT NOT NULL,
+    "rowsCopied" REAL,
+    "loggedAt" DATETIME,
+    "version" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ControlRow" (
+    "parameterId" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "item" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+
+    PRIMARY KEY ("parameterId", "workspace")
+);
+
+-- CreateTable
+CREATE TABLE "Definition" (
+    "hash" TEXT NOT NULL PRIMARY KEY,
+    "content" JSONB NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "DefinitionSighting" (
+    "mentionKey" TEXT NOT NULL,
+    "seenAt" DATETIME NOT NULL,
+    "hash" TEXT NOT NULL,
+
+    PRIMARY KEY ("mentionKey", "seenAt", "hash")
+);
+
+-- CreateTable
+CREATE TABLE "Pending" (
+    "kind" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "rank" INTEGER NOT NULL,
+
+    PRIMARY KEY ("kind", "key")
+);
+
+-- CreateTable
+CREATE TABLE "Pipeline" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "service" TEXT NOT NULL,
+    "itemId" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "resourceId" TEXT NOT NULL,
+    "mergedIntoId" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "PipelineAlias" (
+    "mentionKey" TEXT NOT NULL PRIMARY KEY,
+    "pipelineId" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "LoggedName" (
+    "itemId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "seenAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("itemId", "name")
+);
+
+-- CreateTable
+CREATE TABLE "JudgedRun" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "pipelineId" TEXT NOT NULL,
+    "status" TEXT,
+    "state" TEXT NOT NULL,
+    "verdict" TEXT NOT NULL,
+    "complete" BOOLEAN NOT NULL,
+    "manual" BOOLEAN NOT NULL,
+    "startedAt" DATETIME NOT NULL,
+    "endedAt" DATETIME,
+    "day" INTEGER NOT NULL,
+    "groupId" TEXT NOT NULL,
+    "parentRunId" TEXT,
+    "callerStep" TEXT,
+    "countsInParent" BOOLEAN NOT NULL,
+    "waitedFor" BOOLEAN NOT NULL,
+    "topRunId" TEXT NOT NULL,
+    "topStartedAt" DATETIME NOT NULL,
+    "definitionHash" TEXT,
+    "searchText" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "StepResult" (
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "pipelineId" TEXT NOT NULL,
+    "startedAt" DATETIME NOT NULL,
+    "type" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "loop" TEXT,
+    "outcome" TEXT NOT NULL,
+    "items" INTEGER NOT NULL,
+    "failedItems" INTEGER NOT NULL,
+    "timedOut" INTEGER NOT NULL,
+    "limitMs" REAL,
+    "limitSource" TEXT,
+    "timedOutAfterMs" REAL,
+    "longestMs" REAL,
+    "durations" JSONB NOT NULL,
+    "extraAttempts" INTEGER NOT NULL,
+    "retriedItems" INTEGER NOT NULL,
+    "rescued" INTEGER NOT NULL,
+    "wastedMs" REAL NOT NULL,
+    "wastedUsage" JSONB,
+
+    PRIMARY KEY ("runId", "step")
+);
+
+-- CreateTable
+CREATE TABLE "ObservedLimit" (
+    "pipelineId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "limitMs" REAL NOT NULL,
+
+    PRIMARY KEY ("pipelineId", "step")
+);
+
+-- CreateTable
+CREATE TABLE "Occurrence" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "incidentId" INTEGER NOT NULL,
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "stepType" TEXT NOT NULL,
+    "signature" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "runStartedAt" DATETIME NOT NULL,
+    "failedAt" DATETIME NOT NULL,
+    "day" INTEGER NOT NULL,
+    "message" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "serviceCode" TEXT NOT NULL,
+    "teamCodes" JSONB NOT NULL,
+    "errorClass" TEXT NOT NULL,
+    "failureType" TEXT NOT NULL,
+    "failedItems" INTEGER NOT NULL,
+    "totalItems" INTEGER,
+    "items" JSONB NOT NULL,
+    "timedOut" BOOLEAN NOT NULL,
+    "evidence" JSONB NOT NULL,
+    "connection" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "RunCause" (
+    "runId" TEXT NOT NULL,
+    "occurrenceId" TEXT NOT NULL,
+    "waited" BOOLEAN NOT NULL,
+    "path" JSONB NOT NULL,
+
+    PRIMARY KEY ("runId", "occurrenceId")
+);
+
+-- CreateTable
+CREATE TABLE "Incident" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "key" TEXT,
+    "pipelineId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "signature" TEXT NOT NULL,
+    "occurrences" INTEGER NOT NULL,
+    "firstAt" DATETIME,
+    "lastAt" DATETIME,
+    "latestId" TEXT,
+    "state" TEXT,
+    "closedAt" DATETIME,
+    "mergedIntoId" INTEGER
+);
+
+-- CreateTable
+CREATE TABLE "IncidentEvent" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "incidentId" INTEGER NOT NULL,
+    "change" TEXT NOT NULL,
+    "origin" TEXT NOT NULL,
+    "runId" TEXT,
+    "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "PipelineDay" (
+    "pipelineId" TEXT NOT NULL,
+    "day" INTEGER NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "clean" INTEGER NOT NULL,
+    "retried" INTEGER NOT NULL,
+    "unchecked" INTEGER NOT NULL,
+    "swallowed" INTEGER NOT NULL,
+    "failed" INTEGER NOT NULL,
+    "cancelled" INTEGER NOT NULL,
+    "newestAt" DATETIME,
+
+    PRIMARY KEY ("pipelineId", "day")
+);
+
+-- CreateTable
+CREATE TABLE "StepDay" (
+    "pipelineId" TEXT NOT NULL,
+    "day" INTEGER NOT NULL,
+    "step" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "failedRuns" INTEGER NOT NULL,
+    "timedOut" INTEGER NOT NULL,
+    "limitMs" REAL,
+    "limitSource" TEXT,
+    "timedOutAfterMs" REAL,
+    "longestMs" REAL,
+    "successes" INTEGER NOT NULL,
+    "durations" JSONB NOT NULL,
+    "extraAttempts" INTEGER NOT NULL,
+    "retriedItems" INTEGER NOT NULL,
+    "rescued" INTEGER NOT NULL,
+    "wastedMs" REAL NOT NULL,
+    "wastedUsage" JSONB,
+
+    PRIMARY KEY ("pipelineId", "day", "step")
+);
+
+-- CreateTable
+CREATE TABLE "StepBaseline" (
+    "pipelineId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "lastDay" INTEGER NOT NULL,
+    "samples" INTEGER NOT NULL,
+    "medianMs" REAL,
+    "p95Ms" REAL,
+    "limitMs" REAL,
+    "limitSource" TEXT,
+    "growthMsPerDay" REAL,
+    "trendMs" REAL,
+
+    PRIMARY KEY ("pipelineId", "step")
+);
+
+-- CreateTable
+CREATE TABLE "Runbook" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "key" TEXT NOT NULL,
+    "errorCode" TEXT NOT NULL,
+    "pipeline" TEXT NOT NULL,
+    "pattern" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "steps" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "owner" TEXT NOT NULL,
+    "rerun" TEXT NOT NULL,
+    "updatedAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "IncidentDecision" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "incidentId" INTEGER NOT NULL,
+    "runId" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    "coversUntil" DATETIME NOT NULL,
+    "expiresAt" DATETIME,
+    "decidedBy" TEXT NOT NULL,
+    "decidedAt" DATETIME NOT NULL,
+    "withdrawnAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "IncidentNote" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "incidentId" INTEGER NOT NULL,
+    "text" TEXT NOT NULL,
+    "author" TEXT NOT NULL,
+    "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ConfirmedRerun" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "rerunId" TEXT NOT NULL,
+    "confirmedBy" TEXT NOT NULL,
+    "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ApiToken" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "createdBy" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Setting" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "value" JSONB NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "detail" TEXT NOT NULL,
+    "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Job" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "kind" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "runAt" DATETIME NOT NULL,
+    "attempts" INTEGER NOT NULL,
+    "leaseId" TEXT,
+    "leasedUntil" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "Import" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "actor" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "options" JSONB NOT NULL,
+    "state" TEXT NOT NULL,
+    "bytesRead" REAL NOT NULL,
+    "bytesTotal" REAL NOT NULL,
+    "report" JSONB,
+    "error" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "finishedAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "UploadedFile" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "importId" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "size" REAL NOT NULL,
+    "modifiedAt" DATETIME NOT NULL
+);
+
+-- CreateIndex
+CREATE INDEX "RunMention_mentionKey_idx" ON "RunMention"("mentionKey");
+
+-- CreateIndex
+CREATE INDEX "Run_parentRunId_idx" ON "Run"("parentRunId");
+
+-- CreateIndex
+CREATE INDEX "Attempt_childRunId_idx" ON "Attempt"("childRunId");
+
+-- CreateIndex
+CREATE INDEX "LogEntry_runId_idx" ON "LogEntry"("runId");
+
+-- CreateIndex
+CREATE INDEX "LogEntry_parameterId_idx" ON "LogEntry"("parameterId");
+
+-- CreateIndex
+CREATE INDEX "PipelineAlias_pipelineId_idx" ON "PipelineAlias"("pipelineId");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_startedAt_id_idx" ON "JudgedRun"("startedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_verdict_startedAt_id_idx" ON "JudgedRun"("verdict", "startedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_pipelineId_startedAt_id_idx" ON "JudgedRun"("pipelineId", "startedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_pipelineId_topStartedAt_idx" ON "JudgedRun"("pipelineId", "topStartedAt");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_pipelineId_day_idx" ON "JudgedRun"("pipelineId", "day");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_groupId_idx" ON "JudgedRun"("groupId");
+
+-- CreateIndex
+CREATE INDEX "JudgedRun_parentRunId_idx" ON "JudgedRun"("parentRunId");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_runId_idx" ON "Occurrence"("runId");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_incidentId_kind_runStartedAt_idx" ON "Occurrence"("incidentId", "kind", "runStartedAt");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_incidentId_failedAt_id_idx" ON "Occurrence"("incidentId", "failedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_day_idx" ON "Occurrence"("day");
+
+-- CreateIndex
+CREATE INDEX "RunCause_occurrenceId_idx" ON "RunCause"("occurrenceId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Incident_key_key" ON "Incident"("key");
+
+-- CreateIndex
+CREATE INDEX "Incident_pipelineId_idx" ON "Incident"("pipelineId");
+
+-- CreateIndex
+CREATE INDEX "Incident_state_idx" ON "Incident"("state");
+
+-- CreateIndex
+CREATE INDEX "IncidentEvent_incidentId_idx" ON "IncidentEvent"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "PipelineDay_day_idx" ON "PipelineDay"("day");
+
+-- CreateIndex
+CREATE INDEX "StepDay_day_idx" ON "StepDay"("day");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Runbook_key_key" ON "Runbook"("key");
+
+-- CreateIndex
+CREATE INDEX "IncidentDecision_incidentId_idx" ON "IncidentDecision"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "IncidentNote_incidentId_idx" ON "IncidentNote"("incidentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Job_kind_key_key" ON "Job"("kind", "key");
+
+-- CreateIndex
+CREATE INDEX "Import_createdAt_idx" ON "Import"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "UploadedFile_importId_idx" ON "UploadedFile"("importId");

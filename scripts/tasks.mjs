@@ -1,0 +1,79 @@
+// What `npm start`, `npm test` and `npm run demo` do. Plain JavaScript, because it runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' });
+
+/** @param {string[]} args */
+function node(...args) {
+  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** @param {string[]} args */
+const npm = (...args) => node(process.env.npm_execpath ?? 'npm', ...args);
+
+/** @param {string} script */
+const typescript = (script) => node('--import', 'tsx', script);
+
+/** @type {(path: string) => string[]} */
+const filesIn = (path) =>
+  statSync(path).isDirectory()
+    ? readdirSync(path)
+        .sort()
+        .flatMap((name) => filesIn(join(path, name)))
+    : [path];
+
+/**
+ * Does the work unless its stamp shows that it was done for these same inputs.
+ * @param {string} stamp @param {string[]} inputs @param {() => void} work
+ */
+function whenChanged(stamp, inputs, work) {
+  const hash = createHash('sha256').update(process.versions.modules);
+  for (const file of inputs.flatMap(filesIn))
+    if (!file.endsWith('.test.ts')) hash.update(file).update(readFileSync(file));
+  const digest = hash.digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  work();
+  writeFileSync(stamp, digest);
+}
+
+function install() {
+  whenChanged('node_modules/.installed', ['package-lock.json'], () => npm('ci', '--include=dev'));
+  whenChanged('lib/db/generated/.generated', ['prisma/schema.prisma', 'package-lock.json'], () =>
+    typescript('scripts/generate.ts'),
+  );
+}
+
+function build() {
+  install();
+  const sources = [
+    'app',
+    'cli',
+    'components',
+    'lib',
+    'scripts',
+    'next.config.ts',
+    'proxy.ts',
+    'package.json',
+    'package-lock.json',
+  ];
+  whenChanged('dist/.built', sources, () => {
+    typescript('scripts/build-cli.ts');
+    node('node_modules/next/dist/bin/next', 'build');
+    typescript('scripts/pack-web.ts');
+  });
+}
+
+const [task, ...rest] = process.argv.slice(2);
+build();
+if (task === 'test') {
+  for (const script of ['lint', 'typecheck', 'test:unit', 'test:browser']) npm('run', script);
+} else if (task !== 'build') {
+  // In this process, so that a signal reaches the command itself.
+  const command = join(process.cwd(), 'dist', 'failpath.js');
+  process.argv = [process.execPath, command, task ?? 'serve', ...rest];
+  await import(new URL('../dist/failpath.js', import.meta.url).href);
+}
