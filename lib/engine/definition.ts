@@ -1,0 +1,133 @@
+import { badInput } from '@/lib/errors';
+import { dig, isObject, listAt, numberAt, textAt } from '@/lib/json';
+import { appendsRows } from './sinks';
+import { type StepKind, kindOf } from './step-kinds';
+import { parseTimeSpan } from './time-span';
+
+const CONDITIONS = ['Succeeded', 'Failed', 'Completed', 'Skipped'] as const;
+export type Condition = (typeof CONDITIONS)[number];
+export type Outcome = Exclude<Condition, 'Completed'>;
+
+export interface Edge {
+  from: string;
+  /** Any one of them satisfies the edge. */
+  conditions: Condition[];
+}
+
+export interface Branch {
+  /** `body` for a loop, `true` or `false` for an If, a case's value or `default` for a Switch. */
+  label: string;
+  steps: Step[];
+}
+
+export interface Step {
+  name: string;
+  type: string;
+  kind: StepKind;
+  /** Every one of them must be satisfied. */
+  edges: Edge[];
+  branches: Branch[];
+  /** What an inactive step counts as. Null for an active one. */
+  inactiveAs: Outcome | null;
+  timeout: number | 'unset' | 'expression';
+  /** Null when an expression decides. */
+  retries: number | null;
+  method: string;
+  callsProcedure: boolean;
+  appends: boolean;
+  /** The sources disagree on the default, so an absent `waitOnCompletion` is null. */
+  call: { pipeline: string; waits: boolean | null } | null;
+}
+
+export interface Definition {
+  steps: Step[];
+}
+
+const MAX_NESTING = 20;
+
+const conditionOf = (text: unknown) =>
+  CONDITIONS.find((known) => known.toLowerCase() === String(text).toLowerCase());
+
+function parseEdge(edge: unknown, step: string): Edge {
+  const conditions = listAt(edge, 'dependencyConditions').map((text) => {
+    const condition = conditionOf(text);
+    if (!condition)
+      throw badInput(`Activity "${step}" has the unknown dependency condition ${JSON.stringify(text)}.`);
+    return condition;
+  });
+  return { from: textAt(edge, 'activity'), conditions: conditions.length ? conditions : ['Succeeded'] };
+}
+
+function parseBranches(kind: StepKind, properties: unknown, depth: number): Branch[] {
+  const branch = (label: string, holder: unknown, key: string) => ({
+    label,
+    steps: parseSteps(listAt(holder, key), depth + 1),
+  });
+  if (kind === 'foreach' || kind === 'until') return [branch('body', properties, 'activities')];
+  if (kind === 'if')
+    return [branch('true', properties, 'ifTrueActivities'), branch('false', properties, 'ifFalseActivities')];
+  if (kind !== 'switch') return [];
+  const cases = listAt(properties, 'cases').map((entry) =>
+    branch(textAt(entry, 'value'), entry, 'activities'),
+  );
+  return [...cases, branch('default', properties, 'defaultActivities')];
+}
+
+function parseTimeout(activity: unknown): Step['timeout'] {
+  const given = dig(activity, 'typeProperties', 'timeout') ?? dig(activity, 'policy', 'timeout');
+  if (given === undefined || given === null || given === '') return 'unset';
+  return (typeof given === 'string' && parseTimeSpan(given)) || 'expression';
+}
+
+function parseStep(activity: unknown, depth: number): Step {
+  const name = textAt(activity, 'name');
+  const type = textAt(activity, 'type');
+  if (!name || !type) throw badInput(name ? `Activity "${name}" has no type.` : 'An activity has no name.');
+  const kind = kindOf(type);
+  const properties = dig(activity, 'typeProperties');
+  const mark = conditionOf(textAt(activity, 'onInactiveMarkAs'));
+  const waits = dig(properties, 'waitOnCompletion');
+  const retry = dig(activity, 'policy', 'retry');
+  return {
+    name,
+    type,
+    kind,
+    edges: listAt(activity, 'dependsOn').map((edge) => parseEdge(edge, name)),
+    branches: parseBranches(kind, properties, depth),
+    inactiveAs:
+      textAt(activity, 'state').toLowerCase() !== 'inactive'
+        ? null
+        : mark && mark !== 'Completed'
+          ? mark
+          : 'Succeeded',
+    timeout: parseTimeout(activity),
+    retries: retry === undefined || retry === null ? 0 : (numberAt(retry) ?? null),
+    method: textAt(properties, 'method').toUpperCase(),
+    callsProcedure: !!dig(properties, 'source', 'sqlReaderStoredProcedureName'),
+    appends: appendsRows(dig(properties, 'sink')),
+    call:
+      kind === 'call'
+        ? {
+            pipeline: textAt(properties, 'pipeline', 'referenceName') || textAt(properties, 'pipelineId'),
+            waits: typeof waits === 'boolean' ? waits : null,
+          }
+        : null,
+  };
+}
+
+function parseSteps(activities: unknown[], depth: number): Step[] {
+  if (depth > MAX_NESTING) throw badInput(`Activities are nested more than ${MAX_NESTING} deep.`);
+  return activities.map((activity) => parseStep(activity, depth));
+}
+
+/** Reads a pipeline's `properties`, which ADF, Synapse and Fabric write alike. */
+export function parseDefinition(properties: unknown): Definition {
+  const activities = listAt(properties, 'activities');
+  if (activities.some((activity) => isObject(dig(activity, 'scheduler'))) || dig(properties, 'start')) {
+    throw badInput('This is a Data Factory version 1 pipeline, which has no dependency conditions.');
+  }
+  return { steps: parseSteps(activities, 0) };
+}
+
+export const allSteps = (steps: Step[]): Step[] =>
+  steps.flatMap((step) => [step, ...step.branches.flatMap((branch) => allSteps(branch.steps))]);

@@ -1,0 +1,64 @@
+export type StepKind =
+  | 'foreach'
+  | 'until'
+  | 'if'
+  | 'switch'
+  | 'call'
+  | 'fail'
+  | 'control'
+  | 'read'
+  | 'web'
+  | 'notify'
+  | 'copy'
+  | 'notebook'
+  | 'dataflow'
+  | 'other';
+
+const TYPES: Record<Exclude<StepKind, 'other'>, string[]> = {
+  foreach: ['ForEach'],
+  until: ['Until'],
+  if: ['IfCondition'],
+  switch: ['Switch'],
+  call: ['ExecutePipeline', 'InvokePipeline'],
+  fail: ['Fail'],
+  control: ['Wait', 'SetVariable', 'AppendVariable', 'Filter'],
+  read: ['GetMetadata', 'Lookup', 'Validation'],
+  web: ['WebActivity', 'Web'],
+  notify: ['Teams', 'MicrosoftTeams', 'Office365Outlook', 'Office365Email'],
+  copy: ['Copy', 'InvokeCopyJob'],
+  notebook: ['TridentNotebook', 'SynapseNotebook', 'DatabricksNotebook'],
+  dataflow: ['RefreshDataflow', 'ExecuteDataFlow', 'ExecuteWranglingDataflow'],
+};
+
+const KINDS = new Map(
+  Object.entries(TYPES).flatMap(([kind, types]) =>
+    types.map((type) => [type.toLowerCase(), kind as StepKind]),
+  ),
+);
+
+export const kindOf = (type: string): StepKind => KINDS.get(type.toLowerCase()) ?? 'other';
+
+export const isLoop = (kind: StepKind) => kind === 'foreach' || kind === 'until';
+
+export const isContainer = (kind: StepKind) => isLoop(kind) || kind === 'if' || kind === 'switch';
+
+/** Steps that only steer the run and touch nothing outside it. */
+export const isControl = (kind: StepKind) => isContainer(kind) || kind === 'control' || kind === 'fail';
+
+export const isReadOnly = (kind: StepKind, method: string) =>
+  kind === 'read' || (kind === 'web' && method === 'GET');
+
+const TELLS = /\b(notify|notification|alert|e?mail|teams|slack|chat|tell)\b/;
+const RECORDS =
+  /^log\b|\b(log|record|write|handle|report|on)\b.*\b(errors?|err|fail(ure|ed)?)\b|\b(error|failure) (log|handler)/;
+
+/** Whether a step's type or name says that it tells someone or keeps a log, and so does no work of its own. */
+export function looksLikeReporting(name: string, kind: StepKind): boolean {
+  if (kind === 'notify') return true;
+  if (kind === 'copy' || kind === 'dataflow' || isContainer(kind)) return false;
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[_\d-]+/g, ' ')
+    .toLowerCase();
+  return RECORDS.test(words) || (kind !== 'notebook' && TELLS.test(words));
+}

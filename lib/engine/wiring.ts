@@ -1,0 +1,70 @@
+import { type Definition, type Step, allSteps } from './definition';
+import { isMet, playScope } from './scope';
+
+/** A step's place in its pipeline. */
+export interface Wired {
+  step: Step;
+  /** Outermost first. */
+  containers: Step[];
+  /** Every step that has ended or been skipped before this one starts. */
+  upstream: Set<string>;
+  /** The steps whose failure starts this one. Empty unless it can only run after a failure. */
+  guards: string[];
+}
+
+export type Wiring = Map<string, Wired>;
+
+function ancestors(step: Step, siblings: Map<string, Step>): Step[] {
+  const found = new Set([step]);
+  for (const { edges } of found) {
+    for (const edge of edges) {
+      const parent = siblings.get(edge.from);
+      if (parent) found.add(parent);
+    }
+  }
+  found.delete(step);
+  return [...found];
+}
+
+function guardsInScope(steps: Step[], siblings: Map<string, Step>): Map<string, string[]> {
+  const calm = playScope(steps, () => 'Succeeded');
+  const guards = new Map<string, string[]>();
+  // `calm` is in dependency order, so a parent's guards are known before its followers'.
+  for (const name of calm.keys()) {
+    const unmet = siblings.get(name)?.edges.filter((edge) => !isMet(edge, calm.get(edge.from))) ?? [];
+    const guarded = unmet.flatMap(({ from, conditions }) => {
+      const parent = siblings.get(from);
+      const inherited = guards.get(from) ?? [];
+      if (inherited.length || !parent || calm.get(from) !== 'Succeeded') return inherited;
+      const earlier = conditions.includes('Skipped') ? ancestors(parent, siblings).reverse() : [];
+      return [...earlier, ...(conditions.includes('Failed') ? [parent] : [])]
+        .filter((step) => calm.get(step.name) === 'Succeeded')
+        .map((step) => step.name);
+    });
+    guards.set(name, [...new Set(guarded)]);
+  }
+  return guards;
+}
+
+export function wiringOf(definition: Definition): Wiring {
+  const wiring: Wiring = new Map();
+  function visit(steps: Step[], container: Wired | null) {
+    const siblings = new Map(steps.map((step) => [step.name, step]));
+    const guards = guardsInScope(steps, siblings);
+    for (const step of steps) {
+      const wired: Wired = {
+        step,
+        containers: container ? [...container.containers, container.step] : [],
+        upstream: new Set([
+          ...(container?.upstream ?? []),
+          ...allSteps(ancestors(step, siblings)).map(({ name }) => name),
+        ]),
+        guards: [...(container?.guards ?? []), ...(guards.get(step.name) ?? [])],
+      };
+      wiring.set(step.name, wired);
+      for (const branch of step.branches) visit(branch.steps, wired);
+    }
+  }
+  visit(definition.steps, null);
+  return wiring;
+}

@@ -1,0 +1,81 @@
+import { pickBy } from 'es-toolkit';
+import { dig, isObject, listAt, numberAt, textAt } from '@/lib/json';
+import type { AttemptDetails } from './facts';
+import { messageText } from './fields';
+import { isSecretName } from './redact';
+
+const ITEM_KEYS = [
+  /^item(_?name)?$/i,
+  /^source$/i,
+  /table|entity|file|object|dataset/i,
+  /source|item|name$/i,
+];
+
+/** The value most likely to name a loop's item. A stored procedure's parameters wrap theirs in `value`. */
+function likelyItem(values: unknown, keys: RegExp[]): string {
+  if (!isObject(values)) return '';
+  const named = Object.entries(values)
+    .filter(([key]) => !isSecretName(key) && !/pipeline|activity|error|message/i.test(key))
+    .map(([key, value]) => ({ key, text: textAt(value) || textAt(value, 'value') }))
+    .filter(({ text }) => text);
+  return keys.map((pattern) => named.find(({ key }) => pattern.test(key))?.text).find(Boolean) ?? '';
+}
+
+function copiedFrom(source: unknown): string {
+  const dataset = dig(source, 'datasetSettings', 'typeProperties');
+  const query =
+    textAt(source, 'sqlReaderQuery') || textAt(source, 'oracleReaderQuery') || textAt(source, 'query');
+  return (
+    [textAt(dataset, 'schema'), textAt(dataset, 'table')].filter(Boolean).join('.') ||
+    textAt(dataset, 'location', 'fileName') ||
+    textAt(source, 'storeSettings', 'wildcardFileName') ||
+    (/\bfrom\s+([\w.[\]"]+)/i.exec(query)?.[1]?.replace(/[[\]"]/g, '') ?? '')
+  );
+}
+
+const itemOf = (properties: unknown, input: unknown) =>
+  likelyItem(properties, [...ITEM_KEYS, /./]) ||
+  copiedFrom(dig(input, 'source')) ||
+  likelyItem(
+    dig(input, 'parameters') ?? dig(input, 'storedProcedureParameters') ?? dig(input, 'baseParameters'),
+    ITEM_KEYS,
+  ) ||
+  // Only a GET: the address of a POST may be a webhook, which is a secret.
+  (/^get$/i.test(textAt(input, 'method')) ? (textAt(input, 'url').split('?')[0] ?? '') : '');
+
+const billingOf = (reference: unknown) =>
+  listAt(reference, 'billableDuration').flatMap((line) => {
+    const quantity = numberAt(line, 'duration');
+    const activityType = messageText(textAt(reference, 'activityType'), 50);
+    return quantity === undefined
+      ? []
+      : [{ activityType, meter: messageText(textAt(line, 'meterType'), 50), quantity }];
+  });
+
+/** Input and output hold customers' data, so only these fields are kept. */
+export function activityDetails(record: unknown, input: unknown, output: unknown): AttemptDetails | null {
+  const short = (text: string) => (text ? messageText(text, 200) : undefined);
+  const waits = dig(input, 'waitOnCompletion');
+  const billing = billingOf(dig(output, 'billingReference'));
+  const exitValue =
+    textAt(output, 'result', 'exitValue') ||
+    textAt(output, 'status', 'Output', 'result', 'exitValue') ||
+    textAt(output, 'runOutput');
+  const details: AttemptDetails = {
+    item: short(itemOf(dig(record, 'userProperties'), input)),
+    method: short(textAt(input, 'method').toUpperCase()),
+    waits: typeof waits === 'boolean' ? waits : undefined,
+    exitValue: exitValue ? messageText(exitValue, 2000) : undefined,
+    rowsRead: numberAt(output, 'rowsRead'),
+    rowsCopied: numberAt(output, 'rowsCopied'),
+    rowsSkipped: numberAt(output, 'rowsSkipped'),
+    copyUnits: numberAt(output, 'usedDataIntegrationUnits') ?? numberAt(output, 'usedCloudDataMovementUnits'),
+    billing: billing.length ? billing : undefined,
+    runtime: short(
+      textAt(output, 'effectiveIntegrationRuntime') || textAt(record, 'effectiveIntegrationRuntime'),
+    ),
+    linkedService: short(textAt(record, 'linkedServiceName')),
+  };
+  const known = pickBy(details, (value) => value !== undefined);
+  return Object.keys(known).length ? known : null;
+}

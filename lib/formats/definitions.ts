@@ -1,0 +1,30 @@
+import { parseDefinition } from '@/lib/engine/definition';
+import { type JsonObject, dig, textAt } from '@/lib/json';
+import { nameOf, required } from './fields';
+import type { JsonFormat } from './json-format';
+import { mention, workspaceOf } from './mentions';
+import { redactDeep } from './redact';
+import { timeOf } from './times';
+
+/** A pipeline as Git or the list call holds it. Fabric's has its name in a `.platform` file beside it. */
+export const definitions: JsonFormat = {
+  name: 'definition',
+  recognises: (record) =>
+    Array.isArray(dig(record, 'properties', 'activities')) || /\/pipelines$/i.test(textAt(record, 'type')),
+  read(record, { workspace, seenAt, pipelineName }) {
+    const properties = dig(record, 'properties');
+    parseDefinition(properties);
+    const place = workspaceOf(textAt(record, 'id'), workspace);
+    const synapse = /synapse/i.test(textAt(record, 'type'));
+    return {
+      kind: 'definition',
+      seenAt: timeOf(textAt(properties, 'lastPublishTime')) ?? seenAt,
+      mention: mention('definition', {
+        service: pipelineName ? 'fabric' : synapse ? 'synapse' : '',
+        ...place,
+        name: nameOf(required(pipelineName || textAt(record, 'name'), "the pipeline's name")),
+      }),
+      content: redactDeep({ activities: dig(properties, 'activities') ?? [] }) as JsonObject,
+    };
+  },
+};

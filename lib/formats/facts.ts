@@ -1,0 +1,119 @@
+import type { JsonObject } from '@/lib/json';
+
+export type Service = 'fabric' | 'adf' | 'synapse' | '';
+
+/** How one input refers to a pipeline. What it does not say is empty. */
+export interface Mention {
+  source: 'run' | 'activity' | 'log' | 'list' | 'definition';
+  service: Service;
+  workspace: string;
+  workspaceId: string;
+  resourceId: string;
+  itemId: string;
+  name: string;
+}
+
+export interface Run {
+  id: string;
+  status: string;
+  startedAt: Date;
+  endedAt: Date | null;
+  message: string;
+  errorCode: string;
+  groupId: string | null;
+  parentRunId: string | null;
+  /** For a child, the id of the calling activity's run. */
+  callerId: string;
+  /** The trigger's name or, for a child, the calling activity's. */
+  trigger: string;
+  manual: boolean;
+  parameters: Record<string, string> | null;
+}
+
+export interface Billing {
+  activityType: string;
+  meter: string;
+  quantity: number;
+}
+
+/** All that is kept of an activity's input and output. */
+export interface AttemptDetails {
+  item?: string;
+  method?: string;
+  waits?: boolean;
+  exitValue?: string;
+  rowsRead?: number;
+  rowsCopied?: number;
+  rowsSkipped?: number;
+  copyUnits?: number;
+  billing?: Billing[];
+  runtime?: string;
+  linkedService?: string;
+}
+
+export interface Attempt {
+  runId: string;
+  id: string;
+  step: string;
+  type: string;
+  status: string;
+  iteration: string;
+  retry: number;
+  startedAt: Date;
+  endedAt: Date | null;
+  durationMs: number | null;
+  errorCode: string;
+  message: string;
+  failureType: string;
+  childRunId: string | null;
+  details: AttemptDetails | null;
+}
+
+export interface LogEntry {
+  key: string;
+  runId: string;
+  failure: boolean;
+  workspace: string;
+  pipelineName: string;
+  step: string;
+  code: string;
+  message: string;
+  failureType: string;
+  item: string;
+  parameterId: string;
+  rowsCopied: number | null;
+  loggedAt: Date | null;
+}
+
+export interface ControlRow {
+  parameterId: string;
+  workspace: string;
+  item: string;
+}
+
+export const RERUN_RULES = ['', 'safe', 'unsafe', 'fix-first'] as const;
+
+export interface Runbook {
+  errorCode: string;
+  pipeline: string;
+  pattern: string;
+  title: string;
+  steps: string;
+  url: string;
+  owner: string;
+  rerun: (typeof RERUN_RULES)[number];
+}
+
+/** What every format and source produces, already redacted. */
+export type Fact =
+  | { kind: 'pipeline'; mention: Mention; seenAt: Date }
+  | { kind: 'definition'; mention: Mention; seenAt: Date; content: JsonObject }
+  | { kind: 'run'; mention: Mention; run: Run; updatedAt: Date | null }
+  | { kind: 'attempt'; mention: Mention; attempt: Attempt }
+  | { kind: 'full-listing'; runId: string }
+  | { kind: 'log'; mention: Mention; entry: LogEntry }
+  | { kind: 'control'; row: ControlRow }
+  | { kind: 'runbook'; runbook: Runbook };
+
+/** The run id of a log entry that names no run. */
+export const UNLINKED = 'unlinked-';

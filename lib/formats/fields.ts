@@ -1,0 +1,36 @@
+import { badInput } from '@/lib/errors';
+import { redact } from './redact';
+
+const MAX_NAME = 400;
+const MAX_MESSAGE = 16_000;
+
+const GUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+export const isGuid = (text: string) => GUID.test(text);
+
+/** Ids are compared without case, and an all-zero one means none. */
+export function idOf(text: string): string | null {
+  const id = text
+    .trim()
+    .replace(/^\{(.*)\}$/, '$1')
+    .toLowerCase();
+  if (/^[0-]*$/.test(id)) return null;
+  if (!/^[\w.:-]{1,100}$/.test(id)) throw badInput(`"${redact(text).slice(0, 60)}" is not an id`);
+  return id;
+}
+
+export function nameOf(text: string): string {
+  if (text.length > MAX_NAME) throw badInput(`a name or code is longer than ${MAX_NAME} characters`);
+  return redact(text);
+}
+
+/** Cut before redacting to bound the work, and again after, so that half a secret is never left at the end. */
+export function messageText(text: string, limit = MAX_MESSAGE): string {
+  const clean = redact(text.slice(0, 2 * MAX_MESSAGE).replaceAll('\r\n', '\n'));
+  return clean.length > limit ? `${clean.slice(0, limit).toWellFormed()}…` : clean;
+}
+
+export function required<T>(value: T | null | undefined, field: string): T {
+  if (!value) throw badInput(`${field} is missing`);
+  return value;
+}

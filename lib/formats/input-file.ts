@@ -1,0 +1,43 @@
+import { badInput } from '@/lib/errors';
+import type { Fact } from './facts';
+import type { ReadOptions } from './options';
+
+/** A file on disk or an upload. Paths use forward slashes. */
+export interface InputFile {
+  path: string;
+  size: number;
+  modifiedAt: Date;
+  bytes(): AsyncIterable<Uint8Array>;
+  sibling(name: string): InputFile | undefined;
+}
+
+/** What a reader finds as it goes through a file. */
+export type Finding =
+  | { format: string; columns?: string[]; mapping?: Record<string, string> }
+  | { fact: Fact }
+  | { rejected: { line: number; reason: string } };
+
+export async function* textOf(file: InputFile, { encoding = 'utf-8' }: ReadOptions): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  const decode = (bytes?: Uint8Array) => {
+    try {
+      return decoder.decode(bytes, { stream: !!bytes });
+    } catch {
+      throw badInput(
+        `It is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding (--encoding utf-16le or windows-1252).`,
+      );
+    }
+  };
+  for await (const bytes of file.bytes()) yield decode(bytes);
+  yield decode();
+}
+
+/** Reads about `length` characters from the start of a file. */
+export async function headOf(file: InputFile, options: ReadOptions, length: number): Promise<string> {
+  let head = '';
+  for await (const text of textOf(file, options)) {
+    head += text;
+    if (head.length >= length) break;
+  }
+  return head;
+}

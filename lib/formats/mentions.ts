@@ -1,0 +1,23 @@
+import type { Mention, Service } from './facts';
+
+const RESOURCE =
+  /^\/subscriptions\/[^/]+\/resourcegroups\/[^/]+\/providers\/microsoft\.(datafactory\/factories|synapse\/workspaces|trident\/workspaces)\/([^/]+)/;
+
+export const mention = (source: Mention['source'], known: Partial<Mention>): Mention => ({
+  source,
+  service: known.service ?? '',
+  workspace: known.workspace ?? '',
+  workspaceId: known.workspaceId ?? '',
+  resourceId: known.resourceId ?? '',
+  itemId: known.itemId ?? '',
+  name: known.name ?? '',
+});
+
+/** What an Azure resource path says of the workspace. A name that the person gave comes first. */
+export function workspaceOf(path: string, given: string | undefined): Partial<Mention> {
+  const [resourceId, provider, name] = RESOURCE.exec(path.toLowerCase()) ?? [];
+  if (!provider) return { workspace: given };
+  if (provider.startsWith('trident')) return { service: 'fabric', workspace: given, workspaceId: name };
+  const service: Service = provider.startsWith('synapse') ? 'synapse' : 'adf';
+  return { service, workspace: given || name, resourceId };
+}

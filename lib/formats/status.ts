@@ -1,0 +1,32 @@
+export type State = 'succeeded' | 'failed' | 'cancelled' | 'running' | 'skipped' | 'inactive' | 'unknown';
+
+const STATES = new Map<string, State>([
+  ['succeeded', 'succeeded'],
+  ['completed', 'succeeded'],
+  ['failed', 'failed'],
+  ['timedout', 'failed'],
+  ['cancelled', 'cancelled'],
+  ['canceled', 'cancelled'],
+  ['canceling', 'running'],
+  ['cancelling', 'running'],
+  ['inprogress', 'running'],
+  ['queued', 'running'],
+  ['notstarted', 'running'],
+  ['skipped', 'skipped'],
+  ['inactive', 'inactive'],
+]);
+
+const plain = (status: string) => status.toLowerCase().replace(/[\s_]/g, '');
+
+/** What a service's status word means. */
+export const stateOf = (status: string): State => STATES.get(plain(status)) ?? 'unknown';
+
+export const saysTimedOut = (status: string) => plain(status) === 'timedout';
+
+/** How far along a status is, from 0 to 4. A run never moves to a lower one. */
+export function progressOf(status: string): number {
+  const state = stateOf(status);
+  if (state === 'running')
+    return /^(queued|notstarted)$/.test(plain(status)) ? 0 : plain(status) === 'inprogress' ? 1 : 2;
+  return state === 'unknown' ? 3 : 4;
+}
