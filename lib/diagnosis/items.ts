@@ -1,0 +1,70 @@
+import { type StepKind, kindOf } from '@/lib/engine/step-kinds';
+import type { Attempt } from '@/lib/formats/facts';
+import { type State, stateOf } from '@/lib/formats/status';
+
+/** One execution of a step, with its retries: the step itself, or one item or pass of its loop. */
+export interface Item {
+  step: string;
+  kind: StepKind;
+  iteration: string;
+  attempts: Attempt[];
+  /** The attempt that decides. */
+  last: Attempt;
+  state: State;
+  start: number;
+  end: number;
+}
+
+export const hasFailed = (attempt: Attempt) => stateOf(attempt.status) === 'failed';
+
+export const hasRun = (item: Item) => item.state !== 'skipped' && item.state !== 'inactive';
+
+function endOf({ startedAt, endedAt, durationMs, status }: Attempt): number {
+  return (
+    endedAt?.getTime() ?? (stateOf(status) === 'running' ? Infinity : startedAt.getTime() + (durationMs ?? 0))
+  );
+}
+
+export const nameOfItem = (item: Item) =>
+  item.attempts.findLast((attempt) => attempt.details?.item)?.details?.item ?? '';
+
+/** Groups a run's rows into items, in order of start. */
+export function itemsOf(rows: Attempt[]): Item[] {
+  const ordered = rows.toSorted(
+    (a, b) => a.startedAt.getTime() - b.startedAt.getTime() || a.retry - b.retry || (a.id < b.id ? -1 : 1),
+  );
+  const items: Item[] = [];
+  const latest = new Map<string, Item>();
+  for (const attempt of ordered) {
+    const key = `${attempt.iteration}/${attempt.step}`;
+    const item = latest.get(key);
+    const decided = { last: attempt, state: stateOf(attempt.status), end: endOf(attempt) };
+    // Nothing retries a success, so a row after one is a new pass that shares its hash.
+    if (item && item.state !== 'succeeded' && hasRun(item)) {
+      item.attempts.push(attempt);
+      Object.assign(item, decided);
+    } else {
+      const { step, iteration, type, startedAt } = attempt;
+      const fresh = {
+        step,
+        iteration,
+        kind: kindOf(type),
+        attempts: [attempt],
+        start: startedAt.getTime(),
+        ...decided,
+      };
+      latest.set(key, fresh);
+      items.push(fresh);
+    }
+  }
+  return items;
+}
+
+// The clocks that stamp a container and its steps are not quite in step.
+const SLACK_MS = 1000;
+
+export const isWithin = (inner: Item, outer: Item) =>
+  inner.start >= outer.start - SLACK_MS &&
+  (inner.end === Infinity ? inner.start : inner.end) <= outer.end + SLACK_MS;
+
+export const endedBefore = (earlier: { end: number }, later: Item) => earlier.end <= later.start + SLACK_MS;

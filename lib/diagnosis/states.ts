@@ -1,0 +1,72 @@
+import { maxBy } from 'es-toolkit';
+
+export type OccurrenceKind = 'failed' | 'swallowed' | 'logged';
+export type OccurrenceState = 'open' | 'passed-later' | 'recovered';
+export const DECISIONS = ['snoozed', 'resolved', 'accepted'] as const;
+export type IncidentState = OccurrenceState | (typeof DECISIONS)[number];
+
+export interface LaterRun {
+  runId: string;
+  at: Date;
+}
+
+/** An occurrence, with the later runs that bear on it. */
+export interface Standing {
+  kind: OccurrenceKind;
+  failedAt: Date;
+  /** A good rerun of its run, or of a parent that waited. */
+  recoveredBy: LaterRun | null;
+  /** A good later run in which its step succeeded. */
+  passedBy: LaterRun | null;
+}
+
+export interface Decision {
+  state: (typeof DECISIONS)[number];
+  /** The latest failure that the person could see. */
+  coversUntil: Date;
+  expiresAt: Date | null;
+}
+
+export function occurrenceState({ kind, recoveredBy, passedBy }: Standing): OccurrenceState {
+  if (recoveredBy) return 'recovered';
+  return kind === 'failed' && passedBy ? 'passed-later' : 'open';
+}
+
+/** The worst occurrence decides, so that rerunning Tuesday does not hide Monday. */
+export function naturalState(occurrences: Standing[]) {
+  const having = (state: OccurrenceState) =>
+    occurrences.filter((occurrence) => occurrenceState(occurrence) === state);
+  const open = having('open');
+  const state: OccurrenceState = open.length
+    ? 'open'
+    : having('passed-later').length
+      ? 'passed-later'
+      : 'recovered';
+  const latest = maxBy(occurrences, ({ failedAt }) => failedAt.getTime());
+  const closings = open.length
+    ? []
+    : occurrences.flatMap(({ recoveredBy, passedBy }) => (recoveredBy ?? passedBy)?.at ?? []);
+  return {
+    state,
+    kind: open.some(({ kind }) => kind === 'swallowed') ? 'swallowed' : (latest?.kind ?? 'failed'),
+    closedAt: maxBy(closings, (at) => at.getTime()) ?? null,
+  };
+}
+
+export const isInForce = ({ expiresAt }: Pick<Decision, 'expiresAt'>, now: Date) =>
+  !expiresAt || expiresAt > now;
+
+/** An incident's state once people's decisions are applied, newest decision first. */
+export function incidentState(occurrences: Standing[], decisions: Decision[], now: Date) {
+  const resolution = decisions.find(({ state }) => state === 'resolved');
+  const unresolved = occurrences.filter(({ failedAt }) => !resolution || failedAt > resolution.coversUntil);
+  const natural = naturalState(unresolved.length ? unresolved : occurrences);
+  const holding = (state: Decision['state']) =>
+    decisions.some((decision) => decision.state === state && isInForce(decision, now));
+
+  let state: IncidentState = natural.state;
+  if (holding('accepted')) state = 'accepted';
+  else if (!unresolved.length) state = 'resolved';
+  else if (state === 'open' && holding('snoozed')) state = 'snoozed';
+  return { ...natural, state, regressed: !!resolution && unresolved.length > 0 };
+}

@@ -1,0 +1,147 @@
+import { sum } from 'es-toolkit';
+import { isContainer, isControl } from '@/lib/engine/step-kinds';
+import type { Attempt } from '@/lib/formats/facts';
+import { stateOf } from '@/lib/formats/status';
+import { thin } from './durations';
+import { type Failure, failuresBefore, mayBeHandler } from './failures';
+import { type Item, hasFailed, hasRun } from './items';
+import type { Layout } from './layout';
+import { isTimedOut, limitOf, serviceSaysTimedOut } from './timeouts';
+import type { Child, Role, RunCause, RunFacts, StepResult } from './types';
+import { addUsage, usageOf } from './usage';
+
+interface Inputs {
+  facts: RunFacts;
+  layout: Layout;
+  children: Child[];
+  causes: RunCause[];
+  failures: Failure[];
+}
+
+const OUTCOMES = ['failed', 'running', 'cancelled', 'unknown', 'succeeded', 'inactive', 'skipped'] as const;
+
+const longest = (attempts: Attempt[]) =>
+  attempts.reduce<number | null>(
+    (most, { durationMs }) => (durationMs === null ? most : Math.max(most ?? 0, durationMs)),
+    null,
+  );
+
+function roleOf(first: Item, { layout, failures }: Inputs): Role {
+  const wired = layout.wiring?.get(first.step);
+  if (isControl(first.kind)) return 'control';
+  if (
+    mayBeHandler(first, layout) &&
+    (wired || layout.itemsOf(first.step).every((item) => failuresBefore(item, failures, layout).length))
+  )
+    return 'handler';
+  if (first.kind === 'call') return 'call';
+  return layout.isReadOnly(first.step) && !wired?.step.callsProcedure ? 'read-only' : 'work';
+}
+
+function retriesOf(items: Item[], polling: boolean, { facts, children }: Inputs) {
+  const retried = items.filter(
+    (item) => item.attempts.length > 1 && !isContainer(item.kind) && (!polling || item.last.retry > 0),
+  );
+  const wasted = retried.flatMap((item) => item.attempts.filter(hasFailed));
+  // A calling activity's time holds its child's, whose own retries are counted there.
+  const countedInChild = (attempt: Attempt) =>
+    sum(
+      children
+        .filter((child) => child.attempt === attempt)
+        .flatMap(({ diagnosis }) => diagnosis.steps.map((step) => step.wastedMs)),
+    );
+  return {
+    extraAttempts: sum(retried.map((item) => item.attempts.length - 1)),
+    retriedItems: retried.length,
+    rescued: retried.filter((item) => item.state === 'succeeded' && item.attempts.some(hasFailed)).length,
+    wastedMs: sum(wasted.map((attempt) => Math.max(0, (attempt.durationMs ?? 0) - countedInChild(attempt)))),
+    wastedUsage: wasted.length ? addUsage(...wasted.map((attempt) => usageOf(attempt, facts.service))) : null,
+  };
+}
+
+function resultOf(first: Item, inputs: Inputs): StepResult {
+  const { facts, layout, causes, failures } = inputs;
+  const { step } = first;
+  const items = layout.itemsOf(step);
+  const attempts = items.flatMap((item) => item.attempts);
+  const deciding = items.filter((item) => layout.decides(item));
+  const limit = limitOf(step, facts);
+  const retries = retriesOf(items, layout.isPolling(step), inputs);
+  const blamed = causes.some(({ cause }) => cause.runId === facts.id && cause.step === step);
+  const outcome = blamed
+    ? 'failed'
+    : (OUTCOMES.find((state) => deciding.some((item) => item.state === state)) ?? 'running');
+  return {
+    step,
+    type: first.last.type,
+    role: roleOf(first, inputs),
+    loop: layout.loopsOf(step)[0]?.name ?? (layout.isInLoop(step) ? '' : null),
+    outcome: outcome === 'succeeded' && retries.rescued ? 'retried' : outcome,
+    startedAt: new Date(first.start),
+    items: deciding.filter(hasRun).length,
+    failedItems: Math.max(failures.filter((failure) => failure.step === step).length, blamed ? 1 : 0),
+    timedOut: attempts.filter((attempt) => isTimedOut(attempt, limit)).length,
+    limitMs: limit?.ms ?? null,
+    limitSource: limit?.source ?? null,
+    timedOutAfterMs: longest(attempts.filter(serviceSaysTimedOut)),
+    longestMs: longest(attempts),
+    durations: thin(
+      attempts.flatMap(({ status, durationMs }) =>
+        stateOf(status) === 'succeeded' && durationMs !== null ? [durationMs] : [],
+      ),
+    ),
+    ...retries,
+  };
+}
+
+/** A step that has no row, yet failed by the log's or a handler's evidence. */
+function rowlessResult(step: string, blamed: RunCause[], { layout }: Inputs): StepResult[] {
+  const [first] = blamed;
+  if (!first) return [];
+  const failedItems = sum(blamed.map(({ cause }) => cause.failedItems));
+  const counts = {
+    timedOut: 0,
+    extraAttempts: 0,
+    retriedItems: 0,
+    rescued: 0,
+    wastedMs: 0,
+    items: failedItems,
+    failedItems,
+  };
+  const unknown = {
+    limitMs: null,
+    limitSource: null,
+    timedOutAfterMs: null,
+    longestMs: null,
+    wastedUsage: null,
+    durations: [],
+  };
+  const { stepType: type, failedAt: startedAt } = first.cause;
+  return [
+    {
+      step,
+      type,
+      startedAt,
+      role: 'work',
+      loop: layout.loopsOf(step)[0]?.name ?? null,
+      outcome: 'failed',
+      ...counts,
+      ...unknown,
+    },
+  ];
+}
+
+export function stepResults(inputs: Inputs): StepResult[] {
+  const { layout, causes, facts } = inputs;
+  const rowless = causes.filter(({ cause }) => cause.runId === facts.id && !layout.byStep.has(cause.step));
+  return [
+    ...[...layout.byStep.values()].flatMap(([first]) => (first ? [resultOf(first, inputs)] : [])),
+    ...[...new Set(rowless.map(({ cause }) => cause.step))].flatMap((step) =>
+      rowlessResult(
+        step,
+        rowless.filter(({ cause }) => cause.step === step),
+        inputs,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,129 @@
+import type { Wiring } from '@/lib/engine/wiring';
+import type { Attempt, LogEntry, Run, Service } from '@/lib/formats/facts';
+import type { State } from '@/lib/formats/status';
+import type { Usage } from './usage';
+
+export const VERDICTS = [
+  'failed',
+  'swallowed',
+  'logged',
+  'unchecked',
+  'retried',
+  'clean',
+  'running',
+  'cancelled',
+  'unknown',
+] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export type ErrorClass = 'transient' | 'permanent' | 'business' | 'investigate';
+
+export type Evidence = 'step-failed' | 'logged' | 'exit-value' | 'handler-ran' | 'run-message';
+
+/** The step of a cause when nothing says which step it was. */
+export const NO_STEP = '(no activity named)';
+
+/** All that is known of one run. */
+export interface RunFacts {
+  id: string;
+  /** Null when only its activity rows or log entries have been seen. */
+  run: Run | null;
+  service: Service;
+  attempts: Attempt[];
+  fullListing: boolean;
+  log: LogEntry[];
+  wiring: Wiring | null;
+  /** By step, for when the definition gives no limit. */
+  observedLimits: Map<string, number>;
+}
+
+export interface Cause {
+  /** The run in which it occurred. */
+  runId: string;
+  step: string;
+  stepType: string;
+  signature: string;
+  message: string;
+  serviceCode: string;
+  /** Lent by log entries, exit values and Fail activities, nearest first. */
+  teamCodes: string[];
+  errorClass: ErrorClass;
+  failureType: string;
+  failedItems: number;
+  /** Null outside loops. */
+  totalItems: number | null;
+  items: string[];
+  timedOut: boolean;
+  evidence: Evidence[];
+  failedAt: Date;
+  /** The runtime, gateway or linked service that the step used. */
+  connection: string;
+}
+
+export interface PathStep {
+  runId: string;
+  step: string;
+}
+
+/** A cause as one run sees it: its own, or a child's. */
+export interface RunCause {
+  cause: Cause;
+  /** Whether every call on the way to it waited. */
+  waited: boolean;
+  /** Containers and calling activities, ending with the step itself. */
+  path: PathStep[];
+}
+
+export type Role = 'work' | 'read-only' | 'control' | 'call' | 'handler';
+
+export type LimitSource = 'definition' | 'default' | 'observed';
+
+export interface StepResult {
+  step: string;
+  type: string;
+  role: Role;
+  /** The outermost loop that holds it. */
+  loop: string | null;
+  outcome: State | 'retried';
+  startedAt: Date;
+  items: number;
+  failedItems: number;
+  timedOut: number;
+  limitMs: number | null;
+  limitSource: LimitSource | null;
+  /** How long an attempt had run when the service itself said that it timed out. */
+  timedOutAfterMs: number | null;
+  longestMs: number | null;
+  /** Of successful attempts. */
+  durations: number[];
+  extraAttempts: number;
+  retriedItems: number;
+  rescued: number;
+  wastedMs: number;
+  wastedUsage: Usage | null;
+}
+
+export interface Diagnosis {
+  id: string;
+  state: State;
+  verdict: Verdict;
+  complete: boolean;
+  /** The epoch when no fact gives a time. */
+  startedAt: Date;
+  causes: RunCause[];
+  steps: StepResult[];
+}
+
+/** How a child hangs on its parent. */
+export interface Call {
+  /** The calling row, if the parent's rows show it. */
+  attempt: Attempt | null;
+  step: string;
+  /** False for the child of an attempt that was retried. */
+  counts: boolean;
+  waited: boolean;
+}
+
+export interface Child extends Call {
+  diagnosis: Diagnosis;
+}
