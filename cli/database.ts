@@ -1,0 +1,28 @@
+import { fileURLToPath } from 'node:url';
+import { readConfig } from '@/lib/config';
+import type { Db } from '@/lib/db';
+import { type Location, connect } from '@/lib/db/connect';
+import { migrate } from '@/lib/db/migrate';
+import { judgePending } from '@/lib/ingest/judge';
+import { hasPending } from '@/lib/ingest/pending';
+import { type View, openView } from '@/lib/view';
+
+export async function withDatabase<T>(
+  work: (db: Db) => Promise<T>,
+  location: Location = readConfig(),
+): Promise<T> {
+  await migrate(location, fileURLToPath(new URL('../prisma/migrations', import.meta.url)));
+  const db = connect(location);
+  try {
+    return await work(db);
+  } finally {
+    await db.close();
+  }
+}
+
+/** An import that was interrupted leaves facts unjudged, and an answer must not ignore them. */
+export const withView = <T>(read: (view: View) => Promise<T>) =>
+  withDatabase(async (db) => {
+    if (await hasPending(db)) await judgePending(db);
+    return read(await openView(db, new Date()));
+  });

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { listIncidents } from '@/lib/incidents/list';
+import { freshness } from '@/lib/reports/freshness';
+import { withView } from './database';
+import { type JsonFlag, freshnessLine, print, table } from './output';
+
+async function showIncidents(flags: JsonFlag & { all?: boolean }) {
+  const [incidents, fresh] = await withView((view) =>
+    Promise.all([listIncidents(view, !!flags.all), freshness(view)]),
+  );
+  const rows = incidents.map(({ id, state, kind, pipeline, step, occurrences, summary }) => [
+    String(id),
+    state,
+    kind,
+    pipeline,
+    step,
+    String(occurrences),
+    summary.slice(0, 70),
+  ]);
+  print(incidents, flags, () => [
+    ...(rows.length
+      ? table([['ID', 'STATE', 'KIND', 'PIPELINE', 'ACTIVITY', 'RUNS', 'ERROR'], ...rows])
+      : [`No ${flags.all ? '' : 'open '}incidents in the data held.`]),
+    freshnessLine(fresh),
+  ]);
+}
+
+export const incidentsCommand = (program: Command) =>
+  program
+    .command('incidents')
+    .description('list open incidents, worst first')
+    .option('--all', 'closed ones too')
+    .option('--json', 'print JSON')
+    .action(showIncidents);

@@ -1,0 +1,51 @@
+import { Command, CommanderError } from 'commander';
+import { isUserError } from '@/lib/errors';
+import { logError } from '@/lib/log';
+import { version } from '../package.json';
+import { importCommand } from './import';
+import { incidentsCommand } from './incidents';
+import { inspectCommand } from './inspect';
+import { plainText } from './output';
+import { rebuildCommand } from './rebuild';
+import { reportCommand } from './report';
+import { runCommand } from './run';
+import { serveCommand } from './serve';
+import { tokenCommand } from './token';
+import { whatifCommand } from './whatif';
+import { workerCommand } from './worker';
+
+const program = new Command('failpath')
+  .description('Finds the failures that Fabric, Data Factory and Synapse pipelines hide.')
+  .version(version)
+  .exitOverride();
+
+const commands = [
+  serveCommand,
+  importCommand,
+  inspectCommand,
+  runCommand,
+  incidentsCommand,
+  reportCommand,
+  whatifCommand,
+  tokenCommand,
+  rebuildCommand,
+  workerCommand,
+];
+for (const addTo of commands) addTo(program);
+
+// A reader such as `head` may stop listening.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 3));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode ? 2 : 0;
+  } else if (isUserError(error)) {
+    console.error(plainText(`failpath: ${error.message}`));
+    process.exitCode = 2;
+  } else {
+    logError('failpath', error);
+    process.exitCode = 3;
+  }
+}

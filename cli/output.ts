@@ -1,0 +1,42 @@
+import type { Freshness } from '@/lib/reports/freshness';
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+/** Text from a pipeline must not be able to steer the terminal. */
+export const plainText = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '');
+
+export type Line = string | false | null | undefined | 0;
+
+export function print<T>(value: T, { json }: JsonFlag, describe: (value: T) => Line[]): void {
+  console.log(
+    json
+      ? JSON.stringify(value, null, 2)
+      : plainText(
+          describe(value)
+            .filter((line) => typeof line === 'string')
+            .join('\n'),
+        ),
+  );
+}
+
+export function table(rows: string[][]): string[] {
+  const widths =
+    rows[0]?.map((_, column) =>
+      rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+    ) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+export function freshnessLine({ state, newestAt, workspaces }: Freshness): string {
+  if (state === 'empty')
+    return 'There is no run history, so nothing is known. Add some with `failpath import`.';
+  const stale = workspaces.filter((workspace) => workspace.stale).map(({ workspace }) => workspace);
+  return `Newest run: ${newestAt?.toISOString() ?? 'none'}.${stale.length ? ` Stale, so failures may be missing: ${stale.join(', ')}.` : ''}`;
+}

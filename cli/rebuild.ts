@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { rebuild } from '@/lib/ingest/judge';
+import { plural } from '@/lib/words';
+import { withDatabase } from './database';
+import { type JsonFlag, print } from './output';
+
+async function rebuildAll(flags: JsonFlag) {
+  const runs = await withDatabase(async (db) => {
+    await rebuild(db);
+    return db.client.judgedRun.count();
+  });
+  print({ runs }, flags, () => [`Judged ${plural(runs, 'run')} again.`]);
+}
+
+export const rebuildCommand = (program: Command) =>
+  program
+    .command('rebuild')
+    .description('make every verdict, incident and total again from the stored facts')
+    .option('--json', 'print JSON')
+    .action(rebuildAll);

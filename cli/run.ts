@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { UserError } from '@/lib/errors';
+import { type RunReport, getRun } from '@/lib/runs/get-run';
+import { ADVICE_LABELS, SAFETY_LABELS, failedItemsText } from '@/lib/words';
+import { withView } from './database';
+import { type JsonFlag, type Line, print } from './output';
+
+function describe({ runId, pipeline, workspace, status, verdict, causes, rerun }: RunReport): Line[] {
+  const wanted = rerun.advice !== 'none';
+  return [
+    `${pipeline} (${workspace})  ${runId}`,
+    `  Verdict: ${verdict}. The service says: ${status ?? 'nothing yet'}.`,
+    ...causes.flatMap((cause) => [
+      `  Cause: ${cause.path.map(({ step }) => step).join(' > ')}${cause.accepted ? ' (accepted)' : ''}`,
+      `    ${cause.summary}`,
+      failedItemsText(cause) &&
+        `    ${[failedItemsText(cause), cause.items.join(', ')].filter(Boolean).join(': ')}`,
+      cause.runbook && `    Runbook: ${cause.runbook.title}`,
+    ]),
+    `  Advice: ${ADVICE_LABELS[rerun.advice]}.${wanted ? ` ${SAFETY_LABELS[rerun.safety]}.` : ''}`,
+    ...[...rerun.reasons, ...(wanted ? rerun.safetyReasons : [])].map(({ text }) => `    ${text}`),
+    wanted &&
+      rerun.startFrom.runId !== runId &&
+      `    Start from ${rerun.startFrom.pipeline}, run ${rerun.startFrom.runId}.`,
+    ...[rerun.command?.text, rerun.command?.note, wanted && rerun.portalUrl].map(
+      (line) => line && `    ${line}`,
+    ),
+  ];
+}
+
+async function showRuns(runIds: string[], flags: JsonFlag) {
+  const runs = await withView((view) => Promise.all(runIds.map((id) => getRun(view, id))));
+  const found = runs.filter((run) => run !== null);
+  if (found.length || flags.json) print(found, flags, () => found.flatMap(describe));
+  const missing = runIds.filter((_, index) => !runs[index]);
+  if (missing.length)
+    throw new UserError('not-found', `No run with this id has been seen: ${missing.join(', ')}`);
+}
+
+export const runCommand = (program: Command) =>
+  program
+    .command('run')
+    .description("show runs' verdicts, causes and rerun advice")
+    .argument('<run-id...>')
+    .option('--json', 'print JSON')
+    .action(showRuns);

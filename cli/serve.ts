@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { issueSetupToken } from '@/lib/auth/first-admin';
+import { installSecret, readConfig } from '@/lib/config';
+import { badInput, messageOf } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+import { withDatabase } from './database';
+import { type JsonFlag, print } from './output';
+import { supervise } from './supervise';
+
+const Address = z.object({
+  port: z.coerce.number('must be a number').int().min(0).max(65_535),
+  host: z.string().min(1),
+});
+
+/** Fails early and plainly when the port is taken. Port 0 finds a free one. */
+async function claimPort(port: number, host: string): Promise<number> {
+  const probe = createServer().listen(port, host);
+  await once(probe, 'listening').catch((error: unknown) => {
+    throw badInput(`Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another with --port.`);
+  });
+  const { port: claimed } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return claimed;
+}
+
+async function untilAnswering(url: string, signal: AbortSignal) {
+  while (
+    !signal.aborted &&
+    !(await fetch(`${url}/api/health`).then(
+      ({ ok }) => ok,
+      () => false,
+    ))
+  )
+    await sleep(100);
+}
+
+/** Migrates, then keeps the web server and a worker running. */
+export async function serve(flags: JsonFlag): Promise<void> {
+  const { host, port: wanted } = validate(Address, flags);
+  const { dataDir, publicUrl, demo } = readConfig();
+  const port = await claimPort(wanted, host);
+  const localHost =
+    host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
+  const localUrl = `http://${localHost}:${port}`;
+  const url = publicUrl ?? localUrl;
+  const setupToken = await withDatabase(async (db) => (demo ? null : issueSetupToken(db)));
+
+  const stop = new AbortController();
+  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());
+  const env = { ...process.env, FAILPATH_DATA_DIR: dataDir, NEXT_TELEMETRY_DISABLED: '1' };
+  const webEnv = {
+    ...env,
+    HOSTNAME: host,
+    PORT: String(port),
+    NEXTAUTH_URL: url,
+    NEXTAUTH_SECRET: installSecret(),
+  };
+  const running = Promise.all([
+    supervise(
+      'web server',
+      { module: fileURLToPath(new URL('web/start.js', import.meta.url)), env: webEnv, quiet: true },
+      stop.signal,
+    ),
+    supervise('worker', { module: fileURLToPath(import.meta.url), args: ['worker'], env }, stop.signal),
+  ]);
+
+  await untilAnswering(localUrl, stop.signal);
+  const setupUrl = setupToken && `${url}/setup?token=${setupToken}`;
+  if (!stop.signal.aborted) {
+    print({ url, setupUrl }, flags, () => [
+      `${demo ? 'The Failpath demo' : 'Failpath'} is running at ${url}`,
+      setupUrl && `Create the first admin with this one-time link:\n  ${setupUrl}`,
+    ]);
+  }
+  await running;
+}
+
+export const withAddress = (command: Command, port: number) =>
+  command
+    .option('--port <number>', 'the port to listen on', String(port))
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--json', 'print the addresses as JSON');
+
+export const serveCommand = (program: Command) =>
+  withAddress(program.command('serve'), 3000).description('start the dashboard and its worker').action(serve);

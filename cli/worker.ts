@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { JOB_KINDS, work } from '@/lib/jobs/worker';
+import { withDatabase } from './database';
+
+async function runWorker() {
+  const stop = new AbortController();
+  for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.once(event, () => stop.abort());
+  await withDatabase((db) => work(db, JOB_KINDS, stop.signal));
+  if (process.connected) process.disconnect?.();
+}
+
+export const workerCommand = (program: Command) =>
+  program
+    .command('worker')
+    .description('run only the background worker (serve starts one itself)')
+    .action(runWorker);

@@ -1,0 +1,27 @@
+import type { Reader, Tx } from '@/lib/db';
+import { messageText } from '@/lib/formats/fields';
+import type { Actor } from './rights';
+
+/** Call it in the transaction that makes the change, so that neither can exist without the other. */
+export async function audit(
+  tx: Tx,
+  actor: Pick<Actor, 'name'>,
+  action: string,
+  target: string,
+  detail = '',
+): Promise<void> {
+  await tx.client.auditEntry.create({
+    data: { actor: actor.name, action, target, detail: messageText(detail, 2000), at: new Date() },
+  });
+}
+
+const PAGE = 50;
+
+export async function listAudit(db: Reader, cursor?: number) {
+  const rows = await db.client.auditEntry.findMany({
+    where: { id: { lt: cursor } },
+    orderBy: { id: 'desc' },
+    take: PAGE + 1,
+  });
+  return { rows: rows.slice(0, PAGE), next: rows.length > PAGE ? String(rows[PAGE - 1]?.id) : null };
+}

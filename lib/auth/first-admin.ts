@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Db, Reader } from '@/lib/db';
+import { UserError } from '@/lib/errors';
+import { textAt } from '@/lib/json';
+import { readValue, storeValue } from '@/lib/settings/settings';
+import { validate } from '@/lib/validate';
+import { audit } from './audit';
+import { hashToken, randomToken } from './tokens';
+import { NewUser, prepareUser } from './users';
+
+export const hasUsers = async (db: Reader) => !!(await db.client.user.findFirst({ select: { id: true } }));
+
+/** A token for the link that creates the first admin, replacing any earlier one. Null once there is a user. */
+export function issueSetupToken(db: Db): Promise<string | null> {
+  return db.write(async (tx) => {
+    if (await hasUsers(tx)) return null;
+    const token = randomToken();
+    await storeValue(tx, 'setup', { hash: hashToken(token) });
+    return token;
+  });
+}
+
+export const isSetupToken = async (db: Reader, token: string) =>
+  textAt(await readValue(db, 'setup'), 'hash') === hashToken(token) && !(await hasUsers(db));
+
+export async function createFirstAdmin(db: Db, input: unknown): Promise<void> {
+  const { token, ...user } = validate(NewUser.omit({ role: true }).extend({ token: z.string() }), input);
+  const refuse = () =>
+    new UserError(
+      'forbidden',
+      'This link has been used or replaced. Failpath prints the current one when it starts.',
+    );
+  if (!(await isSetupToken(db, token))) throw refuse();
+  const data = await prepareUser({ ...user, role: 'admin' });
+  await db.write(async (tx) => {
+    if (!(await isSetupToken(tx, token))) throw refuse();
+    await tx.client.user.create({ data });
+    await tx.client.setting.delete({ where: { key: 'setup' } });
+    await audit(tx, data, 'user.add', data.email, 'first admin');
+  });
+}

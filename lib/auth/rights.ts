@@ -1,0 +1,32 @@
+export const ROLES = ['viewer', 'operator', 'admin'] as const;
+export const TOKEN_ROLES = [...ROLES, 'ingest'] as const;
+export type Role = (typeof TOKEN_ROLES)[number];
+
+/** Who may do what. Every route and page names one of these, and the interface hides what a role lacks. */
+export const RIGHTS = {
+  read: ['viewer', 'operator', 'admin'],
+  decide: ['operator', 'admin'],
+  'edit-runbooks': ['operator', 'admin'],
+  import: ['operator', 'admin'],
+  administer: ['admin'],
+} as const satisfies Record<string, readonly Role[]>;
+
+export type Right = keyof typeof RIGHTS;
+
+export interface Actor {
+  kind: 'user' | 'token' | 'command-line' | 'demo';
+  id: string;
+  name: string;
+  role: Role;
+}
+
+/** Whoever can run the command can read the database anyway. */
+export const COMMAND_LINE: Actor = { kind: 'command-line', id: '', name: 'command line', role: 'admin' };
+
+export const DEMO_VISITOR: Actor = { kind: 'demo', id: '', name: 'Demo visitor', role: 'operator' };
+
+export function can({ kind, role }: Actor, right: Right): boolean {
+  // The demo asks for no sign-in, so real data must never get into it.
+  if (kind === 'demo' && right === 'import') return false;
+  return (RIGHTS[right] as readonly Role[]).includes(role);
+}

@@ -1,0 +1,51 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import type { Db, Reader } from '@/lib/db';
+import { UserError } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+import { audit } from './audit';
+import { type Actor, type Role, TOKEN_ROLES } from './rights';
+
+const NewToken = z.object({
+  name: z.string().trim().min(1, 'give the token a name').max(100),
+  role: z.enum(TOKEN_ROLES),
+});
+
+/** A token is 256 random bits, so a fast hash protects it. */
+export const hashToken = (token: string) => createHash('sha256').update(token).digest('hex');
+
+export const randomToken = () => randomBytes(32).toString('base64url');
+
+/** The token itself is returned once, and only its hash is kept. */
+export async function createToken(
+  db: Db,
+  actor: Actor,
+  input: unknown,
+): Promise<{ id: number; token: string }> {
+  const { name, role } = validate(NewToken, input);
+  const token = `fp_${randomToken()}`;
+  return db.write(async (tx) => {
+    const { id } = await tx.client.apiToken.create({
+      data: { name, role, hash: hashToken(token), createdBy: actor.name, createdAt: new Date() },
+    });
+    await audit(tx, actor, 'token.create', name, role);
+    return { id, token };
+  });
+}
+
+export async function actorOfToken(db: Reader, token: string): Promise<Actor | null> {
+  const row = await db.client.apiToken.findUnique({ where: { hash: hashToken(token) } });
+  return row && { kind: 'token', id: String(row.id), name: `token "${row.name}"`, role: row.role as Role };
+}
+
+export const listTokens = (db: Reader) =>
+  db.client.apiToken.findMany({ omit: { hash: true }, orderBy: { id: 'asc' } });
+
+export function revokeToken(db: Db, actor: Actor, id: number): Promise<void> {
+  return db.write(async (tx) => {
+    const token = await tx.client.apiToken.findUnique({ where: { id } });
+    if (!token) throw new UserError('not-found', 'There is no such token.');
+    await tx.client.apiToken.delete({ where: { id } });
+    await audit(tx, actor, 'token.revoke', token.name);
+  });
+}

@@ -1,0 +1,51 @@
+import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { badInput, messageOf } from '@/lib/errors';
+import type { InputFile } from '@/lib/formats/input-file';
+
+export interface LocalFile extends InputFile {
+  /** Given by name, rather than found in a folder. */
+  named: boolean;
+}
+
+const IGNORED_FOLDERS = new Set(['.git', 'node_modules']);
+
+function localFile(path: string, named: boolean): LocalFile | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  return {
+    path: path.split(sep).join('/'),
+    named,
+    size: stats.size,
+    modifiedAt: stats.mtime,
+    async *bytes() {
+      try {
+        yield* createReadStream(path);
+      } catch (error) {
+        throw badInput(`It cannot be read: ${messageOf(error)}`);
+      }
+    },
+    sibling: (name) => localFile(join(dirname(path), name), false),
+  };
+}
+
+/** The files at some paths, and in the folders among them. */
+export function localFiles(paths: string[]): LocalFile[] {
+  const visited = new Set<string>();
+  function find(path: string, named: boolean): LocalFile[] {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats && named) throw badInput(`${path} does not exist.`);
+    if (!stats?.isDirectory()) {
+      const file = localFile(path, named);
+      if (!file && named) throw badInput(`${path} is not a file or a folder.`);
+      return file ? [file] : [];
+    }
+    if (visited.has(realpathSync(path))) return [];
+    visited.add(realpathSync(path));
+    return readdirSync(path)
+      .sort()
+      .filter((name) => !IGNORED_FOLDERS.has(name))
+      .flatMap((name) => find(join(path, name), false));
+  }
+  return paths.flatMap((path) => find(path, true));
+}

@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { DAY } from '@/lib/days';
+import type { Db, Reader } from '@/lib/db';
+import { UserError, badInput } from '@/lib/errors';
+import { nameOf } from '@/lib/formats/fields';
+import type { InputFile } from '@/lib/formats/input-file';
+import { judgePending } from '@/lib/ingest/judge';
+import { enqueue } from '@/lib/jobs/queue';
+import { validate } from '@/lib/validate';
+import { getImport, updateImport } from './history';
+import { importFiles } from './import-files';
+import { MAX_UPLOAD_BYTES, readSpooled, removeSpooled, tooLarge, writeSpooled } from './spool';
+
+const Upload = z.object({
+  path: z.string().min(1).max(400),
+  modified: z.coerce.number().min(0).max(7e12).optional(),
+  size: z.coerce.number().optional(),
+});
+
+async function requireUploading(db: Reader, id: string) {
+  if ((await getImport(db, id)).state !== 'uploading')
+    throw new UserError('conflict', 'This import has already started.');
+}
+
+export async function addUpload(
+  db: Db,
+  importId: string,
+  input: unknown,
+  body: AsyncIterable<Uint8Array> | null,
+): Promise<{ size: number }> {
+  const { path, modified, size: announced = 0 } = validate(Upload, input);
+  if (announced > MAX_UPLOAD_BYTES) throw tooLarge();
+  await requireUploading(db, importId);
+  const id = randomUUID();
+  const size = await writeSpooled(importId, id, body ?? []);
+  await db.write(async (tx) => {
+    await requireUploading(tx, importId);
+    await tx.client.uploadedFile.create({
+      data: { id, importId, path: nameOf(path), size, modifiedAt: new Date(modified ?? Date.now()) },
+    });
+    await tx.client.import.update({ where: { id: importId }, data: { bytesTotal: { increment: size } } });
+  });
+  return { size };
+}
+
+export function startUploaded(db: Db, id: string) {
+  return db.write(async (tx) => {
+    await requireUploading(tx, id);
+    if (!(await tx.client.uploadedFile.count({ where: { importId: id } })))
+      throw badInput('Add at least one file first.');
+    await tx.client.import.update({ where: { id }, data: { state: 'queued' } });
+    await enqueue(tx, 'import', id, new Date());
+    return getImport(tx, id);
+  });
+}
+
+export async function discardUploads(db: Db, importId: string): Promise<void> {
+  await removeSpooled(importId);
+  await db.write((tx) => tx.client.uploadedFile.deleteMany({ where: { importId } }));
+}
+
+/** The worker's part. Importing is repeatable, so after a crash it simply starts again. */
+export async function importUploaded(db: Db, id: string): Promise<void> {
+  const { options, state } = await getImport(db, id);
+  if (state !== 'judging' && state !== 'done') {
+    const uploads = await db.client.uploadedFile.findMany({
+      where: { importId: id },
+      orderBy: { path: 'asc' },
+    });
+    const files: InputFile[] = uploads.map(({ id: fileId, path, size, modifiedAt }) => ({
+      path,
+      size,
+      modifiedAt,
+      bytes: () => readSpooled(id, fileId),
+      sibling: (name) => files.find((other) => other.path === posix.join(posix.dirname(path), name)),
+    }));
+    const reports = await importFiles(db, files, options, {
+      onProgress: (bytesRead) => updateImport(db, id, { state: 'reading', bytesRead }),
+    });
+    await updateImport(db, id, { state: 'judging', files: reports });
+  }
+  await discardUploads(db, id);
+  await judgePending(db);
+  await updateImport(db, id, { state: 'done' });
+}
+
+/** Removes uploads that a closed browser left unfinished. */
+export async function discardAbandoned(db: Db, now: Date): Promise<void> {
+  const abandoned = await db.client.import.findMany({
+    where: { state: 'uploading', createdAt: { lt: new Date(now.getTime() - DAY) } },
+  });
+  for (const { id } of abandoned) {
+    await discardUploads(db, id);
+    await db.write((tx) => tx.client.import.delete({ where: { id } }));
+  }
+}

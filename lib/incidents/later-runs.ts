@@ -1,0 +1,51 @@
+import { type Sql, empty, raw, sql } from '@/lib/db';
+import { isIn } from '@/lib/db/query';
+import { NO_STEP } from '@/lib/diagnosis/types';
+
+// SQL that finds the runs which close an occurrence. Each takes the aliases of the tables around it.
+
+/** The decisions that bear on which runs count as good. */
+export interface Lens {
+  acceptedIncidents: number[];
+  confirmedReruns: boolean;
+}
+
+/** Stored judgements depend on no decision. */
+export const NO_DECISIONS: Lens = { acceptedIncidents: [], confirmedReruns: false };
+
+export const hasOnlyAcceptedCauses = (run: string, { acceptedIncidents }: Lens): Sql => sql`NOT EXISTS (
+  SELECT 1 FROM "RunCause" ac JOIN "Occurrence" ao ON ao."id" = ac."occurrenceId"
+  WHERE ac."runId" = ${raw(run)}."id" AND NOT (${isIn(sql`ao."incidentId"`, acceptedIncidents)}))`;
+
+function isGood(run: string, lens: Lens): Sql {
+  const r = raw(run);
+  const accepted = sql`OR (${r}."verdict" = 'swallowed' AND ${r}."complete" AND ${hasOnlyAcceptedCauses(run, lens)})`;
+  // The concatenation keeps SQLite from starting at the verdict index, which would scan every clean run.
+  return sql`(${r}."verdict" || '' IN ('clean', 'retried') ${lens.acceptedIncidents.length ? accepted : empty})`;
+}
+
+/** The id of a good rerun of a run. */
+export function goodRerunOf(run: string, lens: Lens): Sql {
+  const r = raw(run);
+  const inGroup = sql`(SELECT g."id" FROM "JudgedRun" g
+    WHERE g."groupId" = ${r}."groupId" AND g."startedAt" > ${r}."startedAt" AND ${isGood('g', lens)} ORDER BY g."endedAt", g."id" LIMIT 1)`;
+  if (!lens.confirmedReruns) return inGroup;
+  return sql`COALESCE(${inGroup}, (SELECT g."id" FROM "ConfirmedRerun" c JOIN "JudgedRun" g ON g."id" = c."rerunId" WHERE c."runId" = ${r}."id" AND ${isGood('g', lens)}))`;
+}
+
+/** The id of a good rerun of an occurrence's run, or of a parent that waited for it. */
+export const recoveryOf = (occurrence: string, lens: Lens): Sql => sql`(
+  SELECT MIN(${goodRerunOf('holder', lens)}) FROM "RunCause" link JOIN "JudgedRun" holder ON holder."id" = link."runId"
+  WHERE link."occurrenceId" = ${raw(occurrence)}."id" AND link."waited")`;
+
+/** The id of the first good run after an occurrence in which its step succeeded, under a good and later topmost parent. */
+export function laterPassOf(occurrence: string, incident: string, lens: Lens): Sql {
+  const o = raw(occurrence);
+  return sql`(
+    SELECT p."id" FROM "JudgedRun" p
+    WHERE p."pipelineId" = ${raw(incident)}."pipelineId" AND p."topStartedAt" > ${o}."runStartedAt" AND ${isGood('p', lens)}
+      AND EXISTS (SELECT 1 FROM "JudgedRun" top WHERE top."id" = p."topRunId" AND ${isGood('top', lens)})
+      AND (${o}."step" = ${NO_STEP} OR EXISTS (
+        SELECT 1 FROM "StepResult" s WHERE s."runId" = p."id" AND s."step" = ${o}."step" AND s."outcome" IN ('succeeded', 'retried')))
+    ORDER BY p."topStartedAt", p."id" LIMIT 1)`;
+}

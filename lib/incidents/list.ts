@@ -1,0 +1,91 @@
+import { groupInto } from '@/lib/collections';
+import type { Row } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import { type IncidentState, incidentState, isInForce, occurrenceState } from '@/lib/diagnosis/states';
+import { loadOccurrences } from '@/lib/runs/causes';
+import { type View, pipelineOf } from '@/lib/view';
+import { loadDecidingOccurrences } from './standings';
+
+const STATE_ORDER: IncidentState[] = ['open', 'snoozed', 'passed-later', 'recovered', 'resolved', 'accepted'];
+const KIND_ORDER = ['swallowed', 'failed', 'logged'];
+
+/** Incidents as they stand now, worst first. A swallowed failure leads because nothing else will report it. */
+export async function loadIncidents(view: View, where: Row.Prisma.IncidentWhereInput) {
+  const rows = await view.client.incident.findMany({ where: { ...where, occurrences: { gt: 0 } } });
+  const deciding = await loadDecidingOccurrences(
+    view,
+    rows.map(({ id }) => id),
+    view.lens,
+  );
+  const shownIds = new Map(
+    [...deciding].map(([id, standings]) => [
+      id,
+      (standings.find((one) => occurrenceState(one) === 'open') ?? standings[0])?.id ?? '',
+    ]),
+  );
+  const occurrences = await loadOccurrences(view, [...shownIds.values()]);
+  const decisionsOf = groupInto(view.decisions, ({ incidentId }) => incidentId);
+
+  const incidents = rows.flatMap(
+    ({ id, pipelineId, step, signature, occurrences: count, firstAt, lastAt }) => {
+      const latest = occurrences.get(shownIds.get(id) ?? '');
+      if (!latest || !firstAt || !lastAt) return [];
+      const decisions = decisionsOf.get(id) ?? [];
+      const standing = incidentState(deciding.get(id) ?? [], decisions, view.now);
+      const decision =
+        decisions.find((made) => made.state === standing.state && isInForce(made, view.now)) ?? null;
+      return [
+        {
+          id,
+          ...pipelineOf(view, pipelineId),
+          step,
+          signature,
+          ...standing,
+          occurrences: count,
+          firstAt,
+          lastAt,
+          latest,
+          decision,
+        },
+      ];
+    },
+  );
+  return incidents.sort(
+    (a, b) =>
+      STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state) ||
+      KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) ||
+      b.lastAt.getTime() - a.lastAt.getTime() ||
+      a.id - b.id,
+  );
+}
+
+/** `latest` is its latest open occurrence, or else its latest. */
+export type Incident = Awaited<ReturnType<typeof loadIncidents>>[number];
+
+/** Decisions only ever close incidents, so every open one is stored as open. */
+export const loadOpenIncidents = async (view: View) =>
+  (await loadIncidents(view, { state: 'open' })).filter(({ state }) => state === 'open');
+
+/** Incidents as the API and the command line give them, with the runs in which each occurred. */
+export async function listIncidents(view: View, all: boolean) {
+  const incidents = await (all ? loadIncidents(view, {}) : loadOpenIncidents(view));
+  const runs = await inChunks(
+    incidents.map(({ id }) => id),
+    (ids) =>
+      view.client.occurrence.findMany({
+        where: { incidentId: { in: ids } },
+        select: { incidentId: true, runId: true, failedAt: true },
+      }),
+  );
+  const runsOf = groupInto(
+    runs.sort((a, b) => a.failedAt.getTime() - b.failedAt.getTime() || (a.runId < b.runId ? -1 : 1)),
+    ({ incidentId }) => incidentId,
+  );
+  return incidents.map(({ latest: { summary, errorClass, runbook }, ...incident }) => ({
+    ...incident,
+    summary,
+    errorClass,
+    runbook: runbook && { id: runbook.id, title: runbook.title },
+    runIds: runsOf.get(incident.id)?.map(({ runId }) => runId) ?? [],
+  }));
+}

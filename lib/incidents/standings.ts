@@ -1,0 +1,85 @@
+import { groupInto } from '@/lib/collections';
+import { type Reader, type Sql, join, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import type { OccurrenceKind, Standing } from '@/lib/diagnosis/states';
+import { type Lens, laterPassOf, recoveryOf } from './later-runs';
+
+export interface OccurrenceStanding extends Standing {
+  id: string;
+  incidentId: number;
+  runId: string;
+}
+
+interface Found extends Omit<OccurrenceStanding, 'recoveredBy' | 'passedBy'> {
+  recoveryId: string | null;
+  passId: string | null;
+}
+
+/** Latest first. */
+export async function loadStandings(
+  db: Reader,
+  occurrenceIds: string[],
+  lens: Lens,
+): Promise<OccurrenceStanding[]> {
+  const found = await inChunks(occurrenceIds, (ids) =>
+    query<Found>(
+      db,
+      sql`SELECT o."id", o."incidentId", o."runId", o."kind", o."failedAt", ${recoveryOf('o', lens)} AS "recoveryId",
+            CASE WHEN o."kind" = 'failed' THEN ${laterPassOf('o', 'i', lens)} END AS "passId"
+          FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE ${isIn(sql`o."id"`, ids)}`,
+    ),
+  );
+  const runs = await inChunks(
+    found.flatMap(({ recoveryId, passId }) => [recoveryId ?? [], passId ?? []].flat()),
+    (ids) =>
+      db.client.judgedRun.findMany({
+        where: { id: { in: ids } },
+        select: { id: true, startedAt: true, endedAt: true },
+      }),
+  );
+  const later = new Map<string | null, Standing['passedBy']>(
+    runs.map(({ id, startedAt, endedAt }) => [id, { runId: id, at: endedAt ?? startedAt }]),
+  );
+  return found
+    .map(({ recoveryId, passId, ...occurrence }) => ({
+      ...occurrence,
+      recoveredBy: later.get(recoveryId) ?? null,
+      passedBy: later.get(passId) ?? null,
+    }))
+    .sort((a, b) => b.failedAt.getTime() - a.failedAt.getTime() || (a.id < b.id ? 1 : -1));
+}
+
+const KINDS: OccurrenceKind[] = ['failed', 'swallowed', 'logged'];
+
+/**
+ * The few occurrences that settle an incident's state, however many it has: the latest of all, and the latest
+ * unrecovered one of each kind. A run that passes that one passes every earlier one.
+ */
+export async function loadDecidingOccurrences(
+  db: Reader,
+  incidentIds: number[],
+  lens: Lens,
+): Promise<Map<number, OccurrenceStanding[]>> {
+  const pick = (condition: Sql, order: Sql) => sql`
+    SELECT (SELECT o."id" FROM "Occurrence" o WHERE o."incidentId" = wanted."id" ${condition} ORDER BY ${order} DESC, o."id" DESC LIMIT 1) AS "id" FROM wanted`;
+  const picks = [
+    pick(sql``, sql`o."failedAt"`),
+    ...KINDS.map((kind) =>
+      pick(sql`AND o."kind" = ${kind} AND ${recoveryOf('o', lens)} IS NULL`, sql`o."runStartedAt"`),
+    ),
+  ];
+  const picked = await inChunks(incidentIds, (ids) =>
+    query<{ id: string | null }>(
+      db,
+      sql`WITH wanted AS (SELECT "id" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}`,
+    ),
+  );
+  return groupInto(
+    await loadStandings(
+      db,
+      picked.flatMap(({ id }) => id ?? []),
+      lens,
+    ),
+    ({ incidentId }) => incidentId,
+  );
+}

@@ -1,0 +1,77 @@
+import { groupInto } from '@/lib/collections';
+import { type Tx, sql } from '@/lib/db';
+import { upsert } from '@/lib/db/upsert';
+import { baselineOf } from '@/lib/diagnosis/durations';
+import { limitShownBy } from '@/lib/diagnosis/timeouts';
+import { markFound } from './pending';
+
+const BASELINE_DAYS = 30;
+
+/** What is normal for each step, over the last 30 days on which its pipeline ran. */
+export async function judgeBaselines(tx: Tx, pipelineId: string): Promise<void> {
+  const recent = await tx.client.pipelineDay.findMany({
+    where: { pipelineId },
+    orderBy: { day: 'desc' },
+    take: BASELINE_DAYS,
+    select: { day: true },
+  });
+  const days = await tx.client.stepDay.findMany({
+    where: { pipelineId, day: { gte: recent.at(-1)?.day ?? 0 } },
+    orderBy: { day: 'desc' },
+  });
+  const baselines = [...groupInto(days, ({ step }) => step)].map(([step, ofStep]) => {
+    const { limitMs = null, limitSource = null } = ofStep.find((day) => day.limitMs) ?? {};
+    const samples = ofStep.map(({ day, successes, durations }) => ({
+      day,
+      successes,
+      durations: durations as number[],
+    }));
+    return {
+      pipelineId,
+      step,
+      type: ofStep.find((day) => day.type)?.type ?? '',
+      lastDay: ofStep[0]?.day ?? 0,
+      limitMs,
+      limitSource,
+      ...baselineOf(samples),
+    };
+  });
+  await tx.client.stepBaseline.deleteMany({ where: { pipelineId } });
+  await upsert(tx, 'StepBaseline', baselines, { key: ['pipelineId', 'step'] });
+}
+
+/** A timeout shows a step's limit, and the limit can show that other failures were timeouts too. */
+export async function judgeObservedLimits(tx: Tx, pipelineId: string): Promise<void> {
+  const timeouts = await tx.client.stepDay.findMany({
+    where: { pipelineId, timedOutAfterMs: { gt: 0 } },
+    orderBy: { day: 'asc' },
+    select: { step: true, timedOutAfterMs: true },
+  });
+  const after = new Map(
+    timeouts.map(({ step, timedOutAfterMs }) => [step, limitShownBy(timedOutAfterMs ?? 0)]),
+  );
+  const before = new Map(
+    (await tx.client.observedLimit.findMany({ where: { pipelineId } })).map(({ step, limitMs }) => [
+      step,
+      limitMs,
+    ]),
+  );
+  const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (step) => before.get(step) !== after.get(step),
+  );
+  if (!changed.length) return;
+
+  await tx.client.observedLimit.deleteMany({ where: { pipelineId } });
+  await upsert(
+    tx,
+    'ObservedLimit',
+    [...after].map(([step, limitMs]) => ({ pipelineId, step, limitMs })),
+    { key: ['pipelineId', 'step'] },
+  );
+  for (const step of changed) {
+    const affected = sql`
+      SELECT r."id" AS "key" FROM "JudgedRun" r JOIN "StepResult" s ON s."runId" = r."id" AND s."step" = ${step}
+      WHERE r."pipelineId" = ${pipelineId} AND COALESCE(s."limitSource", '') <> 'definition'`;
+    await markFound(tx, 'run', affected, 'rebuild');
+  }
+}

@@ -1,0 +1,114 @@
+import { maxBy, sumBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
+import { type Row, type Tx, join, sql } from '@/lib/db';
+import { inChunks, query } from '@/lib/db/query';
+import { type NewRow, upsert } from '@/lib/db/upsert';
+import { thin } from '@/lib/diagnosis/durations';
+import type { Verdict } from '@/lib/diagnosis/types';
+import { type Usage, addUsage } from '@/lib/diagnosis/usage';
+import { type Origin, dayKey, markPending } from './pending';
+
+type DayRun = Pick<
+  Row.JudgedRun,
+  'id' | 'pipelineId' | 'day' | 'verdict' | 'status' | 'startedAt' | 'endedAt'
+>;
+
+function pipelineDay({ pipelineId, day }: DayRun, runs: DayRun[]): NewRow<'PipelineDay'> {
+  const count = (verdict: Verdict) => runs.filter((run) => run.verdict === verdict).length;
+  // Only run history shows that a feed is alive: a log entry says nothing of the runs around it.
+  const times = runs.flatMap(({ status, startedAt, endedAt }) => (status ? [endedAt ?? startedAt] : []));
+  return {
+    pipelineId,
+    day,
+    runs: runs.length,
+    clean: count('clean'),
+    retried: count('retried'),
+    unchecked: count('unchecked'),
+    swallowed: count('swallowed'),
+    failed: count('failed'),
+    cancelled: count('cancelled'),
+    newestAt: maxBy(times, (time) => time.getTime()) ?? null,
+  };
+}
+
+/** `results` are in order of time. */
+function stepDay({ pipelineId, day }: DayRun, results: Row.StepResult[]): NewRow<'StepDay'>[] {
+  const latest = results.at(-1);
+  if (!latest) return [];
+  const total = (column: 'timedOut' | 'extraAttempts' | 'retriedItems' | 'rescued' | 'wastedMs') =>
+    sumBy(results, (result) => result[column]);
+  const durations = results.flatMap((result) => result.durations as number[]);
+  const usages = results.flatMap(({ wastedUsage }) => (wastedUsage ? [wastedUsage as Usage] : []));
+  const limited = results.findLast(({ limitMs }) => limitMs);
+  const { step, type, role } = results.findLast((result) => result.type) ?? latest;
+  return [
+    {
+      pipelineId,
+      day,
+      step,
+      type,
+      role,
+      runs: results.filter(({ outcome }) => ['succeeded', 'retried', 'failed'].includes(outcome)).length,
+      failedRuns: results.filter(({ outcome }) => outcome === 'failed').length,
+      timedOut: total('timedOut'),
+      limitMs: limited?.limitMs ?? null,
+      limitSource: limited?.limitSource ?? null,
+      timedOutAfterMs: results.findLast(({ timedOutAfterMs }) => timedOutAfterMs)?.timedOutAfterMs ?? null,
+      longestMs: maxBy(results, ({ longestMs }) => longestMs ?? -1)?.longestMs ?? null,
+      successes: durations.length,
+      durations: thin(durations),
+      extraAttempts: total('extraAttempts'),
+      retriedItems: total('retriedItems'),
+      rescued: total('rescued'),
+      wastedMs: total('wastedMs'),
+      wastedUsage: usages.length ? usages.reduce((sum, usage) => addUsage(sum, usage)) : null,
+    },
+  ];
+}
+
+/** Makes the totals of some pipelines' days afresh. They are never incremented, so they cannot drift. */
+export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise<void> {
+  const days = keys
+    .map((key) => key.split('/'))
+    .map(([pipelineId = '', day]) => ({ pipelineId, day: Number(day) }));
+  const byPipeline = groupInto(days, ({ pipelineId }) => pipelineId);
+  const touched = join(
+    [...byPipeline].map(
+      ([pipelineId, some]) =>
+        sql`("pipelineId" = ${pipelineId} AND "day" IN (${join(some.map(({ day }) => day))}))`,
+    ),
+    ' OR ',
+  );
+
+  const runs = await query<DayRun>(
+    tx,
+    sql`SELECT "id", "pipelineId", "day", "verdict", "status", "startedAt", "endedAt" FROM "JudgedRun" WHERE ${touched}`,
+  );
+  runs.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1));
+  const results = groupInto(
+    await inChunks(
+      runs.map(({ id }) => id),
+      (ids) => tx.client.stepResult.findMany({ where: { runId: { in: ids } } }),
+    ),
+    ({ runId }) => runId,
+  );
+
+  const pipelineDays: NewRow<'PipelineDay'>[] = [];
+  const stepDays: NewRow<'StepDay'>[] = [];
+  for (const ofDay of groupInto(runs, ({ pipelineId, day }) => dayKey(pipelineId, day)).values()) {
+    const [first] = ofDay;
+    if (!first) continue;
+    pipelineDays.push(pipelineDay(first, ofDay));
+    for (const ofStep of groupInto(
+      ofDay.flatMap(({ id }) => results.get(id) ?? []),
+      ({ step }) => step,
+    ).values())
+      stepDays.push(...stepDay(first, ofStep));
+  }
+
+  await tx.client.$executeRaw`DELETE FROM "PipelineDay" WHERE ${touched}`;
+  await tx.client.$executeRaw`DELETE FROM "StepDay" WHERE ${touched}`;
+  await upsert(tx, 'PipelineDay', pipelineDays, { key: ['pipelineId', 'day'] });
+  await upsert(tx, 'StepDay', stepDays, { key: ['pipelineId', 'day', 'step'] });
+  await markPending(tx, 'pipeline', byPipeline.keys(), origin);
+}

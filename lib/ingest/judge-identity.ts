@@ -1,0 +1,66 @@
+import { type Tx, sql } from '@/lib/db';
+import { inChunks, isIn } from '@/lib/db/query';
+import { upsert } from '@/lib/db/upsert';
+import { type SeenMention, resolvePipelines } from '@/lib/diagnosis/identity';
+import { mention } from '@/lib/formats/mentions';
+import { type Origin, markFound } from './pending';
+
+/** Decides again which pipeline each mention means, and marks the runs of any pipeline that changed. */
+export async function judgeIdentity(tx: Tx, origin: Origin): Promise<void> {
+  const mentions = (await tx.client.mention.findMany()) as SeenMention[];
+  const logged = (await tx.client.loggedName.findMany()).map(({ itemId, name, seenAt }) => ({
+    ...mention('log', { itemId, name }),
+    key: `${itemId}/${name}`,
+    seenAt,
+  }));
+  const resolved = resolvePipelines([...mentions, ...logged]);
+  const before = new Map(
+    (await tx.client.pipelineAlias.findMany()).map(({ mentionKey, pipelineId }) => [mentionKey, pipelineId]),
+  );
+  const moved = mentions.flatMap(({ key, source }) => {
+    const [from, to] = [before.get(key), resolved.get(key)?.id];
+    return to && to !== from ? [{ key, source, from, to }] : [];
+  });
+
+  const pipelines = [...new Set(resolved.values())];
+  await upsert(
+    tx,
+    'Pipeline',
+    pipelines.map((pipeline) => ({ ...pipeline, mergedIntoId: null })),
+    { key: ['id'] },
+  );
+  await upsert(
+    tx,
+    'PipelineAlias',
+    moved.map(({ key, to }) => ({ mentionKey: key, pipelineId: to })),
+    { key: ['mentionKey'] },
+  );
+  for (const { from, to } of moved) {
+    if (from && !pipelines.some(({ id }) => id === from))
+      await tx.client.pipeline.updateMany({ where: { id: from }, data: { mergedIntoId: to } });
+  }
+
+  // Old runs are only seen in a new light here, which is never live news.
+  const quietly = origin === 'live' ? 'backfill' : origin;
+  await inChunks(
+    moved.map(({ key }) => key),
+    (keys) =>
+      markFound(
+        tx,
+        'run',
+        sql`SELECT "runId" AS "key" FROM "RunMention" WHERE ${isIn(sql`"mentionKey"`, keys)}`,
+        quietly,
+      ),
+  );
+  const redefined = moved
+    .filter(({ source }) => source === 'definition')
+    .flatMap(({ from, to }) => (from ? [from, to] : [to]));
+  await inChunks(redefined, (ids) =>
+    markFound(
+      tx,
+      'run',
+      sql`SELECT "id" AS "key" FROM "JudgedRun" WHERE ${isIn(sql`"pipelineId"`, ids)}`,
+      quietly,
+    ),
+  );
+}

@@ -1,0 +1,91 @@
+import { dayOf } from '@/lib/days';
+import type { Tx } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import { type NewRow, upsert } from '@/lib/db/upsert';
+import { type FamilyMember, diagnose } from '@/lib/diagnosis/diagnose';
+import { gist } from '@/lib/diagnosis/unwrap';
+import { readSettings } from '@/lib/settings/settings';
+import { type PlacedRun, loadFamilies } from './load-families';
+import { type Origin, clearPending, dayKey, markPending } from './pending';
+import { storeOccurrences } from './store-occurrences';
+
+function judgedRun(
+  { facts, diagnosis, call, ...family }: FamilyMember<PlacedRun>,
+  zone: string,
+): NewRow<'JudgedRun'> {
+  const { id, run, pipelineId, definitionHash } = facts;
+  const { state, verdict, complete, startedAt, causes } = diagnosis;
+  const words = causes
+    .slice(0, 20)
+    .flatMap(({ cause }) => [
+      cause.step,
+      cause.serviceCode,
+      ...cause.teamCodes,
+      gist(cause.message).slice(0, 500),
+    ]);
+  return {
+    id,
+    pipelineId,
+    status: run?.status ?? null,
+    state,
+    verdict,
+    complete,
+    manual: run?.manual ?? false,
+    startedAt,
+    endedAt: run?.endedAt ?? null,
+    day: dayOf(startedAt, zone),
+    groupId: run?.groupId ?? id,
+    callerStep: call?.step ?? null,
+    countsInParent: call?.counts ?? false,
+    waitedFor: call?.waited ?? false,
+    ...family,
+    definitionHash,
+    searchText: [...new Set([id, ...words])].join('\n').toLowerCase().toWellFormed(),
+  };
+}
+
+/** A log entry gives a name to a Fabric pipeline that its runs know only by id. */
+async function learnNames(tx: Tx, runs: PlacedRun[], origin: Origin) {
+  const names = runs.flatMap(({ itemId, log }) =>
+    log.flatMap(({ pipelineName: name, loggedAt }) =>
+      itemId && name ? [{ itemId, name, seenAt: loggedAt ?? new Date(0) }] : [],
+    ),
+  );
+  if (await upsert(tx, 'LoggedName', names, { key: ['itemId', 'name'], greatest: 'seenAt' }))
+    await markPending(tx, 'identity', [''], origin);
+}
+
+/** Judges some runs, and every relative of theirs, from the facts alone. */
+export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
+  const { timeZone, errorWords } = await readSettings(tx);
+  const runs = await loadFamilies(tx, runIds);
+  const members = diagnose(runs, errorWords);
+  const ids = runs.map(({ id }) => id);
+  const judged = members.map((member) => judgedRun(member, timeZone));
+  const before = await inChunks(ids, (some) =>
+    tx.client.judgedRun.findMany({
+      where: { id: { in: some } },
+      select: { id: true, pipelineId: true, day: true },
+    }),
+  );
+
+  await upsert(tx, 'JudgedRun', judged, { key: ['id'] });
+  await inChunks(
+    before.map(({ id }) => id),
+    (some) => tx.client.stepResult.deleteMany({ where: { runId: { in: some } } }),
+  );
+  const steps = members.flatMap(({ facts, diagnosis }) =>
+    diagnosis.steps.map((step) => ({ runId: facts.id, pipelineId: facts.pipelineId, ...step })),
+  );
+  await upsert(tx, 'StepResult', steps, { key: ['runId', 'step'] });
+  await storeOccurrences(tx, members, timeZone, origin);
+
+  await clearPending(tx, 'run', ids);
+  await markPending(
+    tx,
+    'day',
+    [...before, ...judged].map(({ pipelineId, day }) => dayKey(pipelineId, day)),
+    origin,
+  );
+  await learnNames(tx, runs, origin);
+}

@@ -1,0 +1,86 @@
+import { groupInto, indexBy } from '@/lib/collections';
+import { type Reader, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { definitionAt } from '@/lib/diagnosis/definition-at';
+import { startOf } from '@/lib/diagnosis/diagnose-run';
+import type { RunFacts } from '@/lib/diagnosis/types';
+import type { Attempt, Run, Service } from '@/lib/formats/facts';
+import { loadDefinitionVersions } from '@/lib/pipelines/definitions';
+import { loadLogEntries } from '@/lib/runs/log-entries';
+
+export interface PlacedRun extends RunFacts {
+  pipelineId: string;
+  itemId: string;
+  definitionHash: string | null;
+}
+
+/** The given runs with all their parents, children and siblings, seen or not. */
+async function withRelatives(db: Reader, runIds: string[]): Promise<string[]> {
+  const family = new Set(runIds);
+  for (let frontier = runIds; frontier.length;) {
+    const relatives = await inChunks(frontier, (ids) =>
+      query<{ id: string }>(
+        db,
+        sql`SELECT "parentRunId" AS "id" FROM "Run" WHERE ${isIn(sql`"id"`, ids)} AND "parentRunId" IS NOT NULL
+            UNION SELECT "id" FROM "Run" WHERE ${isIn(sql`"parentRunId"`, ids)}
+            UNION SELECT "childRunId" FROM "Attempt" WHERE ${isIn(sql`"runId"`, ids)} AND COALESCE("childRunId", '') <> ''
+            UNION SELECT "runId" FROM "Attempt" WHERE ${isIn(sql`"childRunId"`, ids)}`,
+      ),
+    );
+    frontier = relatives.map(({ id }) => id).filter((id) => !family.has(id));
+    frontier.forEach((id) => family.add(id));
+  }
+  return [...family];
+}
+
+export async function loadFamilies(db: Reader, runIds: string[]): Promise<PlacedRun[]> {
+  const { client } = db;
+  const places = await inChunks(await withRelatives(db, runIds), (ids) =>
+    query<{ runId: string; pipelineId: string; service: Service; itemId: string }>(
+      db,
+      sql`SELECT r."runId", a."pipelineId", m."service", m."itemId" FROM "RunMention" r
+          JOIN "Mention" m ON m."key" = r."mentionKey" JOIN "PipelineAlias" a ON a."mentionKey" = r."mentionKey"
+          WHERE ${isIn(sql`r."runId"`, ids)}`,
+    ),
+  );
+  const ids = places.map(({ runId }) => runId);
+  const pipelineIds = places.map(({ pipelineId }) => pipelineId);
+  const omit = { version: true } as const;
+
+  const runs = indexBy(
+    (await inChunks(ids, (some) => client.run.findMany({ where: { id: { in: some } }, omit }))) as Run[],
+    ({ id }) => id,
+  );
+  const rows = (await inChunks(ids, (some) =>
+    client.attempt.findMany({ where: { runId: { in: some } }, omit }),
+  )) as Attempt[];
+  const attempts = groupInto(rows, ({ runId }) => runId);
+  const listed = indexBy(
+    await inChunks(ids, (some) => client.fullListing.findMany({ where: { runId: { in: some } } })),
+    ({ runId }) => runId,
+  );
+  const log = groupInto(await loadLogEntries(db, ids), ({ runId }) => runId);
+  const limits = groupInto(
+    await inChunks(pipelineIds, (some) =>
+      client.observedLimit.findMany({ where: { pipelineId: { in: some } } }),
+    ),
+    ({ pipelineId }) => pipelineId,
+  );
+  const versions = await loadDefinitionVersions(db, pipelineIds);
+
+  return places.map(({ runId: id, ...place }) => {
+    const seen = { run: runs.get(id) ?? null, attempts: attempts.get(id) ?? [], log: log.get(id) ?? [] };
+    const definition = definitionAt(versions.get(place.pipelineId) ?? [], startOf(seen), [
+      ...new Set(seen.attempts.map(({ step }) => step)),
+    ]);
+    return {
+      id,
+      ...place,
+      ...seen,
+      fullListing: listed.has(id),
+      wiring: definition?.wiring ?? null,
+      definitionHash: definition?.hash ?? null,
+      observedLimits: new Map(limits.get(place.pipelineId)?.map(({ step, limitMs }) => [step, limitMs])),
+    };
+  });
+}

@@ -1,0 +1,99 @@
+import { type Tx, sql } from '@/lib/db';
+import { inChunks, isIn } from '@/lib/db/query';
+import { upsert } from '@/lib/db/upsert';
+import type { Fact, Mention } from '@/lib/formats/facts';
+import { hashOf } from '@/lib/hash';
+import { storeRunbooks } from '@/lib/runbooks/store';
+import { type Origin, markFound, markPending } from './pending';
+import { storeDefinition } from './store-definitions';
+import { attemptVersion, mentionVersion, runVersion, versionOf } from './versions';
+
+function runIdOf(fact: Fact): string | undefined {
+  if (fact.kind === 'run') return fact.run.id;
+  if (fact.kind === 'attempt') return fact.attempt.runId;
+  return fact.kind === 'log' ? fact.entry.runId : undefined;
+}
+
+async function storeMentions(tx: Tx, facts: Fact[], origin: Origin) {
+  const known = new Map<string, { key: string; version: string }>();
+  const identify = (mention: Mention) => {
+    const text = JSON.stringify(mention);
+    const identity = known.get(text) ?? { key: hashOf(mention), version: mentionVersion(mention) };
+    known.set(text, identity);
+    return identity;
+  };
+  const mentions = facts.flatMap((fact) => ('mention' in fact ? [{ fact, ...identify(fact.mention) }] : []));
+
+  // Only a list is dated: it is what tells an old name from a new one.
+  const rows = mentions.map(({ fact, key }) => ({
+    key,
+    ...fact.mention,
+    seenAt: fact.kind === 'pipeline' ? fact.seenAt : new Date(0),
+  }));
+  if (await upsert(tx, 'Mention', rows, { key: ['key'], greatest: 'seenAt' }))
+    await markPending(tx, 'identity', [''], origin);
+
+  const ofRuns = mentions.flatMap(({ fact, key, version }) => {
+    const runId = runIdOf(fact);
+    return runId ? [{ runId, mentionKey: key, version }] : [];
+  });
+  return upsert(tx, 'RunMention', ofRuns, { key: ['runId'], greatest: 'version' });
+}
+
+/** Stores facts and marks what they touch for judging. Any order and any repetition leave the same rows. */
+export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin): Promise<void> {
+  const of = <Kind extends Fact['kind']>(kind: Kind) =>
+    facts.filter((fact): fact is Extract<Fact, { kind: Kind }> => fact.kind === kind);
+  const listings = of('full-listing').map(({ runId }) => ({ runId }));
+  const changes = [
+    await storeMentions(tx, facts, origin),
+    await upsert(
+      tx,
+      'Run',
+      of('run').map(({ run, updatedAt }) => ({ ...run, version: runVersion(run, updatedAt) })),
+      { key: ['id'], greatest: 'version' },
+    ),
+    await upsert(
+      tx,
+      'Attempt',
+      of('attempt').map(({ attempt }) => ({ ...attempt, version: attemptVersion(attempt) })),
+      { key: ['runId', 'id'], greatest: 'version' },
+    ),
+    await upsert(
+      tx,
+      'LogEntry',
+      of('log').map(({ entry }) => ({ ...entry, version: versionOf(entry) })),
+      { key: ['key'], greatest: 'version' },
+    ),
+    await upsert(tx, 'FullListing', listings, { key: ['runId'] }),
+  ];
+  if (changes.some(Boolean)) {
+    await markPending(
+      tx,
+      'run',
+      new Set([...facts.flatMap((fact) => runIdOf(fact) ?? []), ...listings.map(({ runId }) => runId)]),
+      origin,
+    );
+  }
+
+  const controls = of('control').map(({ row }) => ({ ...row, version: versionOf(row) }));
+  if (await upsert(tx, 'ControlRow', controls, { key: ['parameterId', 'workspace'], greatest: 'version' })) {
+    await inChunks(
+      controls.map(({ parameterId }) => parameterId),
+      (ids) =>
+        markFound(
+          tx,
+          'run',
+          sql`SELECT "runId" AS "key" FROM "LogEntry" WHERE ${isIn(sql`"parameterId"`, ids)}`,
+          origin,
+        ),
+    );
+  }
+
+  for (const { mention, seenAt, content } of of('definition'))
+    await storeDefinition(tx, hashOf(mention), seenAt, content, origin);
+  await storeRunbooks(
+    tx,
+    of('runbook').map(({ runbook }) => runbook),
+  );
+}

@@ -1,0 +1,126 @@
+import { groupInto, indexBy } from '@/lib/collections';
+import { dayOf } from '@/lib/days';
+import type { Tx } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import { upsert } from '@/lib/db/upsert';
+import type { FamilyMember } from '@/lib/diagnosis/diagnose';
+import type { OccurrenceKind } from '@/lib/diagnosis/states';
+import type { Cause } from '@/lib/diagnosis/types';
+import { gist } from '@/lib/diagnosis/unwrap';
+import { hashOf } from '@/lib/hash';
+import { followMoves } from './follow-moves';
+import type { PlacedRun } from './load-families';
+import type { Origin } from './pending';
+
+const MAX_NAMED_ITEMS = 1000;
+
+const occurrenceId = ({ runId, step, signature }: Cause) => hashOf(runId, step, signature);
+
+function summaryOf({ message, serviceCode }: Cause): string {
+  const text =
+    gist(message) ||
+    (serviceCode ? `Error ${serviceCode}, with no message` : 'No error message was recorded');
+  return text.length > 400 ? `${text.slice(0, 400).toWellFormed()}…` : text;
+}
+
+/** The id of the incident for each key, opening those that are new. */
+async function incidentsFor(
+  tx: Tx,
+  wanted: { key: string; pipelineId: string; step: string; signature: string }[],
+) {
+  const find = async () => {
+    const found = await inChunks(
+      wanted.map(({ key }) => key),
+      (keys) =>
+        tx.client.incident.findMany({ where: { key: { in: keys } }, select: { id: true, key: true } }),
+    );
+    return new Map(found.map(({ key, id }) => [key, id]));
+  };
+  const known = await find();
+  const missing = [...indexBy(wanted, ({ key }) => key).values()].filter(({ key }) => !known.has(key));
+  if (!missing.length) return known;
+  await tx.client.incident.createMany({ data: missing.map((incident) => ({ ...incident, occurrences: 0 })) });
+  return find();
+}
+
+/** Replaces the occurrences of some runs, keeping incidents and decisions with the failures that they were about. */
+export async function storeOccurrences(
+  tx: Tx,
+  members: FamilyMember<PlacedRun>[],
+  zone: string,
+  origin: Origin,
+): Promise<void> {
+  const runIds = members.map(({ facts }) => facts.id);
+  const found = members.flatMap(
+    ({ facts: { id, pipelineId }, diagnosis: { causes, verdict, startedAt } }) => {
+      const kind: OccurrenceKind = verdict === 'swallowed' || verdict === 'logged' ? verdict : 'failed';
+      const own = causes.map(({ cause }) => cause).filter((cause) => cause.runId === id);
+      return own.map((cause) => ({
+        cause,
+        kind,
+        startedAt,
+        incident: {
+          key: hashOf(pipelineId, cause.step, cause.signature),
+          pipelineId,
+          step: cause.step,
+          signature: cause.signature,
+        },
+      }));
+    },
+  );
+  const incidentIds = await incidentsFor(
+    tx,
+    found.map(({ incident }) => incident),
+  );
+  const after = found.map(({ cause, kind, startedAt, incident }) => ({
+    ...cause,
+    id: occurrenceId(cause),
+    incidentId: incidentIds.get(incident.key) ?? 0,
+    kind,
+    runStartedAt: startedAt,
+    day: dayOf(startedAt, zone),
+    summary: summaryOf(cause),
+    items: cause.items.slice(0, MAX_NAMED_ITEMS),
+  }));
+  const before = await inChunks(runIds, (ids) =>
+    tx.client.occurrence.findMany({
+      where: { runId: { in: ids } },
+      select: { id: true, runId: true, step: true, signature: true, incidentId: true },
+    }),
+  );
+
+  await inChunks(
+    before.map(({ id }) => id),
+    (ids) => tx.client.occurrence.deleteMany({ where: { id: { in: ids } } }),
+  );
+  await inChunks(runIds, (ids) => tx.client.runCause.deleteMany({ where: { runId: { in: ids } } }));
+  await upsert(tx, 'Occurrence', after, { key: ['id'] });
+  const links = members.flatMap(({ diagnosis }) =>
+    diagnosis.causes.map(({ cause, waited, path }) => ({
+      runId: diagnosis.id,
+      occurrenceId: occurrenceId(cause),
+      waited,
+      path,
+    })),
+  );
+  await upsert(tx, 'RunCause', links, { key: ['runId', 'occurrenceId'] });
+
+  // What a cause has become: itself, or a new cause of its run that resembles it, perhaps now found in a child.
+  const [byId, existed] = [indexBy(after, ({ id }) => id), new Set(before.map(({ id }) => id))];
+  const linksOf = groupInto(links, ({ runId }) => runId);
+  const moves = before.flatMap((old) => {
+    const all = byId.has(old.id)
+      ? []
+      : (linksOf.get(old.runId) ?? []).flatMap((link) => byId.get(link.occurrenceId) ?? []);
+    const fresh = all.filter(({ id }) => !existed.has(id));
+    const next =
+      byId.get(old.id) ??
+      all.find(({ signature }) => signature === old.signature) ??
+      fresh.find(({ step }) => step === old.step) ??
+      (fresh.length === 1 ? fresh[0] : undefined);
+    return next && next.incidentId !== old.incidentId
+      ? [{ fromRunId: old.runId, toRunId: next.runId, from: old.incidentId, to: next.incidentId }]
+      : [];
+  });
+  await followMoves(tx, moves, origin);
+}

@@ -1,0 +1,54 @@
+import { groupBy } from 'es-toolkit';
+import { type Reader, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { type DefinitionVersion, versionsOf } from '@/lib/diagnosis/definition-at';
+import { parseDefinition } from '@/lib/engine/definition';
+import { type Wiring, wiringOf } from '@/lib/engine/wiring';
+
+const CACHE_SIZE = 2000;
+
+// A hash always names the same content, so an entry is never out of date.
+const cache = new Map<string, Wiring>();
+
+export async function loadWirings(db: Reader, hashes: string[]): Promise<Map<string, Wiring>> {
+  const wirings = new Map(
+    hashes.flatMap((hash) => {
+      const wiring = cache.get(hash);
+      return wiring ? [[hash, wiring] as const] : [];
+    }),
+  );
+  const missing = hashes.filter((hash) => !wirings.has(hash));
+  if (cache.size > CACHE_SIZE) cache.clear();
+  for (const { hash, content } of await inChunks(missing, (some) =>
+    db.client.definition.findMany({ where: { hash: { in: some } } }),
+  )) {
+    const wiring = wiringOf(parseDefinition(content));
+    wirings.set(hash, wiring);
+    cache.set(hash, wiring);
+  }
+  return wirings;
+}
+
+/** Each pipeline's definitions, oldest first. */
+export async function loadDefinitionVersions(
+  db: Reader,
+  pipelineIds: string[],
+): Promise<Map<string, DefinitionVersion[]>> {
+  const sightings = await inChunks(pipelineIds, (ids) =>
+    query<{ pipelineId: string; hash: string; seenAt: Date }>(
+      db,
+      sql`SELECT a."pipelineId", s."hash", s."seenAt" FROM "PipelineAlias" a
+          JOIN "DefinitionSighting" s ON s."mentionKey" = a."mentionKey" WHERE ${isIn(sql`a."pipelineId"`, ids)}`,
+    ),
+  );
+  const wirings = await loadWirings(
+    db,
+    sightings.map(({ hash }) => hash),
+  );
+  return new Map(
+    Object.entries(groupBy(sightings, ({ pipelineId }) => pipelineId)).map(([pipelineId, seen]) => [
+      pipelineId,
+      versionsOf(seen).map(({ hash, seenAt }) => ({ hash, seenAt, wiring: wirings.get(hash) ?? new Map() })),
+    ]),
+  );
+}

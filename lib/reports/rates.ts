@@ -1,0 +1,79 @@
+import { sumBy } from 'es-toolkit';
+import { type Day, startOfDay } from '@/lib/days';
+import { join, raw, sql } from '@/lib/db';
+import { isIn, query, total } from '@/lib/db/query';
+import { hasOnlyAcceptedCauses, recoveryOf } from '@/lib/incidents/later-runs';
+
+import type { View } from '@/lib/view';
+import { type Scope, inScope } from './scope';
+
+export const COUNTED = ['clean', 'retried', 'unchecked', 'swallowed', 'failed', 'cancelled'] as const;
+export type Counts = Record<(typeof COUNTED)[number], number>;
+
+const SUMS = join(COUNTED.map((verdict) => sql`${total(raw(`d."${verdict}"`))} AS ${raw(`"${verdict}"`)}`));
+
+export const finishedOf = ({ clean, retried, unchecked, swallowed, failed }: Counts) =>
+  clean + retried + unchecked + swallowed + failed;
+
+export const runsByDay = (view: View, scope: Scope) =>
+  query<Counts & { day: Day }>(
+    view,
+    sql`SELECT d."day", ${SUMS} FROM "PipelineDay" d WHERE ${inScope('d', scope)} GROUP BY d."day" ORDER BY d."day"`,
+  );
+
+export const runsByPipeline = (view: View, scope: Scope) =>
+  query<Counts & { pipelineId: string }>(
+    view,
+    sql`SELECT d."pipelineId", ${SUMS} FROM "PipelineDay" d WHERE ${inScope('d', scope)} GROUP BY d."pipelineId"`,
+  );
+
+/** Bounding the start as well as the day lets the verdict index do the work. */
+export const runsInScope = (view: View, scope: Scope) =>
+  sql`${inScope('r', scope)} AND r."startedAt" >= ${startOfDay(Math.max(scope.from - 2, 0), view.settings.timeZone)}`;
+
+/** By pipeline, the green runs whose causes are all accepted. */
+export async function acceptedRuns(view: View, scope: Scope): Promise<Map<string, number>> {
+  if (!view.lens.acceptedIncidents.length) return new Map();
+  const rows = await query<{ pipelineId: string; runs: number }>(
+    view,
+    sql`SELECT r."pipelineId", COUNT(*) AS "runs" FROM "JudgedRun" r
+        WHERE r."verdict" = 'swallowed' AND ${runsInScope(view, scope)} AND ${hasOnlyAcceptedCauses('r', view.lens)} GROUP BY r."pipelineId"`,
+  );
+  return new Map(rows.map(({ pipelineId, runs }) => [pipelineId, runs]));
+}
+
+/** Failed and swallowed runs with a cause that no rerun has recovered. */
+async function unrecoveredRuns(view: View, scope: Scope): Promise<number> {
+  const [row] = await query<{ runs: number }>(
+    view,
+    sql`SELECT COUNT(*) AS "runs" FROM "JudgedRun" r
+        WHERE r."verdict" IN ('failed', 'swallowed') AND ${runsInScope(view, scope)} AND EXISTS (
+          SELECT 1 FROM "RunCause" c JOIN "Occurrence" o ON o."id" = c."occurrenceId"
+          WHERE c."runId" = r."id" AND ${recoveryOf('o', view.lens)} IS NULL
+            AND (r."verdict" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)})))`,
+  );
+  return row?.runs ?? 0;
+}
+
+/** With no finished run a rate is unknown, not zero. */
+export const rateOf = (count: number, finished: number) => (finished ? count / finished : null);
+
+export async function runRates(view: View, scope: Scope) {
+  const days = await runsByDay(view, scope);
+  const counts = Object.fromEntries(
+    COUNTED.map((verdict) => [verdict, sumBy(days, (day) => day[verdict])]),
+  ) as Counts;
+  const accepted = sumBy([...(await acceptedRuns(view, scope)).values()], (runs) => runs);
+  const runs = {
+    ...counts,
+    finished: finishedOf(counts),
+    accepted,
+    unrecovered: await unrecoveredRuns(view, scope),
+  };
+  const rates = {
+    reported: rateOf(runs.failed, runs.finished),
+    true: rateOf(runs.failed + runs.swallowed - accepted, runs.finished),
+    unrecovered: rateOf(runs.unrecovered, runs.finished),
+  };
+  return { runs, rates, days };
+}

@@ -1,0 +1,50 @@
+import { sumBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
+import type { Row } from '@/lib/db';
+import { costOf } from '@/lib/diagnosis/cost';
+import { type Usage, addUsage } from '@/lib/diagnosis/usage';
+import { type View, pipelineOf } from '@/lib/view';
+import type { Scope } from './scope';
+
+type Retried = Pick<Row.StepDay, 'extraAttempts' | 'retriedItems' | 'rescued' | 'wastedMs' | 'wastedUsage'>;
+
+const totalOf = (view: View, days: Retried[]) => ({
+  extraAttempts: sumBy(days, (day) => day.extraAttempts),
+  retriedItems: sumBy(days, (day) => day.retriedItems),
+  rescued: sumBy(days, (day) => day.rescued),
+  wastedMs: sumBy(days, (day) => day.wastedMs),
+  cost: costOf(
+    days.reduce<Usage>((sum, day) => addUsage(sum, day.wastedUsage as Usage | null), {}),
+    view.settings.rates,
+  ),
+});
+
+/** What retries cost and what they rescued: in all, by step and by day. */
+export async function retryReport(view: View, { from, to, pipelineIds }: Scope) {
+  const all = await view.client.stepDay.findMany({
+    where: { day: { gte: from, lte: to }, extraAttempts: { gt: 0 } },
+    omit: { durations: true },
+  });
+  const days = all
+    .filter(({ pipelineId }) => !pipelineIds || pipelineIds.includes(pipelineId))
+    .sort((a, b) => a.day - b.day || (a.pipelineId + a.step < b.pipelineId + b.step ? -1 : 1));
+  const bySteps = [...groupInto(days, ({ pipelineId, step }) => `${pipelineId}/${step}`).values()];
+  return {
+    total: totalOf(view, days),
+    steps: bySteps
+      .flatMap((ofStep) =>
+        ofStep[0]
+          ? [
+              {
+                ...pipelineOf(view, ofStep[0].pipelineId),
+                step: ofStep[0].step,
+                type: ofStep[0].type,
+                ...totalOf(view, ofStep),
+              },
+            ]
+          : [],
+      )
+      .sort((a, b) => b.wastedMs - a.wastedMs),
+    days: [...groupInto(days, ({ day }) => day)].map(([day, ofDay]) => ({ day, ...totalOf(view, ofDay) })),
+  };
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { type Day, parseDay } from '@/lib/days';
+import { type Sql, raw, sql } from '@/lib/db';
+import { allOf, isIn } from '@/lib/db/query';
+import { badInput } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+import type { View } from '@/lib/view';
+
+const DayText = z
+  .string()
+  .transform(
+    (text, context) =>
+      parseDay(text) ?? (context.addIssue(`"${text}" is not a day such as 2026-03-01`), z.NEVER),
+  );
+
+const ScopeInput = z.object({
+  from: DayText.optional(),
+  to: DayText.optional(),
+  days: z.coerce.number().int().min(1).max(3660).default(30),
+  workspace: z.string().optional(),
+  pipeline: z.string().optional(),
+});
+
+/** Which runs a report covers: those that started on these days, both included. */
+export interface Scope {
+  from: Day;
+  to: Day;
+  /** Null for every pipeline. */
+  pipelineIds: string[] | null;
+}
+
+export function pipelinesIn(
+  view: View,
+  { workspace, pipeline }: { workspace?: string; pipeline?: string },
+): string[] | null {
+  if (!workspace && !pipeline) return null;
+  const wanted = [...view.pipelines.values()].filter(
+    (one) =>
+      (!workspace || one.workspace.toLowerCase() === workspace.toLowerCase()) &&
+      (!pipeline || one.id === pipeline),
+  );
+  return wanted.map(({ id }) => id);
+}
+
+export function scopeOf(view: View, input: unknown): Scope {
+  const { days, to = view.today, from = to - days + 1, ...place } = validate(ScopeInput, input);
+  if (from > to) throw badInput('The period ends before it starts.');
+  return { from, to, pipelineIds: pipelinesIn(view, place) };
+}
+
+export const inScope = (alias: string, { from, to, pipelineIds }: Scope, pipelineAlias = alias): Sql =>
+  allOf(
+    sql`${raw(alias)}."day" BETWEEN ${from} AND ${to}`,
+    pipelineIds && isIn(sql`${raw(pipelineAlias)}."pipelineId"`, pipelineIds),
+  );

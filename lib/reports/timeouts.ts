@@ -1,0 +1,99 @@
+import { indexBy } from '@/lib/collections';
+import { type Row, sql } from '@/lib/db';
+import { allOf, isIn, query } from '@/lib/db/query';
+import { daysToBreach, quantile, suggestedLimit } from '@/lib/diagnosis/durations';
+import { isDefaultLimit } from '@/lib/diagnosis/timeouts';
+import type { LimitSource } from '@/lib/diagnosis/types';
+import { type View, pipelineOf } from '@/lib/view';
+import { type Scope, inScope } from './scope';
+
+export const CONCERNS = ['timed-out', 'creeping', 'default'] as const;
+export type Concern = (typeof CONCERNS)[number];
+
+const CREEP_HORIZON_DAYS = 60;
+
+const keyOf = ({ pipelineId, step }: { pipelineId: string; step: string }) => `${pipelineId}/${step}`;
+
+/** The steps that timed out, are creeping up on their limit, or were left on the default. Worst first. */
+export async function timeoutReport(view: View, scope: Scope) {
+  const timedOutDays = await query<{
+    pipelineId: string;
+    step: string;
+    type: string;
+    timedOut: number;
+    limitMs: number | null;
+    limitSource: string | null;
+  }>(
+    view,
+    sql`SELECT d."pipelineId", d."step", d."type", d."timedOut", d."limitMs", d."limitSource" FROM "StepDay" d WHERE ${inScope('d', scope)} AND d."timedOut" > 0 ORDER BY d."day"`,
+  );
+  const timedOut = new Map<string, (typeof timedOutDays)[number]>();
+  for (const day of timedOutDays)
+    timedOut.set(keyOf(day), { ...day, timedOut: day.timedOut + (timedOut.get(keyOf(day))?.timedOut ?? 0) });
+  const baselines = indexBy(
+    await query<Row.StepBaseline>(
+      view,
+      sql`SELECT * FROM "StepBaseline" WHERE ${allOf(sql`"lastDay" >= ${scope.from}`, scope.pipelineIds && isIn(sql`"pipelineId"`, scope.pipelineIds))}`,
+    ),
+    keyOf,
+  );
+
+  const steps = [
+    ...new Map([...baselines, ...timedOut] as [string, Row.StepBaseline | (typeof timedOutDays)[number]][]),
+  ].flatMap(([key, { pipelineId, step, type, limitMs, limitSource }]) => {
+    const baseline = baselines.get(key);
+    const count = timedOut.get(key)?.timedOut ?? 0;
+    const breach = baseline ? daysToBreach(baseline, baseline.limitMs) : null;
+    const daysLeft = breach !== null && breach <= CREEP_HORIZON_DAYS ? breach : null;
+    const concern: Concern | null = count
+      ? 'timed-out'
+      : daysLeft !== null
+        ? 'creeping'
+        : limitMs && isDefaultLimit(limitMs)
+          ? 'default'
+          : null;
+    if (!concern) return [];
+    const { medianMs = null, p95Ms = null, samples = 0 } = baseline ?? {};
+    const suggestedMs = baseline ? suggestedLimit(baseline) : null;
+    return [
+      {
+        ...pipelineOf(view, pipelineId),
+        step,
+        type,
+        concern,
+        timedOut: count,
+        limitMs,
+        limitSource: limitSource as LimitSource | null,
+        medianMs,
+        p95Ms,
+        samples,
+        suggestedMs,
+        daysToBreach: daysLeft,
+      },
+    ];
+  });
+  return steps.sort(
+    (a, b) =>
+      CONCERNS.indexOf(a.concern) - CONCERNS.indexOf(b.concern) ||
+      b.timedOut - a.timedOut ||
+      (a.daysToBreach ?? 0) - (b.daysToBreach ?? 0) ||
+      (b.medianMs ?? 0) - (a.medianMs ?? 0) ||
+      (keyOf(a) < keyOf(b) ? -1 : 1),
+  );
+}
+export type TimeoutRow = Awaited<ReturnType<typeof timeoutReport>>[number];
+
+/** One step's durations against its limit, day by day. */
+export async function durationsByDay(view: View, { from, to }: Scope, pipelineId: string, step: string) {
+  const days = await view.client.stepDay.findMany({
+    where: { pipelineId, step, day: { gte: from, lte: to } },
+    orderBy: { day: 'asc' },
+  });
+  return days.map(({ day, durations, longestMs, limitMs, timedOut }) => ({
+    day,
+    medianMs: quantile(durations as number[], 0.5),
+    longestMs,
+    limitMs,
+    timedOut,
+  }));
+}

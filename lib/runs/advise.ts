@@ -1,0 +1,98 @@
+import { groupInto, indexBy } from '@/lib/collections';
+import { sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { adviseRerun } from '@/lib/diagnosis/advice';
+import { goodRerunOf } from '@/lib/incidents/later-runs';
+import type { View } from '@/lib/view';
+import type { SeenCause } from './causes';
+import { type JudgedRun, loadWaitingChains } from './judged-runs';
+
+interface Later {
+  id: string;
+  recoveredBy: string | null;
+  newerRunning: string | null;
+  laterSuccess: string | null;
+}
+
+const loadLater = (view: View, runIds: string[]) =>
+  inChunks(runIds, (ids) =>
+    query<Later>(
+      view,
+      sql`SELECT r."id", ${goodRerunOf('r', view.lens)} AS "recoveredBy",
+            (SELECT MIN(n."id") FROM "JudgedRun" n
+              WHERE n."verdict" = 'running' AND n."pipelineId" || '' = r."pipelineId" AND n."startedAt" > r."startedAt") AS "newerRunning",
+            (SELECT n."id" FROM "JudgedRun" n
+              WHERE n."pipelineId" = r."pipelineId" AND n."topStartedAt" > r."startedAt" AND n."topRunId" <> r."topRunId" AND n."state" = 'succeeded'
+              ORDER BY n."topStartedAt", n."id" LIMIT 1) AS "laterSuccess"
+          FROM "JudgedRun" r WHERE ${isIn(sql`r."id"`, ids)}`,
+    ),
+  );
+
+/** In how many runs of each group each incident occurred. */
+async function loadRepeats(view: View, groupIds: string[]) {
+  const rows = await inChunks(groupIds, (ids) =>
+    query<{ groupId: string; incidentId: number; runs: number }>(
+      view,
+      sql`SELECT r."groupId", o."incidentId", COUNT(DISTINCT r."id") AS "runs" FROM "JudgedRun" r
+          JOIN "RunCause" c ON c."runId" = r."id" JOIN "Occurrence" o ON o."id" = c."occurrenceId"
+          WHERE ${isIn(sql`r."groupId"`, ids)} GROUP BY r."groupId", o."incidentId"`,
+    ),
+  );
+  return new Map(rows.map(({ groupId, incidentId, runs }) => [`${groupId}/${incidentId}`, runs]));
+}
+
+/** Gathers what happened around some runs, and gives each its advice and the run to start from. */
+export async function adviseRuns(view: View, runs: JudgedRun[], causes: SeenCause[]) {
+  const chains = await loadWaitingChains(view, runs);
+  const members = [...chains.values()].flat();
+  const onPaths = causes.flatMap(({ path }) => path.map(({ runId }) => runId));
+  const later = indexBy(await loadLater(view, [...members.map(({ id }) => id), ...onPaths]), ({ id }) => id);
+  const repeats = await loadRepeats(
+    view,
+    members.map(({ groupId }) => groupId),
+  );
+  const swallowed = runs.filter(({ verdict }) => verdict === 'swallowed').map(({ id }) => id);
+  const working = await inChunks(swallowed, (ids) =>
+    view.client.stepResult.findMany({
+      where: {
+        runId: { in: ids },
+        role: { in: ['work', 'call'] },
+        outcome: { in: ['succeeded', 'retried'] },
+      },
+      select: { runId: true, step: true, startedAt: true },
+    }),
+  );
+  const stepsOf = groupInto(
+    working.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime()),
+    ({ runId }) => runId,
+  );
+  const causesOf = groupInto(
+    causes.filter(({ accepted }) => !accepted),
+    ({ seenFrom }) => seenFrom,
+  );
+  const recovery = (runIds: string[]) => runIds.map((id) => later.get(id)?.recoveredBy).find(Boolean) ?? null;
+
+  return new Map(
+    runs.map((run) => {
+      const chain = chains.get(run.id) ?? [run];
+      const own = causesOf.get(run.id) ?? [];
+      const advice = adviseRerun({
+        verdict: run.verdict,
+        recoveredBy: recovery(chain.map(({ id }) => id)),
+        newerRunning: later.get(run.id)?.newerRunning ?? null,
+        laterSuccess: later.get(run.id)?.laterSuccess ?? null,
+        laterSteps: (stepsOf.get(run.id) ?? [])
+          .filter(({ startedAt }) => own.some(({ failedAt }) => failedAt <= startedAt))
+          .map(({ step }) => step),
+        causes: own.map(({ step, errorClass, runbook, incidentId, path }) => ({
+          step,
+          errorClass,
+          runbook,
+          timesInGroup: Math.max(...chain.map(({ groupId }) => repeats.get(`${groupId}/${incidentId}`) ?? 0)),
+          recoveredAloneBy: recovery(path.map(({ runId }) => runId).filter((id) => id !== run.id)),
+        })),
+      });
+      return [run.id, { ...advice, start: chain.at(-1) ?? run }];
+    }),
+  );
+}

@@ -1,0 +1,65 @@
+import { indexBy } from '@/lib/collections';
+import type { Row } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import { matchRunbook } from '@/lib/diagnosis/runbook-match';
+import type { OccurrenceKind } from '@/lib/diagnosis/states';
+import type { ErrorClass, Evidence, PathStep } from '@/lib/diagnosis/types';
+import { type View, pipelineOf } from '@/lib/view';
+
+function describe(view: View, row: Row.Occurrence, pipelineId: string) {
+  const occurrence = {
+    ...row,
+    ...pipelineOf(view, pipelineId),
+    kind: row.kind as OccurrenceKind,
+    errorClass: row.errorClass as ErrorClass,
+    teamCodes: row.teamCodes as string[],
+    items: row.items as string[],
+    evidence: row.evidence as Evidence[],
+    accepted: view.lens.acceptedIncidents.includes(row.incidentId),
+  };
+  return { ...occurrence, runbook: matchRunbook(occurrence, view.runbooks) };
+}
+
+/** An occurrence with what people have decided of it: its runbook, and whether it is accepted. */
+export type Occurrence = ReturnType<typeof describe>;
+
+export async function loadOccurrences(view: View, ids: string[]): Promise<Map<string, Occurrence>> {
+  const rows = await inChunks(ids, (some) =>
+    view.client.occurrence.findMany({ where: { id: { in: some } } }),
+  );
+  const incidents = await inChunks(
+    rows.map(({ incidentId }) => incidentId),
+    (some) =>
+      view.client.incident.findMany({ where: { id: { in: some } }, select: { id: true, pipelineId: true } }),
+  );
+  const byId = indexBy(incidents, ({ id }) => id);
+  return new Map(
+    rows.map((row) => [row.id, describe(view, row, byId.get(row.incidentId)?.pipelineId ?? '')]),
+  );
+}
+
+export type SeenCause = Occurrence & { seenFrom: string; waited: boolean; path: PathStep[] };
+
+/** The causes of some runs, their children's included: earliest first, and accepted ones last. */
+export async function loadCauses(view: View, runIds: string[]): Promise<SeenCause[]> {
+  const links = await inChunks(runIds, (some) =>
+    view.client.runCause.findMany({ where: { runId: { in: some } } }),
+  );
+  const occurrences = await loadOccurrences(
+    view,
+    links.map(({ occurrenceId }) => occurrenceId),
+  );
+  return links
+    .flatMap(({ runId, occurrenceId, waited, path }) => {
+      const occurrence = occurrences.get(occurrenceId);
+      return occurrence
+        ? [{ ...occurrence, seenFrom: runId, waited, path: path as unknown as PathStep[] }]
+        : [];
+    })
+    .sort(
+      (a, b) =>
+        Number(a.accepted) - Number(b.accepted) ||
+        a.failedAt.getTime() - b.failedAt.getTime() ||
+        (a.id < b.id ? -1 : 1),
+    );
+}

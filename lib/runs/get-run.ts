@@ -1,0 +1,30 @@
+import { type View } from '@/lib/view';
+import { loadCauses } from './causes';
+import { rerunGuidance } from './guidance';
+import { loadJudgedRuns, summariseRun } from './judged-runs';
+import { portalLink } from './portal';
+
+export const normalRunId = (text: string) =>
+  text
+    .trim()
+    .toLowerCase()
+    .replace(/[^\w.:-]/g, '');
+
+/** One run with its causes and rerun guidance: what the page, the API and the command line all show. */
+export async function getRun(view: View, runId: string) {
+  const [run] = await loadJudgedRuns(view, [normalRunId(runId)]);
+  if (!run) return null;
+  const causes = await loadCauses(view, [run.id]);
+  const pipeline = view.pipelines.get(run.pipelineId);
+  return {
+    ...summariseRun(view, run),
+    service: pipeline?.service || null,
+    complete: run.complete,
+    parentRunId: run.parentRunId,
+    groupId: run.groupId,
+    portalUrl: pipeline && run.status ? portalLink(pipeline, run.id) : null,
+    causes,
+    rerun: await rerunGuidance(view, run, causes),
+  };
+}
+export type RunReport = NonNullable<Awaited<ReturnType<typeof getRun>>>;

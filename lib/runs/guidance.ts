@@ -1,0 +1,96 @@
+import { groupInto } from '@/lib/collections';
+import { DAY } from '@/lib/days';
+import { inChunks } from '@/lib/db/query';
+import { type PlanRun, planRerun } from '@/lib/diagnosis/rerun-plan';
+import { loadWirings } from '@/lib/pipelines/definitions';
+import { type View, pipelineOf } from '@/lib/view';
+import { adviseRuns } from './advise';
+import { type SeenCause, loadCauses } from './causes';
+import { type JudgedRun, findJudgedRuns, summariseRun } from './judged-runs';
+import { portalLink, rerunCommand } from './portal';
+
+async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
+  const family = new Map([[start.id, start]]);
+  for (let frontier = [start]; frontier.length;) {
+    const children = await inChunks(
+      frontier.map(({ id }) => id),
+      (ids) => findJudgedRuns(view, { where: { parentRunId: { in: ids }, countsInParent: true } }),
+    );
+    frontier = children.filter(({ id }) => !family.has(id));
+    frontier.forEach((run) => family.set(run.id, run));
+  }
+  const runs = [...family.values()].sort(
+    (a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1),
+  );
+  const results = await inChunks(family.keys(), (ids) =>
+    view.client.stepResult.findMany({
+      where: { runId: { in: ids } },
+      omit: { durations: true, wastedUsage: true },
+    }),
+  );
+  results.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.step < b.step ? -1 : 1));
+  const steps = groupInto(results, ({ runId }) => runId);
+  const children = groupInto(
+    runs.filter((run) => run !== start),
+    ({ parentRunId }) => parentRunId,
+  );
+  const wirings = await loadWirings(
+    view,
+    runs.flatMap(({ definitionHash }) => definitionHash ?? []),
+  );
+
+  const build = ({ id, pipelineId, verdict, complete, definitionHash }: JudgedRun): PlanRun => ({
+    id,
+    pipeline: pipelineOf(view, pipelineId).pipeline,
+    verdict,
+    complete,
+    wiring: wirings.get(definitionHash ?? '') ?? null,
+    steps: (steps.get(id) ?? []) as PlanRun['steps'],
+    children: (children.get(id) ?? []).map((child) => ({
+      callerStep: child.callerStep ?? '',
+      run: build(child),
+    })),
+  });
+  return build(start);
+}
+
+/** Fabric has no run groups. A run started by hand soon after is probably a rerun, but only a person can say. */
+async function probableRerun(view: View, { pipelineId, startedAt }: JudgedRun) {
+  const soon = { gt: startedAt, lt: new Date(startedAt.getTime() + 3 * DAY) };
+  const [run] = await findJudgedRuns(view, {
+    where: { pipelineId, startedAt: soon, manual: true, parentRunId: null, state: 'succeeded' },
+    orderBy: { startedAt: 'asc' },
+    take: 1,
+  });
+  return run ? summariseRun(view, run) : null;
+}
+
+/** Everything that a person needs to rerun a run, or to decide not to. */
+export async function rerunGuidance(view: View, run: JudgedRun, causes: SeenCause[]) {
+  const {
+    advice = 'check-first',
+    reasons = [],
+    start = run,
+  } = (await adviseRuns(view, [run], causes)).get(run.id) ?? {};
+  // The rerun starts at the top, so its safety is that of all that the top run repeats.
+  const startCauses = start === run ? causes : await loadCauses(view, [start.id]);
+  const plan = planRerun(await loadPlanRun(view, start), [...causes, ...startCauses]);
+  const pipeline = view.pipelines.get(start.pipelineId);
+  const fact = await view.client.run.findUnique({ where: { id: start.id }, select: { parameters: true } });
+  const failedSteps = [
+    ...new Set(startCauses.filter(({ waited }) => waited).flatMap(({ path }) => path[0]?.step ?? [])),
+  ];
+  const wanted = advice !== 'none' && !!fact;
+  return {
+    advice,
+    reasons,
+    ...plan,
+    startFrom: summariseRun(view, start),
+    parameters: (fact?.parameters ?? null) as Record<string, string> | null,
+    portalUrl: pipeline && fact ? portalLink(pipeline, start.id) : null,
+    command:
+      pipeline && wanted ? rerunCommand(pipeline, { runId: start.id, whole: plan.whole, failedSteps }) : null,
+    probableRerun: wanted && pipeline?.service === 'fabric' ? await probableRerun(view, start) : null,
+  };
+}
+export type Guidance = Awaited<ReturnType<typeof rerunGuidance>>;

@@ -1,0 +1,25 @@
+import { isEqual } from 'es-toolkit';
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import type { Db } from '@/lib/db';
+import { markAllForRebuild } from '@/lib/ingest/pending';
+import { validate } from '@/lib/validate';
+import { Settings, readSettings, storeValue } from './settings';
+
+const Change = z.partialRecord(Settings.keyof(), z.unknown());
+
+/** Changes the settings that are given and keeps the rest. */
+export function changeSettings(db: Db, actor: Actor, input: unknown): Promise<Settings> {
+  const change = validate(Change, input);
+  return db.write(async (tx) => {
+    const before = await readSettings(tx);
+    const rates = { ...before.rates, ...validate(z.looseObject({}).optional(), change.rates) };
+    const after = validate(Settings, { ...before, ...change, rates });
+    await storeValue(tx, 'team', after);
+    await audit(tx, actor, 'settings.change', 'settings', JSON.stringify(change));
+    if (after.timeZone !== before.timeZone || !isEqual(after.errorWords, before.errorWords))
+      await markAllForRebuild(tx);
+    return after;
+  });
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import type { Reader, Tx } from '@/lib/db';
+import { upsert } from '@/lib/db/upsert';
+import { Rates } from '@/lib/diagnosis/cost';
+import { DEFAULT_ERROR_WORDS } from '@/lib/diagnosis/exit-value';
+import { TimeZone } from '@/lib/formats/options';
+
+export const Settings = z.object({
+  timeZone: TimeZone.default('UTC'),
+  errorWords: z.array(z.string().trim().min(1).max(100)).max(50).default(DEFAULT_ERROR_WORDS),
+  // A day and a bit, so that a nightly export that is a little late is not yet stale.
+  staleAfterHours: z.number().min(1).max(2400).default(26),
+  retiredWorkspaces: z.array(z.string().max(400)).max(1000).default([]),
+  rates: Rates.prefault({}),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const readValue = async (db: Reader, key: string): Promise<unknown> =>
+  (await db.client.setting.findUnique({ where: { key } }))?.value;
+
+export const storeValue = (tx: Tx, key: string, value: object) =>
+  upsert(tx, 'Setting', [{ key, value }], { key: ['key'] });
+
+export const readSettings = async (db: Reader): Promise<Settings> =>
+  Settings.parse((await readValue(db, 'team')) ?? {});

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { afterAll, beforeAll, beforeEach, describe } from 'vitest';
+import { connect } from '@/lib/db/connect';
+import { Prisma } from '@/lib/db/generated/sqlite/client';
+import { migrate } from '@/lib/db/migrate';
+
+export const MIGRATIONS = join(import.meta.dirname, '../prisma/migrations');
+
+const server = process.env.TEST_DATABASE_URL;
+
+async function administer(statement) {
+  const client = new pg.Client(server);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
+
+/** A place for a new, empty database. */
+export async function newLocation(dialect) {
+  const dataDir = mkdtempSync(join(tmpdir(), 'failpath-test-'));
+  const removeFolder = () => rmSync(dataDir, { recursive: true, force: true });
+  if (dialect === 'sqlite') return { dataDir, databaseUrl: undefined, remove: removeFolder };
+  const name = `failpath_test_${randomBytes(6).toString('hex')}`;
+  await administer(`CREATE DATABASE ${name}`);
+  await administer(`ALTER DATABASE ${name} SET timezone = 'America/New_York'`);
+  const url = new URL(server);
+  url.pathname = name;
+  return {
+    dataDir,
+    databaseUrl: url.href,
+    remove: () => administer(`DROP DATABASE ${name} WITH (FORCE)`).then(removeFolder),
+  };
+}
+
+export const emptyTables = (db) =>
+  db.write(async ({ client }) => {
+    for (const table of Object.values(Prisma.ModelName))
+      await client.$executeRawUnsafe(`DELETE FROM "${table}"`);
+  });
+
+/** Runs a suite on SQLite, and on PostgreSQL when TEST_DATABASE_URL names a server. Each test starts with empty tables. */
+export function onBothDatabases(title, suite) {
+  for (const dialect of ['sqlite', 'postgres']) {
+    describe.skipIf(dialect === 'postgres' && !server)(`${title} (${dialect})`, () => {
+      const db = {};
+      const location = {};
+      beforeAll(async () => {
+        Object.assign(location, await newLocation(dialect));
+        await migrate(location, MIGRATIONS);
+        Object.assign(db, connect(location));
+      });
+      beforeEach(() => emptyTables(db));
+      afterAll(async () => {
+        await db.close();
+        await location.remove();
+      });
+      suite(db, location);
+    });
+  }
+}
