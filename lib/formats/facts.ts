@@ -83,6 +83,8 @@ export interface LogEntry {
   parameterId: string;
   rowsCopied: number | null;
   loggedAt: Date | null;
+  /** As the log spells it, if it has such a column. */
+  status: string;
 }
 
 export interface ControlRow {

@@ -34,6 +34,7 @@ function logLayout(
           code: messageText(cell('code'), 200),
           message: messageText(cell('message')),
           failureType: nameOf(cell('failureType')),
+          status: nameOf(cell('status')),
           item: messageText(cell('item'), 200),
           parameterId: nameOf(cell('parameterId')),
           rowsCopied: /^\d{1,15}$/.test(rows) ? Number(rows) : null,

@@ -85,9 +85,28 @@ CREATE TABLE "LogEntry" (
     "parameterId" TEXT NOT NULL,
     "rowsCopied" DOUBLE PRECISION,
     "loggedAt" TIMESTAMPTZ(3),
+    "status" TEXT NOT NULL DEFAULT '',
     "version" TEXT NOT NULL,
 
     CONSTRAINT "LogEntry_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "LogReading" (
+    "id" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "mentionKey" TEXT NOT NULL,
+    "entry" JSONB NOT NULL,
+
+    CONSTRAINT "LogReading_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ImportedReading" (
+    "readingId" TEXT NOT NULL,
+    "importId" TEXT NOT NULL,
+
+    CONSTRAINT "ImportedReading_pkey" PRIMARY KEY ("readingId","importId")
 );
 
 -- CreateTable
@@ -155,6 +174,16 @@ CREATE TABLE "LoggedName" (
     "seenAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "LoggedName_pkey" PRIMARY KEY ("itemId","name")
+);
+
+-- CreateTable
+CREATE TABLE "LogMatch" (
+    "key" TEXT NOT NULL,
+    "pipelineId" TEXT NOT NULL,
+    "loggedAt" TIMESTAMPTZ(3) NOT NULL,
+    "runId" TEXT,
+
+    CONSTRAINT "LogMatch_pkey" PRIMARY KEY ("key")
 );
 
 -- CreateTable
@@ -362,6 +391,16 @@ CREATE TABLE "Runbook" (
 );
 
 -- CreateTable
+CREATE TABLE "SavedMapping" (
+    "name" TEXT NOT NULL,
+    "mapping" JSONB NOT NULL,
+    "savedBy" TEXT NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SavedMapping_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
 CREATE TABLE "IncidentDecision" (
     "id" SERIAL NOT NULL,
     "incidentId" INTEGER NOT NULL,
@@ -468,8 +507,22 @@ CREATE TABLE "Import" (
     "error" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "finishedAt" TIMESTAMPTZ(3),
+    "added" INTEGER NOT NULL DEFAULT 0,
+    "undoneBy" TEXT,
 
     CONSTRAINT "Import_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RejectedRow" (
+    "importId" TEXT NOT NULL,
+    "part" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "line" INTEGER NOT NULL,
+    "reason" TEXT NOT NULL,
+    "values" TEXT NOT NULL,
+
+    CONSTRAINT "RejectedRow_pkey" PRIMARY KEY ("importId","part","position")
 );
 
 -- CreateTable
@@ -499,7 +552,19 @@ CREATE INDEX "LogEntry_runId_idx" ON "LogEntry"("runId");
 CREATE INDEX "LogEntry_parameterId_idx" ON "LogEntry"("parameterId");
 
 -- CreateIndex
+CREATE INDEX "LogReading_runId_idx" ON "LogReading"("runId");
+
+-- CreateIndex
+CREATE INDEX "ImportedReading_importId_readingId_idx" ON "ImportedReading"("importId", "readingId");
+
+-- CreateIndex
 CREATE INDEX "PipelineAlias_pipelineId_idx" ON "PipelineAlias"("pipelineId");
+
+-- CreateIndex
+CREATE INDEX "LogMatch_pipelineId_loggedAt_idx" ON "LogMatch"("pipelineId", "loggedAt");
+
+-- CreateIndex
+CREATE INDEX "LogMatch_runId_idx" ON "LogMatch"("runId");
 
 -- CreateIndex
 CREATE INDEX "JudgedRun_startedAt_id_idx" ON "JudgedRun"("startedAt", "id");

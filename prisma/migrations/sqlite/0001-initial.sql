@@ -77,7 +77,24 @@ CREATE TABLE "LogEntry" (
     "parameterId" TEXT NOT NULL,
     "rowsCopied" REAL,
     "loggedAt" DATETIME,
+    "status" TEXT NOT NULL DEFAULT '',
     "version" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "LogReading" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "runId" TEXT NOT NULL,
+    "mentionKey" TEXT NOT NULL,
+    "entry" JSONB NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ImportedReading" (
+    "readingId" TEXT NOT NULL,
+    "importId" TEXT NOT NULL,
+
+    PRIMARY KEY ("readingId", "importId")
 );
 
 -- CreateTable
@@ -139,6 +156,14 @@ CREATE TABLE "LoggedName" (
     "seenAt" DATETIME NOT NULL,
 
     PRIMARY KEY ("itemId", "name")
+);
+
+-- CreateTable
+CREATE TABLE "LogMatch" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "pipelineId" TEXT NOT NULL,
+    "loggedAt" DATETIME NOT NULL,
+    "runId" TEXT
 );
 
 -- CreateTable
@@ -336,6 +361,14 @@ CREATE TABLE "Runbook" (
 );
 
 -- CreateTable
+CREATE TABLE "SavedMapping" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "mapping" JSONB NOT NULL,
+    "savedBy" TEXT NOT NULL,
+    "updatedAt" DATETIME NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "IncidentDecision" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "incidentId" INTEGER NOT NULL,
@@ -425,7 +458,21 @@ CREATE TABLE "Import" (
     "report" JSONB,
     "error" TEXT,
     "createdAt" DATETIME NOT NULL,
-    "finishedAt" DATETIME
+    "finishedAt" DATETIME,
+    "added" INTEGER NOT NULL DEFAULT 0,
+    "undoneBy" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "RejectedRow" (
+    "importId" TEXT NOT NULL,
+    "part" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "line" INTEGER NOT NULL,
+    "reason" TEXT NOT NULL,
+    "values" TEXT NOT NULL,
+
+    PRIMARY KEY ("importId", "part", "position")
 );
 
 -- CreateTable
@@ -453,7 +500,19 @@ CREATE INDEX "LogEntry_runId_idx" ON "LogEntry"("runId");
 CREATE INDEX "LogEntry_parameterId_idx" ON "LogEntry"("parameterId");
 
 -- CreateIndex
+CREATE INDEX "LogReading_runId_idx" ON "LogReading"("runId");
+
+-- CreateIndex
+CREATE INDEX "ImportedReading_importId_readingId_idx" ON "ImportedReading"("importId", "readingId");
+
+-- CreateIndex
 CREATE INDEX "PipelineAlias_pipelineId_idx" ON "PipelineAlias"("pipelineId");
+
+-- CreateIndex
+CREATE INDEX "LogMatch_pipelineId_loggedAt_idx" ON "LogMatch"("pipelineId", "loggedAt");
+
+-- CreateIndex
+CREATE INDEX "LogMatch_runId_idx" ON "LogMatch"("runId");
 
 -- CreateIndex
 CREATE INDEX "JudgedRun_startedAt_id_idx" ON "JudgedRun"("startedAt", "id");
