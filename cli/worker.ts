@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { JOB_KINDS, work } from '@/lib/jobs/worker';
+import { work } from '@/lib/jobs/work';
+import { JOB_KINDS } from '@/lib/jobs/worker';
 import { withDatabase } from './database';
 
 async function runWorker() {

@@ -3,20 +3,25 @@ import type { Db, Row, Tx } from '@/lib/db';
 
 export const LEASE_MS = 30_000;
 
-/** Adds a job, or brings it forward if it is already waiting. There is at most one of a kind and key. */
-export async function enqueue(tx: Tx, kind: string, key: string, runAt: Date): Promise<void> {
-  await tx.client.job.upsert({
-    where: { kind_key: { kind, key } },
-    create: { kind, key, runAt, attempts: 0 },
-    update: {},
+const earlier = (a: Date | null | undefined, b: Date) => (a && a < b ? a : b);
+
+/**
+ * Adds a job, or brings it forward. There is at most one of a kind and key.
+ * One that is running now runs again, since it may have missed whatever prompted this.
+ */
+export async function enqueue({ client }: Tx, kind: string, key: string, runAt: Date): Promise<void> {
+  const job = await client.job.findUnique({ where: { kind_key: { kind, key } } });
+  if (!job) return void (await client.job.create({ data: { kind, key, runAt, attempts: 0 } }));
+  await client.job.update({
+    where: { id: job.id },
+    data: job.leaseId ? { againAt: earlier(job.againAt, runAt) } : { runAt: earlier(job.runAt, runAt) },
   });
-  await tx.client.job.updateMany({ where: { kind, key, runAt: { gt: runAt } }, data: { runAt } });
 }
 
-/** Takes the job that has been due longest. A job whose worker died is due again once its lease ends. */
-export async function leaseJob(db: Db, now: Date): Promise<Row.Job | null> {
+/** Takes the job of these kinds that has been due longest. A job whose worker died is due again once its lease ends. */
+export async function leaseJob(db: Db, kinds: string[], now: Date): Promise<Row.Job | null> {
   const due = {
-    where: { runAt: { lte: now }, OR: [{ leasedUntil: null }, { leasedUntil: { lte: now } }] },
+    where: { kind: { in: kinds }, runAt: { lte: now }, OR: [{ leasedUntil: null }, { leasedUntil: { lte: now } }] },
     orderBy: { runAt: 'asc' as const },
   };
   // Looking first keeps an idle worker from taking the write lock.
@@ -27,6 +32,7 @@ export async function leaseJob(db: Db, now: Date): Promise<Row.Job | null> {
       leaseId: randomUUID(),
       leasedUntil: new Date(now.getTime() + LEASE_MS),
       attempts: { increment: 1 },
+      againAt: null,
     };
     return job && client.job.update({ where: { id: job.id }, data });
   });
@@ -34,18 +40,23 @@ export async function leaseJob(db: Db, now: Date): Promise<Row.Job | null> {
 
 const held = ({ id, leaseId }: Row.Job) => ({ id, leaseId });
 
-export const renewLease = (db: Db, job: Row.Job, now: Date) =>
-  db.write((tx) =>
-    tx.client.job.updateMany({ where: held(job), data: { leasedUntil: new Date(now.getTime() + LEASE_MS) } }),
-  );
+/** False once another worker has taken the job over, or the job has been deleted. */
+export async function renewLease({ client }: Tx, job: Row.Job, now: Date): Promise<boolean> {
+  const { count } = await client.job.updateMany({
+    where: held(job),
+    data: { leasedUntil: new Date(now.getTime() + LEASE_MS) },
+  });
+  return count > 0;
+}
 
-export const finishJob = (db: Db, job: Row.Job) =>
-  db.write((tx) => tx.client.job.deleteMany({ where: held(job) }));
-
-export const releaseJob = (db: Db, job: Row.Job, runAt: Date, attempts: number) =>
-  db.write((tx) =>
-    tx.client.job.updateMany({
+/** Gives a job back, to run next at `nextAt`. With no such time it is done, unless it was asked for again. */
+export const releaseJob = (db: Db, job: Row.Job, nextAt: Date | null, attempts: number) =>
+  db.write(async ({ client }) => {
+    const { againAt = null } = (await client.job.findFirst({ where: held(job) })) ?? {};
+    const runAt = nextAt ? earlier(againAt, nextAt) : againAt;
+    if (!runAt) return void (await client.job.deleteMany({ where: held(job) }));
+    await client.job.updateMany({
       where: held(job),
-      data: { runAt, attempts, leaseId: null, leasedUntil: null },
-    }),
-  );
+      data: { runAt, attempts, leaseId: null, leasedUntil: null, againAt: null },
+    });
+  });
