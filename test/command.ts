@@ -17,7 +17,8 @@ export function start({ dataDir, databaseUrl = '' }, [program, ...args], env = {
   return { child, output, ended };
 }
 
-export const startFailpath = (location, args, env) => start(location, [process.execPath, COMMAND, ...args], env);
+export const startFailpath = (location, args, env) =>
+  start(location, [process.execPath, COMMAND, ...args], env);
 
 /** Runs the built command to its end. */
 export const failpath = (location, ...args) => startFailpath(location, args).ended;

@@ -19,7 +19,10 @@ const FAULTS: [RegExp, string][] = [
     /^(?:SQLITE_READONLY\w*|SQLITE_CANTOPEN\w*|EROFS)$/m,
     'The database file cannot be written. Check that FAILPATH_DATA_DIR belongs to this user.',
   ],
-  [/^(?:SQLITE_CORRUPT\w*|SQLITE_NOTADB)$/m, 'The database file is damaged. Move it away and restore a backup.'],
+  [
+    /^(?:SQLITE_CORRUPT\w*|SQLITE_NOTADB)$/m,
+    'The database file is damaged. Move it away and restore a backup.',
+  ],
   [/^SQLITE_BUSY\w*$/m, 'Another program has kept the database locked for too long. Try again.'],
   [
     /^(?:P1001|P1017|57P0[123]|DatabaseNotReachable|ConnectionClosed)$|^Connection terminated|^Client has encountered a connection error|timeout exceeded when trying to connect/m,

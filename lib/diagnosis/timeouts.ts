@@ -47,4 +47,6 @@ export const isTimedOut = (attempt: Attempt, limit: Limit | null) =>
 
 /** The service stops an attempt a few seconds after its limit, and people set limits in whole minutes. */
 export const limitShownBy = (durationMs: number) =>
-  durationMs < MINUTE ? Math.round(durationMs) : Math.floor((durationMs + 5000) / MINUTE) * MINUTE;
+  durationMs < MINUTE - 5000
+    ? Math.round(durationMs / 1000) * 1000
+    : Math.floor((durationMs + 5000) / MINUTE) * MINUTE;

@@ -65,7 +65,10 @@ export async function loadDecidingOccurrences(
   const picks = [
     pick(sql``, sql`o."failedAt"`),
     ...KINDS.map((kind) =>
-      pick(sql`AND o."kind" = ${kind} AND ${recoveryOf('o', lens)} IS NULL`, sql`o."runStartedAt"`),
+      pick(
+        sql`AND o."kind" = ${kind} AND o."recovered" = false AND ${recoveryOf('o', lens)} IS NULL`,
+        sql`o."runStartedAt"`,
+      ),
     ),
   ];
   const picked = await inChunks(incidentIds, (ids) =>

@@ -37,7 +37,10 @@ export async function judgeIdentity(tx: Tx, origin: Origin): Promise<void> {
   );
   for (const { from, to } of moved) {
     if (from && !pipelines.some(({ id }) => id === from))
-      await tx.client.pipeline.updateMany({ where: { id: from }, data: { mergedIntoId: to } });
+      await tx.client.pipeline.updateMany({
+        where: { OR: [{ id: from }, { mergedIntoId: from }] },
+        data: { mergedIntoId: to },
+      });
   }
 
   // Old runs are only seen in a new light here, which is never live news.

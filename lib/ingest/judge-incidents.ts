@@ -1,54 +1,53 @@
-import { indexBy } from '@/lib/collections';
-import { type Tx, sql } from '@/lib/db';
-import { query } from '@/lib/db/query';
-import { naturalState } from '@/lib/diagnosis/states';
+import { isEqual } from 'es-toolkit';
+import { type Row, type Tx, sql } from '@/lib/db';
+import { isIn, query } from '@/lib/db/query';
+import { naturalState, occurrenceState } from '@/lib/diagnosis/states';
 import { NO_DECISIONS } from '@/lib/incidents/later-runs';
 import { loadDecidingOccurrences } from '@/lib/incidents/standings';
 import type { Origin } from './pending';
 
-/** Brings a pipeline's incidents up to date with their occurrences, and records each change. */
-export async function judgeIncidents(tx: Tx, pipelineId: string, origin: Origin): Promise<void> {
-  const incidents = await tx.client.incident.findMany({ where: { pipelineId, mergedIntoId: null } });
-  if (!incidents.length) return;
-  const deciding = await loadDecidingOccurrences(
+type Progress = Pick<Row.Incident, 'occurrences' | 'state'>;
+
+function changesOf(before: Progress, after: Progress): string[] {
+  const reopened = before.state !== 'open' && after.state === 'open';
+  const closed = after.state !== before.state && after.state !== 'open' ? [after.state ?? 'emptied'] : [];
+  if (after.occurrences <= before.occurrences) return reopened ? ['reopened'] : closed;
+  return [!before.occurrences ? 'opened' : reopened ? 'reopened' : 'recurred', ...closed];
+}
+
+/** Brings incidents up to date with their occurrences, and records each change. */
+export async function judgeIncidents(tx: Tx, keys: string[], origin: Origin): Promise<void> {
+  const incidents = await tx.client.incident.findMany({
+    where: { id: { in: keys.map(Number) }, mergedIntoId: null },
+    orderBy: { id: 'asc' },
+  });
+  const ids = incidents.map(({ id }) => id);
+  const deciding = await loadDecidingOccurrences(tx, ids, NO_DECISIONS);
+  const firsts = await query<{ id: number; firstAt: string | Date | null }>(
     tx,
-    incidents.map(({ id }) => id),
-    NO_DECISIONS,
+    sql`SELECT i."id", (SELECT MIN(o."failedAt") FROM "Occurrence" o WHERE o."incidentId" = i."id") AS "firstAt"
+        FROM "Incident" i WHERE ${isIn(sql`i."id"`, ids)}`,
   );
-  const counts = await query<{ id: number; occurrences: number; firstAt: string | Date }>(
-    tx,
-    sql`SELECT o."incidentId" AS "id", COUNT(*) AS "occurrences", MIN(o."failedAt") AS "firstAt"
-        FROM "Incident" i JOIN "Occurrence" o ON o."incidentId" = i."id" WHERE i."pipelineId" = ${pipelineId} GROUP BY o."incidentId"`,
-  );
-  const countOf = indexBy(counts, ({ id }) => id);
+  const firstOf = new Map(firsts.map(({ id, firstAt }) => [id, firstAt ? new Date(firstAt) : null]));
 
   for (const before of incidents) {
     const standings = deciding.get(before.id) ?? [];
     const [latest] = standings;
-    const count = countOf.get(before.id);
     const { state = null, closedAt = null } = latest ? naturalState(standings) : {};
+    const open = standings.filter((standing) => occurrenceState(standing) === 'open');
     const after = {
-      occurrences: count?.occurrences ?? 0,
-      firstAt: count ? new Date(count.firstAt) : null,
+      occurrences: before.tally,
+      firstAt: firstOf.get(before.id) ?? null,
       lastAt: latest?.failedAt ?? null,
       latestId: latest?.id ?? null,
       state,
       closedAt,
+      awaitsPass: open.length > 0 && open.every(({ kind }) => kind === 'failed'),
     };
-    if (JSON.stringify({ ...before, ...after }) === JSON.stringify(before)) continue;
+    if (isEqual({ ...before, ...after }, before)) continue;
     await tx.client.incident.update({ where: { id: before.id }, data: after });
-
-    const news =
-      after.occurrences > before.occurrences &&
-      (before.occurrences
-        ? before.state !== 'open' && state === 'open'
-          ? 'reopened'
-          : 'recurred'
-        : 'opened');
-    const turn = state !== before.state && (state === 'open' ? !news && 'reopened' : (state ?? 'emptied'));
-    const changes = [news, turn].filter((change) => change !== false);
     await tx.client.incidentEvent.createMany({
-      data: changes.map((change) => ({
+      data: changesOf(before, after).map((change) => ({
         incidentId: before.id,
         change,
         origin,

@@ -5,6 +5,7 @@ import { type NewRow, upsert } from '@/lib/db/upsert';
 import { type FamilyMember, diagnose } from '@/lib/diagnosis/diagnose';
 import { gist } from '@/lib/diagnosis/unwrap';
 import { readSettings } from '@/lib/settings/settings';
+import { judgeRecoveries, markIncidentsAround } from './affected-incidents';
 import { type PlacedRun, loadFamilies } from './load-families';
 import { type Origin, clearPending, dayKey, markPending } from './pending';
 import { storeOccurrences } from './store-occurrences';
@@ -65,10 +66,16 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
   const before = await inChunks(ids, (some) =>
     tx.client.judgedRun.findMany({
       where: { id: { in: some } },
-      select: { id: true, pipelineId: true, day: true },
+      select: { id: true, pipelineId: true, day: true, groupId: true },
     }),
   );
 
+  // What these runs closed before matters as much as what they close now.
+  await markIncidentsAround(
+    tx,
+    before.map(({ id }) => id),
+    origin,
+  );
   await upsert(tx, 'JudgedRun', judged, { key: ['id'] });
   await inChunks(
     before.map(({ id }) => id),
@@ -80,7 +87,14 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
   await upsert(tx, 'StepResult', steps, { key: ['runId', 'step'] });
   await storeOccurrences(tx, members, timeZone, origin);
 
-  await clearPending(tx, 'run', ids);
+  await judgeRecoveries(
+    tx,
+    [...before, ...judged].map(({ groupId }) => groupId),
+    origin,
+  );
+  await markIncidentsAround(tx, ids, origin);
+
+  await clearPending(tx, 'run', ids, origin);
   await markPending(
     tx,
     'day',

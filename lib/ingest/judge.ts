@@ -7,11 +7,10 @@ import { judgeIncidents } from './judge-incidents';
 import { judgeRuns } from './judge-runs';
 import { type Origin, type PendingKind, clearPending, markAllForRebuild, nextPending } from './pending';
 
-async function judgePipelines(tx: Tx, pipelineIds: string[], origin: Origin) {
+async function judgePipelines(tx: Tx, pipelineIds: string[]) {
   for (const pipelineId of pipelineIds) {
     await judgeObservedLimits(tx, pipelineId);
     await judgeBaselines(tx, pipelineId);
-    await judgeIncidents(tx, pipelineId, origin);
   }
 }
 
@@ -23,26 +22,41 @@ const STAGES: {
 }[] = [
   { kind: 'identity', size: 1, judge: (tx, _, origin) => judgeIdentity(tx, origin) },
   { kind: 'run', size: 250, judge: judgeRuns },
+  { kind: 'incident', size: 100, judge: judgeIncidents },
   { kind: 'day', size: 60, judge: judgeDays },
   { kind: 'pipeline', size: 10, judge: judgePipelines },
 ];
 
-async function judgeSome(tx: Tx): Promise<boolean> {
-  for (const { kind, size, judge } of STAGES) {
-    const next = await nextPending(tx, kind, size);
+/** New facts go through every stage ahead of a rebuild, which may take many minutes. */
+async function nextBatch(tx: Tx, withRebuild: boolean) {
+  let rebuilding = null;
+  for (const stage of STAGES) {
+    const next = await nextPending(tx, stage.kind, stage.size);
     if (!next) continue;
-    await clearPending(tx, kind, next.keys);
-    await judge(tx, next.keys, next.origin);
+    // No run can be placed until identities are settled.
+    if (next.origin !== 'rebuild' || stage.kind === 'identity') return { ...stage, ...next };
+    rebuilding ??= { ...stage, ...next };
+  }
+  return withRebuild ? rebuilding : null;
+}
+
+async function judgeUntilDone(db: Db, withRebuild: boolean, signal?: AbortSignal) {
+  async function judgeBatch(tx: Tx) {
+    const batch = await nextBatch(tx, withRebuild);
+    if (!batch) return false;
+    await clearPending(tx, batch.kind, batch.keys, batch.origin);
+    await batch.judge(tx, batch.keys, batch.origin);
     return true;
   }
-  return false;
+  // The pause lets another process take the write lock.
+  while (!signal?.aborted && (await db.write(judgeBatch))) await sleep(2);
 }
 
 /** Judges everything that is waiting, whichever process stored it. Safe to stop and to run twice at once. */
-export async function judgePending(db: Db, signal?: AbortSignal): Promise<void> {
-  // The pause lets another process take the write lock.
-  while (!signal?.aborted && (await db.write(judgeSome))) await sleep(2);
-}
+export const judgePending = (db: Db, signal?: AbortSignal) => judgeUntilDone(db, true, signal);
+
+/** Judges new facts only, and leaves any rebuild to the worker. */
+export const judgeNews = (db: Db, signal?: AbortSignal) => judgeUntilDone(db, false, signal);
 
 export async function rebuild(db: Db): Promise<void> {
   await db.write(markAllForRebuild);

@@ -14,17 +14,19 @@ export interface PlacedRun extends RunFacts {
   definitionHash: string | null;
 }
 
-/** The given runs with all their parents, children and siblings, seen or not. */
+/** The given runs with all their parents, children and siblings, seen or not, and those that were when last judged. */
 async function withRelatives(db: Reader, runIds: string[]): Promise<string[]> {
   const family = new Set(runIds);
   for (let frontier = runIds; frontier.length;) {
     const relatives = await inChunks(frontier, (ids) =>
       query<{ id: string }>(
         db,
-        sql`SELECT "parentRunId" AS "id" FROM "Run" WHERE ${isIn(sql`"id"`, ids)} AND "parentRunId" IS NOT NULL
+        sql`SELECT "parentRunId" AS "id" FROM "Run" WHERE ${isIn(sql`"id"`, ids)} AND COALESCE("parentRunId", '') <> ''
             UNION SELECT "id" FROM "Run" WHERE ${isIn(sql`"parentRunId"`, ids)}
             UNION SELECT "childRunId" FROM "Attempt" WHERE ${isIn(sql`"runId"`, ids)} AND COALESCE("childRunId", '') <> ''
-            UNION SELECT "runId" FROM "Attempt" WHERE ${isIn(sql`"childRunId"`, ids)}`,
+            UNION SELECT "runId" FROM "Attempt" WHERE ${isIn(sql`"childRunId"`, ids)}
+            UNION SELECT "parentRunId" FROM "JudgedRun" WHERE ${isIn(sql`"id"`, ids)} AND COALESCE("parentRunId", '') <> ''
+            UNION SELECT "id" FROM "JudgedRun" WHERE ${isIn(sql`"parentRunId"`, ids)}`,
       ),
     );
     frontier = relatives.map(({ id }) => id).filter((id) => !family.has(id));

@@ -1,12 +1,12 @@
 import { type Reader, type Sql, type Tx, sql } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 
 /** Why something is judged. When two reasons meet, the later in this list wins, so that live news is never silenced. */
 export const ORIGINS = ['rebuild', 'backfill', 'live'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-export type PendingKind = 'identity' | 'run' | 'day' | 'pipeline';
+export type PendingKind = 'identity' | 'run' | 'incident' | 'day' | 'pipeline';
 
 export const markPending = (tx: Tx, kind: PendingKind, keys: Iterable<string>, origin: Origin) =>
   upsert(
@@ -23,21 +23,31 @@ export const markFound = (tx: Tx, kind: PendingKind, found: Sql, origin: Origin)
     SELECT DISTINCT CAST(${kind} AS TEXT), found."key", CAST(${ORIGINS.indexOf(origin)} AS INTEGER) FROM (${found}) found WHERE true
     ON CONFLICT ("kind", "key") DO UPDATE SET "rank" = excluded."rank" WHERE excluded."rank" > "Pending"."rank"`;
 
-/** The next keys of a kind that share one origin. */
+/** The next keys of a kind that share one origin, the most urgent first. */
 export async function nextPending(tx: Tx, kind: PendingKind, limit: number) {
-  const rows = await tx.client.pending.findMany({ where: { kind }, orderBy: { key: 'asc' }, take: limit });
-  if (!rows.length) return null;
-  const rank = Math.max(...rows.map((row) => row.rank));
+  const rows = await query<{ key: string; rank: number }>(
+    tx,
+    sql`SELECT "key", "rank" FROM "Pending" WHERE "kind" = ${kind} ORDER BY "rank" DESC, "key" DESC LIMIT ${limit}`,
+  );
+  const rank = rows[0]?.rank;
+  if (rank === undefined) return null;
   return {
     origin: ORIGINS[rank] ?? 'rebuild',
     keys: rows.filter((row) => row.rank === rank).map(({ key }) => key),
   };
 }
 
-export const clearPending = (tx: Tx, kind: PendingKind, keys: string[]) =>
-  inChunks(keys, (some) => tx.client.pending.deleteMany({ where: { kind, key: { in: some } } }));
+/** A mark of a more urgent origin stays, so that its news is still told. */
+export const clearPending = (tx: Tx, kind: PendingKind, keys: string[], origin: Origin) =>
+  inChunks(
+    keys,
+    (some) =>
+      tx.client
+        .$executeRaw`DELETE FROM "Pending" WHERE "kind" = ${kind} AND ${isIn(sql`"key"`, some)} AND "rank" + 0 <= ${ORIGINS.indexOf(origin)}`,
+  );
 
-export const hasPending = async (db: Reader) => !!(await db.client.pending.findFirst());
+export const hasPending = async (db: Reader) =>
+  (await query(db, sql`SELECT 1 AS "found" FROM "Pending" LIMIT 1`)).length > 0;
 
 export const dayKey = (pipelineId: string, day: number) => `${pipelineId}/${day}`;
 
@@ -46,4 +56,7 @@ export async function markAllForRebuild(tx: Tx): Promise<void> {
   await markFound(tx, 'run', sql`SELECT "runId" AS "key" FROM "RunMention"`, 'rebuild');
   await markFound(tx, 'day', sql`SELECT "pipelineId" || '/' || "day" AS "key" FROM "PipelineDay"`, 'rebuild');
   await markFound(tx, 'pipeline', sql`SELECT "id" AS "key" FROM "Pipeline"`, 'rebuild');
+  await tx.client.$executeRaw`
+    UPDATE "Incident" SET "tally" = (SELECT COUNT(*) FROM "Occurrence" o WHERE o."incidentId" = "Incident"."id")`;
+  await markFound(tx, 'incident', sql`SELECT CAST("id" AS TEXT) AS "key" FROM "Incident"`, 'rebuild');
 }

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/collections';
 import { dayOf } from '@/lib/days';
 import type { Tx } from '@/lib/db';
@@ -10,7 +11,7 @@ import { gist } from '@/lib/diagnosis/unwrap';
 import { hashOf } from '@/lib/hash';
 import { followMoves } from './follow-moves';
 import type { PlacedRun } from './load-families';
-import type { Origin } from './pending';
+import { type Origin, markPending } from './pending';
 
 const MAX_NAMED_ITEMS = 1000;
 
@@ -43,6 +44,19 @@ async function incidentsFor(
   return find();
 }
 
+/** Counting an incident afresh would take longer the more often it had occurred. A rebuild does that. */
+async function countOccurrences(tx: Tx, removed: { incidentId: number }[], added: { incidentId: number }[]) {
+  const changes = new Map<number, number>();
+  for (const { incidentId } of removed) changes.set(incidentId, (changes.get(incidentId) ?? 0) - 1);
+  for (const { incidentId } of added) changes.set(incidentId, (changes.get(incidentId) ?? 0) + 1);
+  for (const [increment = 0, ids] of groupInto(changes.keys(), (id) => changes.get(id))) {
+    if (increment)
+      await inChunks(ids, (some) =>
+        tx.client.incident.updateMany({ where: { id: { in: some } }, data: { tally: { increment } } }),
+      );
+  }
+}
+
 /** Replaces the occurrences of some runs, keeping incidents and decisions with the failures that they were about. */
 export async function storeOccurrences(
   tx: Tx,
@@ -54,7 +68,10 @@ export async function storeOccurrences(
   const found = members.flatMap(
     ({ facts: { id, pipelineId }, diagnosis: { causes, verdict, startedAt } }) => {
       const kind: OccurrenceKind = verdict === 'swallowed' || verdict === 'logged' ? verdict : 'failed';
-      const own = causes.map(({ cause }) => cause).filter((cause) => cause.runId === id);
+      const own = uniqBy(
+        causes.map(({ cause }) => cause).filter((cause) => cause.runId === id),
+        occurrenceId,
+      );
       return own.map((cause) => ({
         cause,
         kind,
@@ -80,6 +97,7 @@ export async function storeOccurrences(
     runStartedAt: startedAt,
     day: dayOf(startedAt, zone),
     summary: summaryOf(cause),
+    recovered: false,
     items: cause.items.slice(0, MAX_NAMED_ITEMS),
   }));
   const before = await inChunks(runIds, (ids) =>
@@ -122,5 +140,12 @@ export async function storeOccurrences(
       ? [{ fromRunId: old.runId, toRunId: next.runId, from: old.incidentId, to: next.incidentId }]
       : [];
   });
+  await countOccurrences(tx, before, after);
   await followMoves(tx, moves, origin);
+  await markPending(
+    tx,
+    'incident',
+    [...before, ...after].map(({ incidentId }) => String(incidentId)),
+    origin,
+  );
 }

@@ -17,7 +17,8 @@ const HOUR = 3_600_000;
 onBothDatabases('jobs', (db, location) => {
   const add = (key = 'a', runAt = after(-1)) => db.write((tx) => enqueue(tx, 'sync', key, runAt));
   const jobs = () => db.client.job.findMany();
-  const step = (kind, now = new Date(), interrupt = undefined) => runNextJob(db, { sync: kind }, now, interrupt);
+  const step = (kind, now = new Date(), interrupt = undefined) =>
+    runNextJob(db, { sync: kind }, now, interrupt);
   let ran;
   const record = { run: async (_, key) => void ran.push(key) };
   beforeEach(() => void (ran = []));
@@ -40,7 +41,10 @@ onBothDatabases('jobs', (db, location) => {
     expect(await step(record)).toBe(true);
   });
 
-  test.each([['single', undefined], ['repeating', after(HOUR)]])('a %s job asked for while it runs is run again', async (_, next) => {
+  test.each([
+    ['single', undefined],
+    ['repeating', after(HOUR)],
+  ])('a %s job asked for while it runs is run again', async (_, next) => {
     await add();
     await step({ run: () => add().then(() => next) });
     await step(record);
@@ -115,8 +119,12 @@ onBothDatabases('jobs', (db, location) => {
     const stop = new AbortController();
     const stopped = new Promise((resolve) => stop.signal.addEventListener('abort', () => resolve(undefined)));
     const other = connect(location);
-    const workers = [db, other].map((own) => work(own, { sync: record, slow: { run: () => stopped } }, stop.signal));
-    await vi.waitUntil(async () => ran.length >= keys.length && !(await hasPending(db)), { timeout: 120_000 });
+    const workers = [db, other].map((own) =>
+      work(own, { sync: record, slow: { run: () => stopped } }, stop.signal),
+    );
+    await vi.waitUntil(async () => ran.length >= keys.length && !(await hasPending(db)), {
+      timeout: 120_000,
+    });
     stop.abort();
     await Promise.all(workers).finally(() => other.close());
     expect(ran.toSorted()).toEqual(keys.toSorted());

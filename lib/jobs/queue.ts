@@ -21,7 +21,11 @@ export async function enqueue({ client }: Tx, kind: string, key: string, runAt: 
 /** Takes the job of these kinds that has been due longest. A job whose worker died is due again once its lease ends. */
 export async function leaseJob(db: Db, kinds: string[], now: Date): Promise<Row.Job | null> {
   const due = {
-    where: { kind: { in: kinds }, runAt: { lte: now }, OR: [{ leasedUntil: null }, { leasedUntil: { lte: now } }] },
+    where: {
+      kind: { in: kinds },
+      runAt: { lte: now },
+      OR: [{ leasedUntil: null }, { leasedUntil: { lte: now } }],
+    },
     orderBy: { runAt: 'asc' as const },
   };
   // Looking first keeps an idle worker from taking the write lock.

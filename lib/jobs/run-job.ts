@@ -22,7 +22,8 @@ function fenced(db: Db, job: Row.Job, stop: AbortController): Db {
     ...db,
     write: (work) =>
       db.write(async (tx) => {
-        if (!(await renewLease(tx, job, new Date()))) stop.abort(new Error('This worker no longer holds the job.'));
+        if (!(await renewLease(tx, job, new Date())))
+          stop.abort(new Error('This worker no longer holds the job.'));
         stop.signal.throwIfAborted();
         return work(tx);
       }),
@@ -30,7 +31,8 @@ function fenced(db: Db, job: Row.Job, stop: AbortController): Db {
 }
 
 async function attempt(db: Db, job: Row.Job, kind: JobKind, stop: AbortController) {
-  if (kind.giveUp && job.attempts > MAX_TRIES) throw new Error('The worker stopped each time that it tried this.');
+  if (kind.giveUp && job.attempts > MAX_TRIES)
+    throw new Error('The worker stopped each time that it tried this.');
   const heartbeat = setInterval(
     () => db.write(async () => {}).catch((error: unknown) => logError('Renewing a lease', error)),
     LEASE_MS / 3,
@@ -43,7 +45,13 @@ async function attempt(db: Db, job: Row.Job, kind: JobKind, stop: AbortControlle
 }
 
 /** Runs a leased job. After `interrupt` it can write no more, and is given back with no try counted. */
-async function runJob(db: Db, job: Row.Job, kind: JobKind, now: Date, interrupt?: AbortSignal): Promise<void> {
+async function runJob(
+  db: Db,
+  job: Row.Job,
+  kind: JobKind,
+  now: Date,
+  interrupt?: AbortSignal,
+): Promise<void> {
   const stop = new AbortController();
   const onInterrupt = () => stop.abort(new Error('The worker is stopping.'));
   interrupt?.addEventListener('abort', onInterrupt);
@@ -65,7 +73,12 @@ async function runJob(db: Db, job: Row.Job, kind: JobKind, now: Date, interrupt?
 }
 
 /** Runs one due job, if there is one. */
-export async function runNextJob(db: Db, kinds: Record<string, JobKind>, now: Date, interrupt?: AbortSignal): Promise<boolean> {
+export async function runNextJob(
+  db: Db,
+  kinds: Record<string, JobKind>,
+  now: Date,
+  interrupt?: AbortSignal,
+): Promise<boolean> {
   const job = await leaseJob(db, Object.keys(kinds), now);
   const kind = job && kinds[job.kind];
   if (!kind) return false;

@@ -31,7 +31,8 @@ export async function work(db: Db, kinds: Record<string, JobKind>, signal: Abort
   const interrupt = new AbortController();
   signal.addEventListener('abort', () => setTimeout(() => interrupt.abort(), GRACE_MS).unref());
   await db.write(async (tx) => {
-    for (const [name, { atStart }] of Object.entries(kinds)) if (atStart) await enqueue(tx, name, '', new Date());
+    for (const [name, { atStart }] of Object.entries(kinds))
+      if (atStart) await enqueue(tx, name, '', new Date());
   });
 
   async function judge() {
@@ -39,5 +40,8 @@ export async function work(db: Db, kinds: Record<string, JobKind>, signal: Abort
     return false;
   }
   const takeJob = () => runNextJob(db, kinds, new Date(), interrupt.signal);
-  await Promise.all([keepAt(judge, signal), ...Array.from({ length: JOBS_AT_ONCE }, () => keepAt(takeJob, signal))]);
+  await Promise.all([
+    keepAt(judge, signal),
+    ...Array.from({ length: JOBS_AT_ONCE }, () => keepAt(takeJob, signal)),
+  ]);
 }

@@ -71,6 +71,15 @@ CREATE TABLE "FullListing" (
 );
 
 -- CreateTable
+CREATE TABLE "PrunedRun" (
+    "runId" TEXT NOT NULL,
+    "steps" JSONB NOT NULL,
+    "settled" BOOLEAN NOT NULL,
+
+    CONSTRAINT "PrunedRun_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
 CREATE TABLE "LogEntry" (
     "key" TEXT NOT NULL,
     "runId" TEXT NOT NULL,
@@ -271,6 +280,7 @@ CREATE TABLE "Occurrence" (
     "timedOut" BOOLEAN NOT NULL,
     "evidence" JSONB NOT NULL,
     "connection" TEXT NOT NULL,
+    "recovered" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Occurrence_pkey" PRIMARY KEY ("id")
 );
@@ -299,6 +309,8 @@ CREATE TABLE "Incident" (
     "state" TEXT,
     "closedAt" TIMESTAMPTZ(3),
     "mergedIntoId" INTEGER,
+    "tally" INTEGER NOT NULL DEFAULT 0,
+    "awaitsPass" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
 );
@@ -490,6 +502,7 @@ CREATE TABLE "Job" (
     "attempts" INTEGER NOT NULL,
     "leaseId" TEXT,
     "leasedUntil" TIMESTAMPTZ(3),
+    "againAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Job_pkey" PRIMARY KEY ("id")
 );
@@ -558,6 +571,9 @@ CREATE INDEX "LogReading_runId_idx" ON "LogReading"("runId");
 CREATE INDEX "ImportedReading_importId_readingId_idx" ON "ImportedReading"("importId", "readingId");
 
 -- CreateIndex
+CREATE INDEX "Pending_kind_rank_key_idx" ON "Pending"("kind", "rank", "key");
+
+-- CreateIndex
 CREATE INDEX "PipelineAlias_pipelineId_idx" ON "PipelineAlias"("pipelineId");
 
 -- CreateIndex
@@ -591,7 +607,7 @@ CREATE INDEX "JudgedRun_parentRunId_idx" ON "JudgedRun"("parentRunId");
 CREATE INDEX "Occurrence_runId_idx" ON "Occurrence"("runId");
 
 -- CreateIndex
-CREATE INDEX "Occurrence_incidentId_kind_runStartedAt_idx" ON "Occurrence"("incidentId", "kind", "runStartedAt");
+CREATE INDEX "Occurrence_incidentId_kind_recovered_runStartedAt_idx" ON "Occurrence"("incidentId", "kind", "recovered", "runStartedAt");
 
 -- CreateIndex
 CREATE INDEX "Occurrence_incidentId_failedAt_id_idx" ON "Occurrence"("incidentId", "failedAt", "id");
@@ -606,7 +622,10 @@ CREATE INDEX "RunCause_occurrenceId_idx" ON "RunCause"("occurrenceId");
 CREATE UNIQUE INDEX "Incident_key_key" ON "Incident"("key");
 
 -- CreateIndex
-CREATE INDEX "Incident_pipelineId_idx" ON "Incident"("pipelineId");
+CREATE INDEX "Incident_pipelineId_closedAt_idx" ON "Incident"("pipelineId", "closedAt");
+
+-- CreateIndex
+CREATE INDEX "Incident_pipelineId_awaitsPass_idx" ON "Incident"("pipelineId", "awaitsPass");
 
 -- CreateIndex
 CREATE INDEX "Incident_state_idx" ON "Incident"("state");
@@ -616,6 +635,9 @@ CREATE INDEX "IncidentEvent_incidentId_idx" ON "IncidentEvent"("incidentId");
 
 -- CreateIndex
 CREATE INDEX "PipelineDay_day_idx" ON "PipelineDay"("day");
+
+-- CreateIndex
+CREATE INDEX "StepDay_pipelineId_timedOutAfterMs_idx" ON "StepDay"("pipelineId", "timedOutAfterMs");
 
 -- CreateIndex
 CREATE INDEX "StepDay_day_idx" ON "StepDay"("day");

@@ -63,6 +63,13 @@ CREATE TABLE "FullListing" (
 );
 
 -- CreateTable
+CREATE TABLE "PrunedRun" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "steps" JSONB NOT NULL,
+    "settled" BOOLEAN NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "LogEntry" (
     "key" TEXT NOT NULL PRIMARY KEY,
     "runId" TEXT NOT NULL,
@@ -248,7 +255,8 @@ CREATE TABLE "Occurrence" (
     "items" JSONB NOT NULL,
     "timedOut" BOOLEAN NOT NULL,
     "evidence" JSONB NOT NULL,
-    "connection" TEXT NOT NULL
+    "connection" TEXT NOT NULL,
+    "recovered" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable
@@ -274,7 +282,9 @@ CREATE TABLE "Incident" (
     "latestId" TEXT,
     "state" TEXT,
     "closedAt" DATETIME,
-    "mergedIntoId" INTEGER
+    "mergedIntoId" INTEGER,
+    "tally" INTEGER NOT NULL DEFAULT 0,
+    "awaitsPass" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable
@@ -443,7 +453,8 @@ CREATE TABLE "Job" (
     "runAt" DATETIME NOT NULL,
     "attempts" INTEGER NOT NULL,
     "leaseId" TEXT,
-    "leasedUntil" DATETIME
+    "leasedUntil" DATETIME,
+    "againAt" DATETIME
 );
 
 -- CreateTable
@@ -506,6 +517,9 @@ CREATE INDEX "LogReading_runId_idx" ON "LogReading"("runId");
 CREATE INDEX "ImportedReading_importId_readingId_idx" ON "ImportedReading"("importId", "readingId");
 
 -- CreateIndex
+CREATE INDEX "Pending_kind_rank_key_idx" ON "Pending"("kind", "rank", "key");
+
+-- CreateIndex
 CREATE INDEX "PipelineAlias_pipelineId_idx" ON "PipelineAlias"("pipelineId");
 
 -- CreateIndex
@@ -539,7 +553,7 @@ CREATE INDEX "JudgedRun_parentRunId_idx" ON "JudgedRun"("parentRunId");
 CREATE INDEX "Occurrence_runId_idx" ON "Occurrence"("runId");
 
 -- CreateIndex
-CREATE INDEX "Occurrence_incidentId_kind_runStartedAt_idx" ON "Occurrence"("incidentId", "kind", "runStartedAt");
+CREATE INDEX "Occurrence_incidentId_kind_recovered_runStartedAt_idx" ON "Occurrence"("incidentId", "kind", "recovered", "runStartedAt");
 
 -- CreateIndex
 CREATE INDEX "Occurrence_incidentId_failedAt_id_idx" ON "Occurrence"("incidentId", "failedAt", "id");
@@ -554,7 +568,10 @@ CREATE INDEX "RunCause_occurrenceId_idx" ON "RunCause"("occurrenceId");
 CREATE UNIQUE INDEX "Incident_key_key" ON "Incident"("key");
 
 -- CreateIndex
-CREATE INDEX "Incident_pipelineId_idx" ON "Incident"("pipelineId");
+CREATE INDEX "Incident_pipelineId_closedAt_idx" ON "Incident"("pipelineId", "closedAt");
+
+-- CreateIndex
+CREATE INDEX "Incident_pipelineId_awaitsPass_idx" ON "Incident"("pipelineId", "awaitsPass");
 
 -- CreateIndex
 CREATE INDEX "Incident_state_idx" ON "Incident"("state");
@@ -564,6 +581,9 @@ CREATE INDEX "IncidentEvent_incidentId_idx" ON "IncidentEvent"("incidentId");
 
 -- CreateIndex
 CREATE INDEX "PipelineDay_day_idx" ON "PipelineDay"("day");
+
+-- CreateIndex
+CREATE INDEX "StepDay_pipelineId_timedOutAfterMs_idx" ON "StepDay"("pipelineId", "timedOutAfterMs");
 
 -- CreateIndex
 CREATE INDEX "StepDay_day_idx" ON "StepDay"("day");

@@ -1,0 +1,49 @@
+import { type Tx, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { NO_STEP } from '@/lib/diagnosis/types';
+import { NO_DECISIONS, recoveryOf } from '@/lib/incidents/later-runs';
+import { type Origin, markFound, markPending } from './pending';
+
+// A run bears on few incidents besides its own. Finding just those keeps its cost apart from its pipeline's history.
+
+/** Marks the incidents that these runs could close as a later pass, or that closed since they began. */
+export const markIncidentsAround = (tx: Tx, runIds: string[], origin: Origin) =>
+  inChunks(runIds, (ids) =>
+    markFound(
+      tx,
+      'incident',
+      sql`SELECT CAST(i."id" AS TEXT) AS "key" FROM "JudgedRun" r CROSS JOIN "Incident" i
+          WHERE ${isIn(sql`r."id"`, ids)} AND i."pipelineId" = r."pipelineId" AND i."closedAt" >= r."topStartedAt"
+          UNION SELECT CAST(i."id" AS TEXT) FROM "JudgedRun" r CROSS JOIN "Incident" i
+          WHERE ${isIn(sql`r."id"`, ids)} AND r."verdict" || '' IN ('clean', 'retried')
+            AND i."pipelineId" = r."pipelineId" AND i."awaitsPass" = true
+            AND (i."step" = ${NO_STEP} OR EXISTS (SELECT 1 FROM "StepResult" s WHERE s."runId" = r."id" AND s."step" = i."step"))`,
+      origin,
+    ),
+  );
+
+/** Decides again which occurrences in these run groups a rerun has recovered. */
+export async function judgeRecoveries(tx: Tx, groupIds: string[], origin: Origin): Promise<void> {
+  const found = await inChunks(groupIds, (ids) =>
+    query<{ id: string; incidentId: number; recovered: boolean; recoveryId: string | null }>(
+      tx,
+      sql`SELECT o."id", o."incidentId", o."recovered", ${recoveryOf('o', NO_DECISIONS)} AS "recoveryId" FROM "Occurrence" o
+          WHERE o."id" IN (SELECT c."occurrenceId" FROM "JudgedRun" r CROSS JOIN "RunCause" c WHERE ${isIn(sql`r."groupId"`, ids)} AND c."runId" = r."id")`,
+    ),
+  );
+  for (const recovered of [true, false]) {
+    await inChunks(
+      found
+        .filter((row) => !!row.recoveryId === recovered && row.recovered !== recovered)
+        .map(({ id }) => id),
+      (ids) => tx.client.occurrence.updateMany({ where: { id: { in: ids } }, data: { recovered } }),
+    );
+  }
+  const affected = found.filter(({ recovered, recoveryId }) => recovered || recoveryId);
+  await markPending(
+    tx,
+    'incident',
+    affected.map(({ incidentId }) => String(incidentId)),
+    origin,
+  );
+}
