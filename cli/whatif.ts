@@ -1,16 +1,19 @@
-import type { Command } from 'commander';
-import { parseDefinition } from '@/lib/engine/definition';
-import { simulate } from '@/lib/engine/simulate';
+import { type Command, Option } from 'commander';
+import { type Scenario, simulate } from '@/lib/engine/simulate';
+import { endingOf, modelOf } from '@/lib/engine/what-if';
+import { MAX_ROWS, reasonFor, whatIfTable, withNotifiers } from '@/lib/engine/what-if-table';
+import { ENDING_LABELS, toldText } from '@/lib/engine/wording';
 import { badInput } from '@/lib/errors';
-import type { Fact } from '@/lib/formats/facts';
-import { readFile } from '@/lib/formats/read-file';
+import { ENCODINGS, type ReadOptions } from '@/lib/formats/options';
 import { localFiles } from '@/lib/imports/local-files';
-import { type JsonFlag, print } from './output';
+import { type SourcePipeline, readSources } from '@/lib/lint/read-sources';
+import { type JsonFlag, print, table } from './output';
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, Pick<ReadOptions, 'encoding'> {
   fail?: string[];
   branch?: string[];
   pipeline?: string;
+  table?: boolean;
 }
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -21,40 +24,48 @@ function parseBranch(text: string): [string, string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-async function readDefinition(path: string, wanted: string | undefined) {
-  const found: Extract<Fact, { kind: 'definition' }>[] = [];
-  const reasons: string[] = [];
-  for (const file of localFiles([path])) {
-    const { rejected, error, format } = await readFile(
-      file,
-      {},
-      (fact) => void (fact.kind === 'definition' && found.push(fact)),
-    );
-    reasons.push(rejected[0]?.reason ?? (format || !error?.startsWith('Not a kind') ? (error ?? '') : ''));
-  }
-  if (!found.length)
+async function readPipeline(path: string, { pipeline: wanted, encoding }: Flags): Promise<SourcePipeline> {
+  const { pipelines, unreadable } = await readSources(localFiles([path]), { encoding });
+  if (!pipelines.length)
     throw badInput(
-      `${path} holds no pipeline definition that can be read. ${reasons.find(Boolean) ?? ''}`.trim(),
+      `${path} holds no pipeline definition that can be read. ${unreadable[0]?.reason ?? ''}`.trim(),
     );
-  const [only, another] = found.filter(({ mention }) => !wanted || mention.name === wanted);
+  const [only, another] = pipelines.filter(({ name }) => !wanted || name === wanted);
   if (!only || another)
     throw badInput(
-      `Choose one of the pipelines in ${path} with --pipeline: ${found.map(({ mention }) => mention.name).join(', ')}`,
+      `Choose one of the pipelines in ${path} with --pipeline: ${pipelines.map(({ name }) => name).join(', ')}`,
     );
-  return parseDefinition(only.content);
+  return only;
 }
 
-async function whatIf(path: string, { fail = [], branch = [], pipeline, ...flags }: Flags) {
-  const result = simulate(await readDefinition(path, pipeline), {
-    fail,
-    branches: Object.fromEntries(branch.map(parseBranch)),
-  });
+function showTable(pipeline: SourcePipeline, flags: JsonFlag) {
+  print(whatIfTable(pipeline), flags, ({ rows, cutShort }) => [
+    ...table([
+      ['If this fails', 'The run is', 'Told', 'Why'],
+      ...rows.map((row) => [
+        `${[...row.via, row.step].join(' > ')}${row.after.length ? ` (after ${row.after.join(', ')})` : ''}`,
+        ENDING_LABELS[row.status],
+        toldText(row),
+        `${row.reason}${row.childUnknown ? " Its child's activities are not known." : ''}`,
+      ]),
+    ]),
+    cutShort && `Only the first ${MAX_ROWS} activities are listed.`,
+  ]);
+}
+
+async function whatIf(path: string, { fail = [], branch = [], ...flags }: Flags) {
+  const pipeline = await readPipeline(path, flags);
+  const scenario: Scenario = { fail, branches: Object.fromEntries(branch.map(parseBranch)) };
+  const result = simulate(pipeline.definition, scenario);
+  if (flags.table) return showTable(pipeline, flags);
+  const ending = endingOf(modelOf(withNotifiers(pipeline)), scenario, { ...scenario, fail: [] });
   const list = (steps: string[]) => steps.join(', ') || 'none';
-  print(result, flags, ({ status, ran, failed, skipped }) => [
-    `The run ends ${status}.${status === 'Succeeded' && failed.length ? ' The failure is swallowed.' : ''}`,
+  print({ ...result, told: ending.told }, flags, ({ status, ran, failed, skipped }) => [
+    `The run ends ${status}.${fail.some((step) => ran.includes(step)) ? ` ${reasonFor(ending)}` : ''}`,
     `  Ran: ${list(ran)}`,
     `  Failed: ${list(failed)}`,
     `  Skipped: ${list(skipped)}`,
+    fail.length && `  Told: ${toldText(ending)}`,
   ]);
 }
 
@@ -62,9 +73,16 @@ export const whatifCommand = (program: Command) =>
   program
     .command('whatif')
     .description('work out how a pipeline ends if some of its activities fail')
-    .argument('<file>', 'a pipeline definition, an ARM template or a .DataPipeline folder')
+    .argument('<file>', 'a pipeline definition, an ARM template, or a folder that holds them')
     .option('--fail <step>', 'an activity that fails; may be repeated', collect)
     .option('--branch <step=value>', 'what an If or a Switch finds; may be repeated', collect)
-    .option('--pipeline <name>', 'which pipeline, when the file holds several')
+    .option('--pipeline <name>', 'which pipeline, when there are several')
+    .addOption(
+      new Option('--table', 'answer for every activity in turn, following children').conflicts([
+        'fail',
+        'branch',
+      ]),
+    )
+    .addOption(new Option('--encoding <name>', 'how the text is encoded (default: utf-8)').choices(ENCODINGS))
     .option('--json', 'print JSON')
     .action(whatIf);

@@ -1,5 +1,7 @@
 import { badInput } from '@/lib/errors';
 import { dig, isObject, listAt, numberAt, textAt } from '@/lib/json';
+import { type Reads, literalOf, readsOf } from './expressions';
+import { type Reporting, reportingOf } from './reporting';
 import { appendsRows } from './sinks';
 import { type StepKind, kindOf } from './step-kinds';
 import { parseTimeSpan } from './time-span';
@@ -37,6 +39,18 @@ export interface Step {
   appends: boolean;
   /** The sources disagree on the default, so an absent `waitOnCompletion` is null. */
   call: { pipeline: string; waits: boolean | null } | null;
+  /** Whether it exists to fail: a Fail activity, or a query that starts by raising an error. */
+  throws: boolean;
+  /** A Fail activity's code. Null when an expression decides. */
+  errorCode: string | null;
+  reports: Reporting | null;
+  reads: Reads;
+  /** The variable that it sets or appends to. */
+  sets: string;
+  setsConstant: boolean;
+  /** Whether it is a ForEach that runs several items at once. */
+  parallel: boolean;
+  description: string;
 }
 
 export interface Definition {
@@ -44,6 +58,8 @@ export interface Definition {
 }
 
 const MAX_NESTING = 20;
+// The services allow 120.
+const MAX_STEPS = 500;
 
 const conditionOf = (text: unknown) =>
   CONDITIONS.find((known) => known.toLowerCase() === String(text).toLowerCase());
@@ -79,6 +95,11 @@ function parseTimeout(activity: unknown): Step['timeout'] {
   return (typeof given === 'string' && parseTimeSpan(given)) || 'expression';
 }
 
+function raisesError(properties: unknown): boolean {
+  const query = dig(properties, 'source', 'sqlReaderQuery') ?? dig(listAt(properties, 'scripts')[0], 'text');
+  return /^(RAISERROR\s*\(.*,\s*1[1-9]\s*,|THROW\s+\d)/is.test(textAt(query, 'value') || textAt(query));
+}
+
 function parseStep(activity: unknown, depth: number): Step {
   const name = textAt(activity, 'name');
   const type = textAt(activity, 'type');
@@ -88,6 +109,7 @@ function parseStep(activity: unknown, depth: number): Step {
   const mark = conditionOf(textAt(activity, 'onInactiveMarkAs'));
   const waits = dig(properties, 'waitOnCompletion');
   const retry = dig(activity, 'policy', 'retry');
+  const child = textAt(properties, 'pipeline', 'referenceName') || textAt(properties, 'pipelineId');
   return {
     name,
     type,
@@ -105,13 +127,22 @@ function parseStep(activity: unknown, depth: number): Step {
     method: textAt(properties, 'method').toUpperCase(),
     callsProcedure: !!dig(properties, 'source', 'sqlReaderStoredProcedureName'),
     appends: appendsRows(dig(properties, 'sink')),
-    call:
-      kind === 'call'
-        ? {
-            pipeline: textAt(properties, 'pipeline', 'referenceName') || textAt(properties, 'pipelineId'),
-            waits: typeof waits === 'boolean' ? waits : null,
-          }
-        : null,
+    call: kind === 'call' ? { pipeline: child, waits: typeof waits === 'boolean' ? waits : null } : null,
+    throws: kind === 'fail' || raisesError(properties),
+    errorCode: literalOf(dig(properties, 'errorCode')),
+    reports: reportingOf(
+      kind,
+      [name, child],
+      textAt(properties, 'url') || textAt(properties, 'url', 'value'),
+    ),
+    reads: readsOf(activity),
+    sets: textAt(properties, 'variableName'),
+    setsConstant: literalOf(dig(properties, 'value')) !== null,
+    parallel:
+      kind === 'foreach' &&
+      dig(properties, 'isSequential') !== true &&
+      numberAt(properties, 'batchCount') !== 1,
+    description: textAt(activity, 'description'),
   };
 }
 
@@ -126,8 +157,17 @@ export function parseDefinition(properties: unknown): Definition {
   if (activities.some((activity) => isObject(dig(activity, 'scheduler'))) || dig(properties, 'start')) {
     throw badInput('This is a Data Factory version 1 pipeline, which has no dependency conditions.');
   }
-  return { steps: parseSteps(activities, 0) };
+  const steps = parseSteps(activities, 0);
+  if (allSteps(steps).length > MAX_STEPS)
+    throw badInput(`The pipeline has more than ${MAX_STEPS} activities.`);
+  return { steps };
 }
 
 export const allSteps = (steps: Step[]): Step[] =>
   steps.flatMap((step) => [step, ...step.branches.flatMap((branch) => allSteps(branch.steps))]);
+
+/** Every list of sibling steps: the pipeline's own, then those inside its containers. */
+export const scopesOf = (steps: Step[]): Step[][] => [
+  steps,
+  ...allSteps(steps).flatMap((step) => step.branches.map((branch) => branch.steps)),
+];

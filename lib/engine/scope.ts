@@ -6,34 +6,69 @@ export const isMet = ({ conditions }: Edge, outcome: Outcome | undefined) =>
   outcome !== undefined &&
   (conditions.includes(outcome) || (outcome !== 'Skipped' && conditions.includes('Completed')));
 
-/** The first step whose edges are all decided. None is left when the rest wait on a cycle or a missing step. */
-export const nextReady = (steps: Step[], outcomes: Outcomes) =>
-  steps.find((step) => !outcomes.has(step.name) && step.edges.every((edge) => outcomes.has(edge.from)));
-
 export const mayStart = (step: Step, outcomes: Outcomes) =>
   step.edges.every((edge) => isMet(edge, outcomes.get(edge.from)));
+
+// Lint plays each scope hundreds of times.
+const orders = new WeakMap<Step[], Step[]>();
+
+/** Sibling steps, each after those it depends on. One that waits on a cycle or a missing step is left out. */
+export function inOrder(steps: Step[]): Step[] {
+  const known = orders.get(steps);
+  if (known) return known;
+  const placed = new Map<string, Step>();
+  const next = () =>
+    steps.find((step) => !placed.has(step.name) && step.edges.every((edge) => placed.has(edge.from)));
+  for (let step = next(); step; step = next()) placed.set(step.name, step);
+  const order = [...placed.values()];
+  orders.set(steps, order);
+  return order;
+}
 
 /** Plays one list of sibling steps through, asking `run` how each step that executes ends. */
 export function playScope(steps: Step[], run: (step: Step) => Outcome): Outcomes {
   const outcomes: Outcomes = new Map();
-  for (let step = nextReady(steps, outcomes); step; step = nextReady(steps, outcomes)) {
+  for (const step of inOrder(steps))
     outcomes.set(step.name, mayStart(step, outcomes) ? (step.inactiveAs ?? run(step)) : 'Skipped');
-  }
   return outcomes;
 }
 
 /** The steps that set a scope's status: its leaves, with each skipped one replaced by its parents. */
 export function decidingSteps(steps: Step[], outcomes: Outcomes): Step[] {
-  const followed = new Set(steps.flatMap((step) => step.edges.map((edge) => edge.from)));
-  const visited = new Set(steps.filter((step) => !followed.has(step.name)));
-  for (const step of visited) {
-    if (outcomes.get(step.name) !== 'Skipped') continue;
-    for (const parent of steps) if (step.edges.some((edge) => edge.from === parent.name)) visited.add(parent);
-  }
-  return [...visited].filter((step) => outcomes.get(step.name) !== 'Skipped');
+  const followed = new Set<string>();
+  const standIns = new Set<string>();
+  return inOrder(steps)
+    .toReversed()
+    .filter(({ name, edges }) => {
+      const looked = !followed.has(name) || standIns.has(name);
+      const skipped = outcomes.get(name) === 'Skipped';
+      for (const { from } of edges) {
+        followed.add(from);
+        if (looked && skipped) standIns.add(from);
+      }
+      return looked && !skipped;
+    });
 }
 
 export const scopeStatus = (steps: Step[], outcomes: Outcomes): 'Succeeded' | 'Failed' =>
   decidingSteps(steps, outcomes).some((step) => outcomes.get(step.name) === 'Failed')
     ? 'Failed'
     : 'Succeeded';
+
+export interface Link {
+  edge: Edge;
+  to: string;
+}
+
+/** The edges by which a run carried on after a failure: from the failed step, or one that it made skip or fail. */
+export function edgesPast(failed: string, steps: Step[], outcomes: Outcomes): Link[] {
+  const stopped = new Set([failed]);
+  return inOrder(steps).flatMap(({ name, edges }) => {
+    const touched = edges.filter(({ from }) => stopped.has(from));
+    const outcome = outcomes.get(name);
+    if (outcome === 'Succeeded') return touched.map((edge) => ({ edge, to: name }));
+    if (touched.some((edge) => outcome === 'Failed' || !isMet(edge, outcomes.get(edge.from))))
+      stopped.add(name);
+    return [];
+  });
+}

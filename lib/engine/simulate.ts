@@ -1,7 +1,8 @@
 import { badInput } from '@/lib/errors';
 import { type Branch, type Definition, type Outcome, type Step, allSteps } from './definition';
-import { playScope, scopeStatus } from './scope';
-import { isLoop } from './step-kinds';
+import { type Outcomes, playScope, scopeStatus } from './scope';
+import { isFork, isLoop } from './step-kinds';
+import { faultsOf } from './structure';
 
 export interface Scenario {
   /** Steps that fail if they run. For a calling activity, its child fails. */
@@ -10,17 +11,39 @@ export interface Scenario {
   branches: Record<string, string>;
 }
 
-export interface Simulation {
+export interface Play {
   status: 'Succeeded' | 'Failed';
-  ran: string[];
-  failed: string[];
-  skipped: string[];
+  /** In the order of their start. An inactive step has an outcome, but does not run. */
+  ran: Set<string>;
+  /** Steps inside a container or branch that was not entered have none. */
+  outcomes: Outcomes;
 }
 
-export function takenBranch(step: Step, value: string | undefined): Branch | undefined {
+export function takenBranch(step: Step, { branches }: Scenario): Branch | undefined {
   if (isLoop(step.kind)) return step.branches[0];
+  const value = Object.hasOwn(branches, step.name) ? branches[step.name] : undefined;
   if (step.kind === 'if') return step.branches[value?.toLowerCase() === 'false' ? 1 : 0];
   return step.branches.find((branch) => branch.label === value) ?? step.branches.at(-1);
+}
+
+/** What the service would do. Expressions are not evaluated, and a loop runs its body once. */
+export function play(steps: Step[], scenario: Scenario): Play {
+  const ran = new Set<string>();
+  const outcomes: Outcomes = new Map();
+
+  function outcomeOf(step: Step): Outcome {
+    ran.add(step.name);
+    if (step.throws || (scenario.fail.includes(step.name) && step.call?.waits !== false)) return 'Failed';
+    return step.branches.length ? statusOf(takenBranch(step, scenario)?.steps ?? []) : 'Succeeded';
+  }
+
+  function statusOf(scope: Step[]) {
+    const own = playScope(scope, outcomeOf);
+    own.forEach((outcome, name) => outcomes.set(name, outcome));
+    return scopeStatus(scope, own);
+  }
+
+  return { status: statusOf(steps), ran, outcomes };
 }
 
 function checkScenario(steps: Step[], { fail, branches }: Scenario) {
@@ -35,46 +58,23 @@ function checkScenario(steps: Step[], { fail, branches }: Scenario) {
   fail.forEach(find);
   for (const [name, value] of Object.entries(branches)) {
     const { kind } = find(name);
-    if (kind !== 'if' && kind !== 'switch') throw badInput(`"${name}" is not an If Condition or a Switch.`);
+    if (!isFork(kind)) throw badInput(`"${name}" is not an If Condition or a Switch.`);
     if (kind === 'if' && !/^(true|false)$/i.test(value))
       throw badInput(`"${name}" is an If Condition: give true or false.`);
   }
 }
 
-/** What the service would do. Expressions are not evaluated, and a loop runs its body once. */
-export function simulate(definition: Definition, scenario: Scenario): Simulation {
+/** Plays a scenario that a person gave, after checking it and the pipeline. */
+export function simulate(definition: Definition, scenario: Scenario) {
   const steps = allSteps(definition.steps);
+  const [fault] = faultsOf(definition);
+  if (fault) throw badInput(fault.message);
   checkScenario(steps, scenario);
-  const values = new Map(Object.entries(scenario.branches));
-  const ran: string[] = [];
-  const failed: string[] = [];
-
-  function outcomeOf(step: Step): Outcome {
-    if (step.kind === 'fail') return 'Failed';
-    if (scenario.fail.includes(step.name) && step.call?.waits !== false) return 'Failed';
-    return play(takenBranch(step, values.get(step.name))?.steps ?? []);
-  }
-
-  function play(scope: Step[]) {
-    const outcomes = playScope(scope, (step) => {
-      ran.push(step.name);
-      const outcome = outcomeOf(step);
-      if (outcome === 'Failed') failed.push(step.name);
-      return outcome;
-    });
-    const stuck = scope.find((step) => !outcomes.has(step.name));
-    if (stuck)
-      throw badInput(
-        `"${stuck.name}" can never start: it waits on a cycle or on an activity that does not exist.`,
-      );
-    return scopeStatus(scope, outcomes);
-  }
-
-  const status = play(definition.steps);
+  const { status, ran, outcomes } = play(definition.steps, scenario);
   return {
     status,
-    ran,
-    failed,
-    skipped: steps.map((step) => step.name).filter((name) => !ran.includes(name)),
+    ran: [...ran],
+    failed: [...ran].filter((name) => outcomes.get(name) === 'Failed'),
+    skipped: steps.map((step) => step.name).filter((name) => !ran.has(name)),
   };
 }

@@ -40,7 +40,9 @@ export const kindOf = (type: string): StepKind => KINDS.get(type.toLowerCase()) 
 
 export const isLoop = (kind: StepKind) => kind === 'foreach' || kind === 'until';
 
-export const isContainer = (kind: StepKind) => isLoop(kind) || kind === 'if' || kind === 'switch';
+export const isFork = (kind: StepKind) => kind === 'if' || kind === 'switch';
+
+export const isContainer = (kind: StepKind) => isLoop(kind) || isFork(kind);
 
 /** Steps that only steer the run and touch nothing outside it. */
 export const isControl = (kind: StepKind) => isContainer(kind) || kind === 'control' || kind === 'fail';

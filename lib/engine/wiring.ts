@@ -6,6 +6,8 @@ export interface Wired {
   step: Step;
   /** Outermost first. */
   containers: Step[];
+  /** The steps that share its container or branch, itself included. */
+  siblings: Step[];
   /** Every step that has ended or been skipped before this one starts. */
   upstream: Set<string>;
   /** The steps whose failure starts this one. Empty unless it can only run after a failure. */
@@ -54,6 +56,7 @@ export function wiringOf(definition: Definition): Wiring {
     for (const step of steps) {
       const wired: Wired = {
         step,
+        siblings: steps,
         containers: container ? [...container.containers, container.step] : [],
         upstream: new Set([
           ...(container?.upstream ?? []),
@@ -67,4 +70,10 @@ export function wiringOf(definition: Definition): Wiring {
   }
   visit(definition.steps, null);
   return wiring;
+}
+
+/** A step, then each container around it from the inside out. */
+export function levelsOf(wiring: Wiring, name: string): Wired[] {
+  const around = wiring.get(name)?.containers.map((container) => container.name) ?? [];
+  return [name, ...around.reverse()].flatMap((level) => wiring.get(level) ?? []);
 }

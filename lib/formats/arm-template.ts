@@ -1,5 +1,6 @@
 import { type JsonObject, dig, isObject, textAt } from '@/lib/json';
 import { evaluateArm } from './arm-expression';
+import type { JsonPath } from './json-positions';
 
 export const isArmTemplate = (record: JsonObject) =>
   !!dig(record, 'resources') && /deploymentTemplate/i.test(textAt(record, '$schema') || 'deploymentTemplate');
@@ -17,24 +18,29 @@ function withNamesResolved(value: unknown, template: unknown): unknown {
   );
 }
 
-/** The resources of one type in a template and its nested deployments, each shaped like its Git file. */
-export function armResources(
+type ResourceType = 'pipelines' | 'triggers';
+
+/** The resources of one type in a template and its nested deployments, each shaped like its Git file, with its place. */
+export function placedArmResources(
   template: unknown,
-  type: 'pipelines' | 'triggers',
+  type: ResourceType,
   holder = template,
-): JsonObject[] {
+  above: JsonPath = [],
+): { record: JsonObject; path: JsonPath }[] {
   const resources = dig(holder, 'resources');
-  const list: unknown[] = Array.isArray(resources)
-    ? resources
-    : isObject(resources)
-      ? Object.values(resources)
-      : [];
-  return list.flatMap((resource) => {
+  // Bicep writes them as an object.
+  const entries =
+    Array.isArray(resources) || isObject(resources) ? Object.entries(resources as JsonObject) : [];
+  return entries.flatMap(([key, resource]) => {
+    const path = [...above, 'resources', key];
     const nested = dig(resource, 'properties', 'template');
-    if (nested) return armResources(nested, type);
+    if (nested) return placedArmResources(nested, type, nested, [...path, 'properties', 'template']);
     if (textAt(resource, 'type').toLowerCase().split('/').at(-1) !== type)
-      return armResources(template, type, resource);
+      return placedArmResources(template, type, resource, path);
     const name = evaluateArm(textAt(resource, 'name'), template).split('/').at(-1);
-    return [{ name, properties: withNamesResolved(dig(resource, 'properties'), template) }];
+    return [{ record: { name, properties: withNamesResolved(dig(resource, 'properties'), template) }, path }];
   });
 }
+
+export const armResources = (template: unknown, type: ResourceType) =>
+  placedArmResources(template, type).map(({ record }) => record);

@@ -2,7 +2,7 @@ import { groupBy } from 'es-toolkit';
 import { type Reader, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { type DefinitionVersion, versionsOf } from '@/lib/diagnosis/definition-at';
-import { parseDefinition } from '@/lib/engine/definition';
+import { type Definition, parseDefinition } from '@/lib/engine/definition';
 import { type Wiring, wiringOf } from '@/lib/engine/wiring';
 
 const CACHE_SIZE = 2000;
@@ -29,18 +29,25 @@ export async function loadWirings(db: Reader, hashes: string[]): Promise<Map<str
   return wirings;
 }
 
-/** Each pipeline's definitions, oldest first. */
-export async function loadDefinitionVersions(
-  db: Reader,
-  pipelineIds: string[],
-): Promise<Map<string, DefinitionVersion[]>> {
-  const sightings = await inChunks(pipelineIds, (ids) =>
+export const definitionOf = (wiring: Wiring): Definition => ({
+  steps: [...wiring.values()].find(({ containers }) => !containers.length)?.siblings ?? [],
+});
+
+export const loadSightings = (db: Reader, pipelineIds: string[]) =>
+  inChunks(pipelineIds, (ids) =>
     query<{ pipelineId: string; hash: string; seenAt: Date }>(
       db,
       sql`SELECT a."pipelineId", s."hash", s."seenAt" FROM "PipelineAlias" a
           JOIN "DefinitionSighting" s ON s."mentionKey" = a."mentionKey" WHERE ${isIn(sql`a."pipelineId"`, ids)}`,
     ),
   );
+
+/** Each pipeline's definitions, oldest first. */
+export async function loadDefinitionVersions(
+  db: Reader,
+  pipelineIds: string[],
+): Promise<Map<string, DefinitionVersion[]>> {
+  const sightings = await loadSightings(db, pipelineIds);
   const wirings = await loadWirings(
     db,
     sightings.map(({ hash }) => hash),

@@ -1,0 +1,116 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { groupInto } from '@/lib/collections';
+import { badInput, messageOf } from '@/lib/errors';
+import type { Runbook } from '@/lib/formats/facts';
+import { ENCODINGS, type ReadOptions } from '@/lib/formats/options';
+import { readFile } from '@/lib/formats/read-file';
+import { localFiles } from '@/lib/imports/local-files';
+import { fixText } from '@/lib/lint/edit-file';
+import { type Sources, readSources } from '@/lib/lint/read-sources';
+import { lintSources } from '@/lib/lint/report';
+import { RULE_NAMES, type Rule, SEVERITIES, type Severity, isAtLeast } from '@/lib/lint/rules';
+import { toSarif } from '@/lib/lint/sarif';
+import { version } from '../package.json';
+import { type Fixed, describeLint } from './lint-text';
+import { type JsonFlag, print } from './output';
+
+interface Flags extends JsonFlag, Pick<ReadOptions, 'encoding'> {
+  format: 'text' | 'json' | 'sarif';
+  failOn: Severity | 'never';
+  ignore?: Rule[];
+  runbooks?: string;
+  fix?: boolean;
+  notes?: boolean;
+}
+
+function collectRules(text: string, earlier: Rule[] = []): Rule[] {
+  const rules = text.split(',').map((name) => {
+    const rule = RULE_NAMES.find((known) => known === name.trim());
+    if (!rule) throw badInput(`There is no rule "${name}". The rules are: ${RULE_NAMES.join(', ')}.`);
+    return rule;
+  });
+  return [...earlier, ...rules];
+}
+
+async function readRunbooks(path: string, options: ReadOptions): Promise<Runbook[]> {
+  const [file] = localFiles([path]);
+  const runbooks: Runbook[] = [];
+  const report =
+    file?.named &&
+    (await readFile(file, options, (fact) => void (fact.kind === 'runbook' && runbooks.push(fact.runbook))));
+  if (!report || report.format !== 'runbooks') throw badInput(`${path} is not a CSV of runbooks.`);
+  const [rejected] = report.rejected;
+  if (report.error || rejected)
+    throw badInput(`${path}: ${report.error ?? `line ${rejected?.line}: ${rejected?.reason}`}`);
+  return runbooks;
+}
+
+function fixFiles({ pipelines }: Sources, ignored: Rule[]): Fixed[] {
+  return [...groupInto(pipelines, ({ file }) => file.path)].flatMap(([file, inFile]) => {
+    const original = inFile[0]?.text ?? '';
+    let text = original;
+    const fixed = inFile.flatMap((pipeline) => {
+      const result = fixText(text, pipeline, ignored);
+      text = result.text;
+      return result.fixes.map(({ step, summary, stops }) => ({
+        file,
+        pipeline: pipeline.name,
+        step,
+        summary,
+        stops,
+      }));
+    });
+    try {
+      // Reading dropped any byte-order mark.
+      if (fixed.length)
+        writeFileSync(file, readFileSync(file, 'utf8').startsWith('\uFEFF') ? `\uFEFF${text}` : text);
+    } catch (error) {
+      throw badInput(`${file} cannot be written: ${messageOf(error)}`);
+    }
+    return fixed;
+  });
+}
+
+async function lintFiles(paths: string[], { format, failOn, ignore = [], encoding, ...flags }: Flags) {
+  if (flags.fix && encoding && encoding !== 'utf-8') throw badInput('--fix writes UTF-8 files only.');
+  const runbooks = flags.runbooks ? await readRunbooks(flags.runbooks, { encoding }) : null;
+  const read = () => readSources(localFiles(paths), { encoding });
+  const fixed = flags.fix ? fixFiles(await read(), ignore) : [];
+  const sources = await read();
+  const report = { ...lintSources(sources, runbooks, ignore), fixed };
+
+  if (format === 'sarif') print(toSarif(report, version), { json: true }, () => []);
+  else
+    print(report, { json: flags.json || format === 'json' }, () =>
+      describeLint(report, flags.notes || failOn === 'note'),
+    );
+
+  const refused = sources.unreadable.filter(({ named }) => named || !sources.pipelines.length);
+  if (refused.length) throw badInput(refused.map(({ file, reason }) => `${file}: ${reason}`).join('\n'));
+  if (!sources.pipelines.length) throw badInput(`There is no pipeline definition in ${paths.join(', ')}.`);
+  // A pipeline that could not be checked must not pass.
+  const failing = report.pipelines.some(({ findings }) =>
+    findings.some(({ severity }) => failOn !== 'never' && isAtLeast(severity, failOn)),
+  );
+  if (failing || (report.unreadable.length && failOn !== 'never')) process.exitCode = 1;
+}
+
+export const lintCommand = (program: Command) =>
+  program
+    .command('lint')
+    .description('find wiring that hides or mishandles failures; needs no database')
+    .argument('<path...>', 'pipeline definitions, ARM templates, or folders that hold them')
+    .addOption(new Option('--format <name>').choices(['text', 'json', 'sarif']).default('text'))
+    .option('--json', 'the same as --format json')
+    .addOption(
+      new Option('--fail-on <severity>', 'exit with 1 on a finding this bad or worse')
+        .choices([...SEVERITIES, 'never'])
+        .default('warning'),
+    )
+    .option('--notes', 'list each note in the text, not just their number')
+    .option('--ignore <rules>', 'rules to leave out, separated by commas', collectRules)
+    .option('--runbooks <file>', 'a CSV of runbooks, to check that each Fail code has one')
+    .option('--fix', 'edit the files where simulation bears the correction out')
+    .addOption(new Option('--encoding <name>', 'how the text is encoded (default: utf-8)').choices(ENCODINGS))
+    .action(lintFiles);

@@ -1,0 +1,46 @@
+import { uniq } from 'es-toolkit';
+import { isObject } from '@/lib/json';
+
+/** What a step's own expressions refer to. */
+export interface Reads {
+  steps: string[];
+  variables: string[];
+  /** Steps whose `error` is read with nothing to allow for there being none. */
+  errorsOf: string[];
+}
+
+/** The keys under which a container holds its steps. */
+export const INNER_STEPS = /^(activities|ifTrueActivities|ifFalseActivities|defaultActivities)$/i;
+const ACTIVITY = /(empty\(\s*)?activity\(\s*'([^']*)'\s*\)(\??)(?:\.(\w+)(\??))?/gi;
+const VARIABLE = /variables\(\s*'([^']*)'/gi;
+
+function expressionsIn(value: unknown): string[] {
+  if (typeof value === 'string') return value.includes('@') ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap(expressionsIn);
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) => (INNER_STEPS.test(key) ? [] : expressionsIn(inner)));
+}
+
+export function readsOf(activity: unknown): Reads {
+  const reads: Reads = { steps: [], variables: [], errorsOf: [] };
+  for (const text of expressionsIn(activity)) {
+    const uses = [...text.matchAll(ACTIVITY)].map(([, empty, step = '', before, field = '', after]) => ({
+      step,
+      field: field.toLowerCase(),
+      careful: !!(empty || before || after) || /^status/i.test(field),
+    }));
+    const checked = new Set(uses.filter(({ careful }) => careful).map(({ step }) => step));
+    for (const { step, field } of uses) {
+      reads.steps.push(step);
+      if (field === 'error' && !checked.has(step)) reads.errorsOf.push(step);
+    }
+    for (const [, variable = ''] of text.matchAll(VARIABLE)) reads.variables.push(variable);
+  }
+  return { steps: uniq(reads.steps), variables: uniq(reads.variables), errorsOf: uniq(reads.errorsOf) };
+}
+
+/** The text of a field that may be an expression. Null when it is only known at run time. */
+export function literalOf(field: unknown): string | null {
+  const text = String((isObject(field) ? field.value : field) ?? '').trim();
+  return /^@(?!(true|false|bool\('?\w+'?\))$)|@\{/i.test(text) ? null : text;
+}

@@ -1,0 +1,141 @@
+import { uniq } from 'es-toolkit';
+import { type Definition, type Step, allSteps } from './definition';
+import { branchesTo, calmBranches, failuresToStart } from './reach';
+import { type Link, decidingSteps, edgesPast, scopeStatus } from './scope';
+import { type Play, type Scenario, play } from './simulate';
+import { isFork } from './step-kinds';
+import { type Wired, type Wiring, levelsOf, wiringOf } from './wiring';
+
+/** A sound definition, made ready for many questions. */
+export interface Model extends Definition {
+  wiring: Wiring;
+  calmBranches: Scenario['branches'];
+}
+
+export const modelOf = (definition: Definition): Model => ({
+  steps: definition.steps,
+  wiring: wiringOf(definition),
+  calmBranches: calmBranches(definition),
+});
+
+/** Where a failure stops counting: the step or container that failed, and the edge that leads past it. */
+export interface Hiding {
+  step: string;
+  link: Link | null;
+}
+
+export interface Ending {
+  scenario: Scenario;
+  run: Play;
+  /** `Depends` when an If or Switch looks at the failure and may throw. */
+  status: 'Succeeded' | 'Failed' | 'Depends';
+  dependsOn: string | null;
+  /** Steps that run only because of the failure. */
+  handlers: string[];
+  told: string[];
+  /** Notifiers that an expression decides on. */
+  maybeTold: string[];
+  /** Steps that would have run. */
+  lost: string[];
+  /** Fail activities that make the run red. */
+  thrownBy: string[];
+  hiding: Hiding | null;
+}
+
+/** The innermost place at which a step's failure does not reach its scope's status. */
+export function hidingOf(wiring: Wiring, name: string, outcomes: Play['outcomes']): Hiding | null {
+  const level = levelsOf(wiring, name).find(
+    ({ step, siblings }) =>
+      outcomes.get(step.name) === 'Failed' && scopeStatus(siblings, outcomes) === 'Succeeded',
+  );
+  if (!level) return null;
+  const step = level.step.name;
+  const links = edgesPast(step, level.siblings, outcomes);
+  // Without an edge from further on, the skipped step or Fail activity there would have made the run red.
+  return { step, link: links.findLast(({ edge }) => edge.from !== step) ?? links[0] ?? null };
+}
+
+/** A scenario in which a step starts, with the failures that a handler needs. Null if none was found. */
+export function scenarioFor(model: Model, wired: Wired): Scenario | null {
+  const branches = { ...model.calmBranches, ...branchesTo(wired) };
+  const starts = (fail: string[]) => play(model.steps, { fail, branches }).ran.has(wired.step.name);
+  if (starts([])) return { fail: [], branches };
+  const fail = levelsOf(model.wiring, wired.step.name).flatMap(({ step, siblings }) => {
+    const needed = failuresToStart(step, siblings);
+    return Array.isArray(needed) ? needed : [];
+  });
+  return starts(fail) ? { fail, branches } : null;
+}
+
+/** The steps that can know of a failure: it started them, or they read something that it changed. */
+function awareSteps({ wiring }: Model, run: Play, calm: Play): Set<Step> {
+  const differs = (name: string) => run.outcomes.get(name) !== calm.outcomes.get(name);
+  const variables = new Set(
+    [...wiring.values()].flatMap(({ step }) => (differs(step.name) && step.sets) || []),
+  );
+  const aware = new Map<string, Step>();
+  for (const name of run.ran) {
+    const wired = wiring.get(name);
+    if (!wired) continue;
+    const { step, containers } = wired;
+    const knows =
+      !calm.ran.has(name) ||
+      containers.some((container) => aware.has(container.name)) ||
+      step.reads.steps.some((other) => differs(other) || aware.has(other)) ||
+      step.reads.variables.some((variable) => variables.has(variable));
+    if (!knows || (calm.ran.has(name) && differs(name))) continue;
+    aware.set(name, step);
+    for (const { sets } of allSteps([step])) if (sets) variables.add(sets);
+  }
+  return new Set(aware.values());
+}
+
+/** Compares a scenario with `without`, the same run had the failures in question not happened. */
+export function endingOf(model: Model, scenario: Scenario, without: Scenario): Ending {
+  const [run, calm] = [play(model.steps, scenario), play(model.steps, without)];
+  const aware = [...awareSteps(model, run, calm)];
+  const undecided = aware
+    .filter(({ kind }) => isFork(kind))
+    .flatMap((fork) =>
+      allSteps([fork]).flatMap((step) => {
+        const wired = model.wiring.get(step.name);
+        if (!wired || (!step.throws && step.reports !== 'notifier')) return [];
+        const other = play(model.steps, {
+          ...scenario,
+          branches: { ...scenario.branches, ...branchesTo(wired) },
+        });
+        return other.ran.has(step.name) ? [{ fork, step, status: other.status }] : [];
+      }),
+    );
+  const thrown =
+    run.status === 'Succeeded' && undecided.find(({ step, status }) => step.throws && status === 'Failed');
+  const notifiers = (steps: Step[]) =>
+    uniq(steps.filter(({ reports }) => reports === 'notifier').map(({ name }) => name));
+  const maybeTold = notifiers(undecided.map(({ step }) => step));
+  const failed = scenario.fail.filter((name) => !without.fail.includes(name));
+  const deciding = allSteps(decidingSteps(model.steps, run.outcomes));
+  return {
+    scenario,
+    run,
+    status: thrown ? 'Depends' : run.status,
+    dependsOn: thrown ? thrown.fork.name : null,
+    handlers: [...run.ran].filter((name) => !calm.ran.has(name)),
+    told: notifiers(aware).filter((name) => !maybeTold.includes(name) && !scenario.fail.includes(name)),
+    maybeTold,
+    lost: [...calm.ran].filter((name) => !run.ran.has(name)),
+    thrownBy:
+      run.status === 'Failed'
+        ? deciding.filter(({ name, throws }) => throws && run.ran.has(name)).map(({ name }) => name)
+        : [],
+    hiding:
+      run.status === 'Succeeded'
+        ? (failed.map((name) => hidingOf(model.wiring, name, run.outcomes)).find(Boolean) ?? null)
+        : null,
+  };
+}
+
+/** How the run ends if this step fails. Null for one that never runs. */
+export function whatIfFails(model: Model, wired: Wired): Ending | null {
+  const without = scenarioFor(model, wired);
+  return without && endingOf(model, { ...without, fail: [...without.fail, wired.step.name] }, without);
+}

@@ -1,0 +1,75 @@
+import { evaluate } from '@humanwhocodes/momoa';
+import { type Definition, parseDefinition } from '@/lib/engine/definition';
+import { badInput, isUserError } from '@/lib/errors';
+import { dig, isObject, textAt } from '@/lib/json';
+import { isArmTemplate, placedArmResources } from './arm-template';
+import { definitions } from './definitions';
+import { type InputFile, headOf } from './input-file';
+import { type JsonPath, parseWithPositions } from './json-positions';
+import type { ReadOptions } from './options';
+import { fabricName } from './read-json';
+
+const MAX_BYTES = 20_000_000;
+
+export interface WrittenPipeline {
+  name: string;
+  /** How other Fabric items in the same repository refer to it. */
+  logicalId: string;
+  /** Where its `properties` are in the file. */
+  path: JsonPath;
+  definition: Definition;
+}
+
+/** A file read whole and unredacted, for the commands that work on a team's own source. Nothing of it is stored. */
+export interface DefinitionFile {
+  text: string;
+  pipelines: WrittenPipeline[];
+  /** Why some of its pipelines could not be read. */
+  problems: string[];
+}
+
+function recordsIn(root: unknown): { record: unknown; path: JsonPath }[] {
+  if (isObject(root) && isArmTemplate(root)) return placedArmResources(root, 'pipelines');
+  const [list, path] = Array.isArray(root) ? [root, []] : [dig(root, 'value'), ['value']];
+  const all = Array.isArray(list)
+    ? list.map((record: unknown, index) => ({ record, path: [...path, index] }))
+    : [{ record: root, path: [] }];
+  return all.filter(({ record }) => isObject(record) && definitions.recognises(record));
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Slower, but it says on which line.
+    return evaluate(parseWithPositions(text));
+  }
+}
+
+async function logicalIdOf(file: InputFile, options: ReadOptions): Promise<string> {
+  const platform = file.sibling('.platform');
+  const [, id = ''] =
+    /"logicalId"\s*:\s*"([\w-]+)"/.exec(platform ? await headOf(platform, options, 65_536) : '') ?? [];
+  return /[1-9a-f]/i.test(id) ? id : '';
+}
+
+export async function readDefinitionFile(file: InputFile, options: ReadOptions): Promise<DefinitionFile> {
+  if (file.size > MAX_BYTES) throw badInput('It is larger than 20 MB.');
+  const text = await headOf(file, options, Infinity);
+  if (!text.trim()) throw badInput('It is empty.');
+  const result: DefinitionFile = { text, pipelines: [], problems: [] };
+  const given = await fabricName(file, options);
+  const records = recordsIn(parseJson(text));
+  for (const { record, path } of records) {
+    const name = given || textAt(record, 'name') || file.path.replace(/^.*\/|\.json$/gi, '');
+    try {
+      const definition = parseDefinition(dig(record, 'properties'));
+      const logicalId = given ? await logicalIdOf(file, options) : '';
+      result.pipelines.push({ name, logicalId, path: [...path, 'properties'], definition });
+    } catch (error) {
+      if (!isUserError(error)) throw error;
+      result.problems.push(records.length > 1 ? `${name}: ${error.message}` : error.message);
+    }
+  }
+  return result;
+}

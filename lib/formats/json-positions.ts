@@ -1,0 +1,50 @@
+import { type ValueNode, parse } from '@humanwhocodes/momoa';
+import { badInput } from '@/lib/errors';
+import { INNER_STEPS } from '@/lib/engine/expressions';
+
+export type JsonPath = (string | number)[];
+
+/** Parses JSON, keeping the place of every value in the text. */
+export function parseWithPositions(text: string): ValueNode {
+  try {
+    return parse(text).body;
+  } catch (error) {
+    const line = error instanceof Error && 'line' in error ? ` at line ${String(error.line)}` : '';
+    throw badInput(`It is not valid JSON${line}.`);
+  }
+}
+
+const textOf = (node: { type: string; value?: unknown } | undefined) =>
+  node?.type === 'String' ? String(node.value) : '';
+
+/** Follows keys without regard to case, as `dig` does. */
+export function nodeAt(node: ValueNode | undefined, ...path: JsonPath): ValueNode | undefined {
+  return path.reduce((current, key) => {
+    if (current?.type === 'Array') return current.elements[Number(key)]?.value;
+    if (current?.type !== 'Object') return undefined;
+    return current.members.findLast(({ name }) => textOf(name).toLowerCase() === String(key).toLowerCase())
+      ?.value;
+  }, node);
+}
+
+export interface ActivityNode {
+  node: ValueNode;
+  /** The list that holds it. */
+  list: ValueNode;
+}
+
+/** The activities under a pipeline's `properties`, nested ones included, by name. */
+export function activityNodes(properties: ValueNode | undefined): Map<string, ActivityNode> {
+  const found = new Map<string, ActivityNode>();
+  function visit(holder: ValueNode | undefined) {
+    for (const { name: key, value: list } of holder?.type === 'Object' ? holder.members : []) {
+      for (const { value: node } of list.type === 'Array' ? list.elements : []) {
+        const name = textOf(nodeAt(node, 'name'));
+        if (INNER_STEPS.test(textOf(key))) found.set(name.trim(), { node, list });
+        visit(nodeAt(node, 'typeProperties') ?? node);
+      }
+    }
+  }
+  visit(properties);
+  return found;
+}

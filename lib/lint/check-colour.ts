@@ -1,0 +1,71 @@
+import type { Step } from '@/lib/engine/definition';
+import { isControl, isReadOnly } from '@/lib/engine/step-kinds';
+import type { Wired } from '@/lib/engine/wiring';
+import { describeLink, listNames } from '@/lib/engine/wording';
+import type { Checks, Context } from './types';
+
+/** Whether a step touches something outside the run, other than to report on it. */
+export const doesWork = (step: Step) =>
+  !isControl(step.kind) && !step.throws && !step.reports && !step.inactiveAs;
+
+function hiddenFailure({ step, guards }: Wired, { endingOf }: Context) {
+  const ending = guards.length ? null : endingOf(step.name);
+  if (ending?.status !== 'Succeeded' || !ending.hiding) return null;
+  const { told, maybeTold, hiding } = ending;
+  const silent = told.length || maybeTold.length || step.throws || step.reports ? '' : ' No notifier runs.';
+  return `If "${step.name}" fails, the run still succeeds: ${describeLink(hiding.link)} hides it.${silent}`;
+}
+
+const onlyReads = ({ kind, method, callsProcedure }: Step) => isReadOnly(kind, method) && !callsProcedure;
+
+const isPolling = ({ step, containers }: Wired) =>
+  onlyReads(step) && containers.some(({ kind }) => kind === 'until');
+
+/** The colour that a step's failure gives the run. */
+export const colourChecks: Checks = {
+  'swallows-failure'(wired, context) {
+    const { step } = wired;
+    const message = (step.throws || (doesWork(step) && !isPolling(wired))) && hiddenFailure(wired, context);
+    // A read that may fail is often a probe, and a caught Fail activity is sometimes a way to leave a branch.
+    return !!message && { message, severity: onlyReads(step) || step.throws ? 'warning' : 'error' };
+  },
+
+  'swallows-reporting-failure'(wired, context) {
+    const message = wired.step.reports && hiddenFailure(wired, context);
+    return !!message && { message };
+  },
+
+  'red-by-accident'({ step, guards, siblings }, { endingOf, model }) {
+    const ending = doesWork(step) && !guards.length && endingOf(step.name);
+    if (!ending || ending.status !== 'Failed') return null;
+    const followers = siblings.filter(({ edges }) => edges.some(({ from }) => from === step.name));
+    const handlers = followers.filter(({ name }) => ending.handlers.includes(name)).map(({ name }) => name);
+    const mayThrow = [...model.wiring.values()].some(
+      (other) =>
+        other.step.throws &&
+        [other.step, ...other.containers].some(({ name }) => ending.handlers.includes(name)),
+    );
+    const skipped = followers.find(({ name }) => ending.run.outcomes.get(name) === 'Skipped');
+    return (
+      handlers.length > 0 &&
+      !mayThrow &&
+      skipped && {
+        message: `When "${step.name}" fails, it is handled by ${listNames(handlers)} and nothing rethrows. The run is red only because "${skipped.name}" is skipped.`,
+      }
+    );
+  },
+
+  'child-not-awaited'({ step }) {
+    if (!step.call || step.call.waits || step.inactiveAs) return null;
+    const severity = step.reports ? 'note' : 'warning';
+    return step.call.waits === false
+      ? {
+          severity,
+          message: `"${step.name}" does not wait for its child, so the child's failure leaves this run green.`,
+        }
+      : {
+          severity: 'note',
+          message: `"${step.name}" does not say whether it waits for its child, and Microsoft's sources disagree on the default.`,
+        };
+  },
+};

@@ -1,0 +1,39 @@
+import { isEqual } from 'es-toolkit';
+import { type Step, allSteps } from '@/lib/engine/definition';
+import { branchesTo } from '@/lib/engine/reach';
+import { type Scenario, play } from '@/lib/engine/simulate';
+import { isFork } from '@/lib/engine/step-kinds';
+import type { Model } from '@/lib/engine/what-if';
+
+const MAX_CHOICES = 256;
+
+/** Every choice of branches that can change an outcome while one step is reached. Null if there are too many to try. */
+function choicesFor(model: Model, name: string): Scenario['branches'][] | null {
+  const wired = model.wiring.get(name);
+  const path = wired ? branchesTo(wired) : {};
+  const canFail = (step: Step) =>
+    allSteps([step]).some(({ throws, inactiveAs }) => throws || inactiveAs === 'Failed');
+  let choices = [{ ...model.calmBranches, ...path }];
+  for (const fork of allSteps(model.steps)) {
+    if (!isFork(fork.kind) || Object.hasOwn(path, fork.name) || !canFail(fork)) continue;
+    choices = choices.flatMap((choice) =>
+      fork.branches.map(({ label }) => ({ ...choice, [fork.name]: label })),
+    );
+    if (choices.length > MAX_CHOICES) return null;
+  }
+  return choices;
+}
+
+/** Whether, with `fixed` in place, each of these failures ends red and a run with no failure is as it was. */
+export function keepsPromise(model: Model, fixed: Step[], failures: string[]): boolean {
+  return failures.every((name) =>
+    choicesFor(model, name)?.every((branches) => {
+      const before = play(model.steps, { fail: [], branches });
+      const threw = [...before.ran].some((step) => model.wiring.get(step)?.step.throws);
+      const after = play(fixed, { fail: [], branches });
+      const failing = play(fixed, { fail: [name], branches });
+      const unchanged = threw || (before.status === after.status && isEqual(before.ran, after.ran));
+      return unchanged && (failing.status === 'Failed' || !failing.ran.has(name));
+    }),
+  );
+}

@@ -1,0 +1,72 @@
+import { sumBy } from 'es-toolkit';
+import { sql } from '@/lib/db';
+import { allOf, isIn, query, total } from '@/lib/db/query';
+import type { View } from '@/lib/view';
+import { plural } from '@/lib/words';
+import type { Rule } from './rules';
+import type { Finding } from './types';
+
+export const HISTORY_DAYS = 90;
+
+type Measure = 'failed' | 'timedOut' | 'retried' | 'childFailed';
+
+type Totals = { pipelineId: string; step: string } & Partial<Record<Measure, number>>;
+
+/** What in run history shows that a trap has sprung. Null where history cannot show it. */
+const MEASURES: Partial<Record<Rule, Measure | null>> = {
+  'child-not-awaited': 'childFailed',
+  'retry-appends': 'retried',
+  'retry-long-timeout': 'timedOut',
+  'default-timeout': 'timedOut',
+  'variable-in-parallel-loop': null,
+  'missing-dependency': null,
+  'dependency-cycle': null,
+  'duplicate-name': null,
+};
+
+const NOUNS: Record<Measure, [string, string?]> = {
+  failed: ['failure'],
+  timedOut: ['timeout'],
+  retried: ['retry', 'retries'],
+  childFailed: ['failed child', 'failed children'],
+};
+
+/** Counts, for any finding, how often the thing that it warns of has happened lately. */
+export async function loadHistory(view: View, pipelineIds: string[] | null) {
+  const since = view.today - HISTORY_DAYS;
+  const few = pipelineIds && pipelineIds.length <= 900 ? pipelineIds : null;
+  const [steps, children, runs] = await Promise.all([
+    query<Totals>(
+      view,
+      sql`SELECT "pipelineId", "step", ${total(sql`"failedRuns"`)} AS "failed", ${total(sql`"timedOut"`)} AS "timedOut",
+            ${total(sql`"extraAttempts"`)} AS "retried"
+          FROM "StepDay" WHERE ${allOf(sql`"day" > ${since}`, few && isIn(sql`"pipelineId"`, few))}
+            AND ("failedRuns" > 0 OR "timedOut" > 0 OR "extraAttempts" > 0) GROUP BY "pipelineId", "step"`,
+    ),
+    query<Totals>(
+      view,
+      sql`SELECT p."pipelineId", c."callerStep" AS "step", COUNT(*) AS "childFailed" FROM "JudgedRun" c
+          JOIN "JudgedRun" p ON p."id" = c."parentRunId"
+          WHERE c."verdict" = 'failed' AND c."day" > ${since} AND NOT c."waitedFor" GROUP BY p."pipelineId", c."callerStep"`,
+    ),
+    query<{ pipelineId: string; runs: number }>(
+      view,
+      sql`SELECT "pipelineId", ${total(sql`"runs"`)} AS "runs" FROM "PipelineDay" WHERE "day" > ${since} GROUP BY "pipelineId"`,
+    ),
+  ]);
+  const totals = new Map<string, Totals>();
+  for (const row of [...steps, ...children])
+    totals.set(`${row.pipelineId}/${row.step}`, { ...totals.get(`${row.pipelineId}/${row.step}`), ...row });
+  const runsOf = new Map(runs.map((row) => [row.pipelineId, row.runs]));
+
+  return (pipelineId: string, { rule, step, about }: Finding) => {
+    const measure = MEASURES[rule] === undefined ? 'failed' : MEASURES[rule];
+    const runs = runsOf.get(pipelineId) ?? 0;
+    if (!measure || !runs) return { runs, times: null, happened: null };
+    const times = sumBy(
+      about.length ? about : [step],
+      (name) => totals.get(`${pipelineId}/${name}`)?.[measure] ?? 0,
+    );
+    return { runs, times, happened: times ? plural(times, ...NOUNS[measure]) : null };
+  };
+}

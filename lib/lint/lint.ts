@@ -1,0 +1,67 @@
+import { memoize } from 'es-toolkit';
+import { faultsOf } from '@/lib/engine/structure';
+import { modelOf, whatIfFails } from '@/lib/engine/what-if';
+import { type KnownPipeline, withNotifiers } from '@/lib/engine/what-if-table';
+import type { Wired } from '@/lib/engine/wiring';
+import type { Runbook } from '@/lib/formats/facts';
+import { redact } from '@/lib/formats/redact';
+import { acceptanceOf } from './accept';
+import { colourChecks } from './check-colour';
+import { handlerChecks } from './check-handlers';
+import { settingChecks } from './check-settings';
+import { rethrowFix, skippedEdgeFix } from './fix';
+import { RULES, RULE_NAMES, type Rule, SEVERITIES } from './rules';
+import type { Checks, Context, Finding, Problem } from './types';
+
+const isActive = ({ step, containers }: Wired) => ![step, ...containers].some(({ inactiveAs }) => inactiveAs);
+
+function findingOf(rule: Rule, wired: Wired, problem: Problem, context: Context): Finding {
+  const accepted = acceptanceOf(wired, rule);
+  const mend =
+    rule === 'swallows-failure' ? rethrowFix : rule === 'handler-misses-failures' ? skippedEdgeFix : null;
+  return {
+    rule,
+    severity: problem.severity ?? RULES[rule].severity,
+    step: wired.step.name,
+    message: redact(problem.message),
+    about: problem.about ?? [],
+    accepted: accepted && redact(accepted),
+    fix: mend && !accepted ? mend(wired, context) : null,
+  };
+}
+
+/** Every finding in a pipeline, worst first, accepted ones included. */
+export function lint(pipeline: KnownPipeline, runbooks: Runbook[] | null = null): Finding[] {
+  const faults = faultsOf(pipeline.definition);
+  const model = modelOf(withNotifiers(pipeline));
+  const context: Context = {
+    pipeline: pipeline.name,
+    model,
+    runbooks,
+    endingOf: memoize((step: string) => {
+      const wired = model.wiring.get(step);
+      return wired ? whatIfFails(model, wired) : null;
+    }),
+  };
+  const run = (checks: Checks, steps: Wired[]) =>
+    RULE_NAMES.flatMap((rule) =>
+      steps.flatMap((wired) => {
+        const problem = checks[rule]?.(wired, context);
+        return problem ? [findingOf(rule, wired, problem, context)] : [];
+      }),
+    );
+  const steps = [...model.wiring.values()];
+  const findings = [
+    // No service runs a definition with a fault, so there is nothing to simulate and no accepting it.
+    ...faults.map((fault): Finding => ({
+      ...fault,
+      severity: 'error',
+      about: [],
+      accepted: null,
+      fix: null,
+    })),
+    ...(faults.length ? [] : run({ ...colourChecks, ...handlerChecks }, steps)),
+    ...run(settingChecks, steps.filter(isActive)),
+  ];
+  return findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}

@@ -1,0 +1,68 @@
+import { maxBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
+import type { KnownPipeline } from '@/lib/engine/what-if-table';
+import { isUserError } from '@/lib/errors';
+import { type WrittenPipeline, readDefinitionFile } from '@/lib/formats/definition-file';
+import type { InputFile } from '@/lib/formats/input-file';
+import type { ReadOptions } from '@/lib/formats/options';
+import { redact } from '@/lib/formats/redact';
+
+type Source = InputFile & { named: boolean };
+
+export interface SourcePipeline extends WrittenPipeline, KnownPipeline {
+  file: Source;
+  text: string;
+}
+
+export interface Sources {
+  pipelines: SourcePipeline[];
+  /** Files that are, or may be, pipelines and could not be read. */
+  unreadable: { file: string; reason: string; named: boolean }[];
+  /** Files of other kinds that were found in a folder. */
+  skipped: string[];
+}
+
+const sharedStart = (a: string, b: string) => [...a, ''].findIndex((character, at) => character !== b[at]);
+
+/** Reads the pipelines in some files, and ties each call to the nearest pipeline of that name or id. */
+export async function readSources(files: Source[], options: ReadOptions): Promise<Sources> {
+  const sources: Sources = { pipelines: [], unreadable: [], skipped: [] };
+  let known = new Map<string, (readonly [string, SourcePipeline])[]>();
+  const nearest = (reference: string, { path }: Source) =>
+    maxBy(known.get(reference.toLowerCase()) ?? [], ([, other]) => sharedStart(path, other.file.path))?.[1];
+
+  for (const file of files) {
+    const refuse = (reason: string) =>
+      sources.unreadable.push({ file: file.path, reason: redact(reason), named: file.named });
+    if (!file.named && !/\.json$/i.test(file.path)) {
+      if (!file.path.endsWith('/.platform')) sources.skipped.push(file.path);
+      continue;
+    }
+    try {
+      const { text, pipelines, problems } = await readDefinitionFile(file, options);
+      problems.forEach(refuse);
+      for (const pipeline of pipelines)
+        sources.pipelines.push({
+          ...pipeline,
+          file,
+          text,
+          childOf: ({ call }) => (call ? nearest(call.pipeline, file) : undefined),
+        });
+      if (pipelines.length || problems.length) continue;
+      if (file.named)
+        refuse('It holds no pipeline definition. Expected a pipeline as Git holds it, or an ARM template.');
+      else sources.skipped.push(file.path);
+    } catch (error) {
+      if (error instanceof RangeError) refuse('It is nested too deeply.');
+      else if (isUserError(error)) refuse(error.message);
+      else throw error;
+    }
+  }
+  known = groupInto(
+    sources.pipelines.flatMap((one) =>
+      [one.name, one.logicalId].filter(Boolean).map((key) => [key, one] as const),
+    ),
+    ([key]) => key.toLowerCase(),
+  );
+  return sources;
+}

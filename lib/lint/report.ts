@@ -1,0 +1,34 @@
+import { memoize } from 'es-toolkit';
+import type { Runbook } from '@/lib/formats/facts';
+import { activityNodes, nodeAt, parseWithPositions } from '@/lib/formats/json-positions';
+import { lint } from './lint';
+import type { Sources } from './read-sources';
+import type { Rule } from './rules';
+
+/** Lints what was read, and gives each finding its line in the file. */
+export function lintSources(
+  { pipelines, unreadable, skipped }: Sources,
+  runbooks: Runbook[] | null,
+  ignored: Rule[],
+) {
+  const treeOf = memoize(parseWithPositions);
+  return {
+    pipelines: pipelines.map((pipeline) => {
+      const found = lint(pipeline, runbooks).filter(({ rule }) => !ignored.includes(rule));
+      const nodes = activityNodes(found.length ? nodeAt(treeOf(pipeline.text), ...pipeline.path) : undefined);
+      const placed = found.map((finding) => ({
+        ...finding,
+        line: nodeAt(nodes.get(finding.step)?.node, 'name')?.loc.start.line ?? 1,
+      }));
+      return {
+        name: pipeline.name,
+        file: pipeline.file.path,
+        findings: placed.filter(({ accepted }) => !accepted),
+        accepted: placed.filter(({ accepted }) => accepted),
+      };
+    }),
+    unreadable: unreadable.map(({ file, reason }) => ({ file, reason })),
+    skipped,
+  };
+}
+export type LintReport = ReturnType<typeof lintSources>;

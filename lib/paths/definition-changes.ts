@@ -1,0 +1,67 @@
+import { DAY } from '@/lib/days';
+import type { Reader } from '@/lib/db';
+import { versionsOf } from '@/lib/diagnosis/definition-at';
+import { type StepChange, differenceOf } from '@/lib/engine/difference';
+import { loadSightings } from '@/lib/pipelines/definitions';
+
+export interface DefinitionChange {
+  /** When the new version was first seen, which is some time after it was made. */
+  seenAt: Date;
+  steps: StepChange[];
+}
+
+type Version = { hash: string; seenAt: Date };
+
+async function changeBetween({ client }: Reader, older: Version, newer: Version): Promise<DefinitionChange> {
+  const [before, after] = await Promise.all(
+    [older, newer].map(({ hash }) => client.definition.findUnique({ where: { hash } })),
+  );
+  return { seenAt: newer.seenAt, steps: differenceOf(before?.content, after?.content) };
+}
+
+const SHOWN = 10;
+
+/** A pipeline's latest changes, newest first. */
+export async function listDefinitionChanges(db: Reader, pipelineId: string) {
+  const versions = versionsOf(await loadSightings(db, [pipelineId])).reverse();
+  const changes = await Promise.all(
+    versions.slice(0, SHOWN).flatMap((newer, index) => {
+      const older = versions[index + 1];
+      return older ? [changeBetween(db, older, newer)] : [];
+    }),
+  );
+  return {
+    versions: versions.length,
+    seenAt: versions[0]?.seenAt ?? null,
+    changes: changes.filter(({ steps }) => steps.length),
+  };
+}
+
+/** The change, if any, between the last run before an incident and its first occurrence. */
+export async function changeBeforeIncident(db: Reader, incidentId: number, pipelineId: string) {
+  const sightings = await loadSightings(db, [pipelineId]);
+  const versions = versionsOf(sightings);
+  const first =
+    versions.length > 1 &&
+    (await db.client.occurrence.findFirst({
+      where: { incidentId },
+      orderBy: [{ failedAt: 'asc' }, { id: 'asc' }],
+    }));
+  if (!first) return null;
+  const previous = await db.client.judgedRun.findFirst({
+    where: { pipelineId, startedAt: { lt: first.runStartedAt }, state: { in: ['succeeded', 'failed'] } },
+    orderBy: { startedAt: 'desc' },
+    select: { startedAt: true },
+  });
+  const older = previous && (versions.findLast(({ seenAt }) => seenAt <= previous.startedAt) ?? versions[0]);
+  if (!older) return null;
+  const later = versions.slice(versions.indexOf(older) + 1);
+  const before = later.findLast(({ seenAt }) => seenAt <= first.runStartedAt);
+  // A change first seen soon after may have been made before, unless the old version was still seen in between.
+  const stillOld = sightings.some(({ hash, seenAt }) => hash === older.hash && seenAt >= first.runStartedAt);
+  const newer =
+    before ??
+    (stillOld ? null : later.find(({ seenAt }) => seenAt.getTime() - first.runStartedAt.getTime() <= DAY));
+  const change = newer && (await changeBetween(db, older, newer));
+  return change?.steps.length ? { ...change, certain: !!before, firstRunId: first.runId, pipelineId } : null;
+}
