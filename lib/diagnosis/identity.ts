@@ -1,4 +1,5 @@
 import { groupBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
 import type { Mention, Service } from '@/lib/formats/facts';
 import { hashOf } from '@/lib/hash';
 
@@ -86,14 +87,15 @@ export function resolvePipelines(all: SeenMention[]): Map<string, Pipeline> {
     place(mention, only && !another ? only : DEFAULT_WORKSPACE);
   }
 
+  const neighbours = groupInto(
+    named.filter(({ source }) => source !== 'log'),
+    ({ workspace }) => workspace.toLowerCase(),
+  );
   const resolved = new Map<string, Pipeline>();
   for (const [key, { workspace, mentions: unordered }] of groups) {
     const group = unordered.toSorted(byPrecedence);
     const itemId = best(group, 'itemId');
-    const neighbours = named.filter(
-      (mention) => mention.source !== 'log' && mention.workspace.toLowerCase() === workspace.toLowerCase(),
-    );
-    const known = [...group, ...neighbours];
+    const known = group.concat(neighbours.get(workspace.toLowerCase()) ?? []);
     const pipeline: Pipeline = {
       id: hashOf(key).slice(0, 12),
       name:

@@ -58,7 +58,10 @@ function lend(entry: LogEntry, cause: Cause, nameItem: boolean) {
   addOnce(cause.evidence, 'logged');
   if (!cause.serviceCode && /^\d+$/.test(entry.code)) cause.serviceCode = entry.code;
   if (!sameText(entry.code, cause.serviceCode)) addOnce(cause.teamCodes, entry.code);
-  if (nameItem && cause.items.length < cause.failedItems) addOnce(cause.items, entry.item);
+  // With no rows to count, only the log can tell how many items failed.
+  const counted = cause.evidence.includes('step-failed') || cause.evidence.includes('exit-value');
+  if (nameItem && (!counted || cause.items.length < cause.failedItems)) addOnce(cause.items, entry.item);
+  cause.failedItems = Math.max(cause.failedItems, cause.items.length);
 }
 
 /** Of the causes that an entry could be about, those that its error, item or time points to. */

@@ -66,7 +66,9 @@ function repeatingSteps(run: PlanRun, whole: boolean): PlanStep[] {
   const steps = stepsOf(run);
   if (whole) return steps.filter((step) => didRun(step) || (!run.complete && step.outcome === 'skipped'));
   const failed = steps.filter((step) => stopped(step) && step.role !== 'handler');
-  const loops = new Set(failed.map((step) => step.loop ?? (isLoop(kindOf(step.type)) ? step.step : null)));
+  // A loop that failed before its first item repeats nothing.
+  const began = (loop: string) => !run.complete || steps.some((step) => step.loop === loop && didRun(step));
+  const loops = new Set(failed.map(({ loop, type, step }) => loop ?? (isLoop(kindOf(type)) && began(step) ? step : null)));
   return steps.filter(
     (step) =>
       failed.includes(step) || (step.loop !== null && loops.has(step.loop) && step.outcome !== 'inactive'),

@@ -133,8 +133,14 @@ function rowlessResult(step: string, blamed: RunCause[], { layout }: Inputs): St
 
 export function stepResults(inputs: Inputs): StepResult[] {
   const { layout, causes, facts } = inputs;
-  const rowless = causes.filter(({ cause }) => cause.runId === facts.id && !layout.byStep.has(cause.step));
+  const blamed = causes.filter(({ cause }) => cause.runId === facts.id && !layout.byStep.has(cause.step));
+  const pruned = (facts.pruned ?? []).filter(({ step }) => !layout.byStep.has(step));
+  const rowless = blamed.filter(({ cause }) => !pruned.some(({ step }) => step === cause.step));
   return [
+    ...pruned.map((result): StepResult => {
+      const failed = blamed.some(({ cause }) => cause.step === result.step);
+      return { ...result, outcome: failed ? 'failed' : 'succeeded', failedItems: Number(failed) };
+    }),
     ...[...layout.byStep.values()].flatMap(([first]) => (first ? [resultOf(first, inputs)] : [])),
     ...[...new Set(rowless.map(({ cause }) => cause.step))].flatMap((step) =>
       rowlessResult(

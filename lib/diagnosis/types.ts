@@ -31,6 +31,8 @@ export interface RunFacts {
   service: Service;
   attempts: Attempt[];
   fullListing: boolean;
+  /** What is left of the steps, all of them plain successes, whose rows retention dropped. */
+  pruned?: StepResult[];
   log: LogEntry[];
   wiring: Wiring | null;
   /** By step, for when the definition gives no limit. */

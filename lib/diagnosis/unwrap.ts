@@ -61,7 +61,8 @@ export function gist(message: string): string {
     (/^Notebook execution failed/.test(message) ? notebookError(message) : connectorError(message)) ??
     message;
   return decodeHTMLStrict(inner)
-    .replace(/\n\s+at [\w$.<>]+ ?\(.*/g, '')
+    .replace(/\n[ \t]+at [\w$.<>]+ ?\(.*/g, '')
+    .replace(/Traceback \(most recent call last\):(?:\n[ \t]+.*)+/g, '')
     .replace(/;(?: line \d+ pos \d+;)?\n'?[A-Z]\w+ \[.*/s, '') // Spark's query plan
     .replace(/\s+/g, ' ')
     .trim();

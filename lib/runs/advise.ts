@@ -66,16 +66,16 @@ export async function adviseRuns(view: View, runs: JudgedRun[], causes: SeenCaus
     working.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime()),
     ({ runId }) => runId,
   );
-  const causesOf = groupInto(
-    causes.filter(({ accepted }) => !accepted),
-    ({ seenFrom }) => seenFrom,
-  );
+  const causesOf = groupInto(causes, ({ seenFrom }) => seenFrom);
   const recovery = (runIds: string[]) => runIds.map((id) => later.get(id)?.recoveredBy).find(Boolean) ?? null;
 
   return new Map(
     runs.map((run) => {
       const chain = chains.get(run.id) ?? [run];
-      const own = causesOf.get(run.id) ?? [];
+      const all = causesOf.get(run.id) ?? [];
+      const unaccepted = all.filter(({ accepted }) => !accepted);
+      // What made a run fail still decides whether a rerun can work, intended or not.
+      const own = run.verdict === 'failed' && !unaccepted.length ? all : unaccepted;
       const advice = adviseRerun({
         verdict: run.verdict,
         recoveredBy: recovery(chain.map(({ id }) => id)),

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { classifyError } from './error-class';
+import { signatureOf } from './signature';
+import { unwrap } from './unwrap';
+
+const sign = (message) => signatureOf(unwrap(message).message, '');
+const traceback = (line, error) => `Traceback (most recent call last):\n  File "a.py", line 3\n    ${line}\n${error}`;
+const PREAMBLE = 'The service could not finish the request that it was given. '.repeat(12);
+
+test.each([
+  ['Operation on target Load failed: Disk broke', 'Disk broke'],
+  ['Run 2ee66f67-e652-4135-a7d2-7a3697fb0999 died', 'Run 11111111-1111-4111-8111-111111111111 died'],
+  ['Request id: 8f3a9c1e. Mon, 02 Mar 2026 10:00:00 GMT', 'Request id: 12345678. Tue, 03 Mar 2026 11:00:00 GMT'],
+  ['Failed at 2026-03-01T10:00:00.123Z.', 'Failed at 2026-03-02 11:00:00.'],
+  ['No path /raw/2026-03-01/orders/part', 'No path /raw/2026-03-02/customers/part'],
+  ['Missing file Files/orders', 'Missing file Customers.CSV'],
+  ['GET https://a.example/1?x=2 broke', 'GET https://b.example/2 broke'],
+  ["Invalid object name 'dbo.orders'.", 'Invalid object name ‘stg.Order Lines’.'],
+  ["Exception: 'customers' has no rows", "Exception: 'orders' has no rows"],
+  ["Cannot convert the value 'this is not a number at all'", "Cannot convert the value 'abc'"],
+  ['The duplicate key value is (ABC-12, x).', 'The duplicate key value is (ZED-9, y).'],
+  ['Column [a] is too long', 'Column [b] is too long'],
+  ['BUSINESS_ERROR: 12 invoices missing', 'BUSINESS_ERROR: 404 invoices missing'],
+  ['Copied 404 rows of 500', 'Copied 12 rows of 7'],
+  ['Transaction (Process ID 403) was deadlocked', 'Transaction (Process ID 66) was deadlocked'],
+  ['Bad value at row number 500.', 'Bad value at row number 12.'],
+  [traceback('load()', 'ValueError: empty'), traceback('load(again)', 'ValueError: empty')],
+])('one error: %s', (a, b) => expect(sign(a)).toBe(sign(b)));
+
+test.each([
+  ['Status code 403', 'Status code 404'],
+  ['The server returned an error: (403).', 'The server returned an error: (404).'],
+  ['GET https://a.example/1 -> 403', 'GET https://a.example/1 -> 404'],
+  ["Operation failed for: 'Forbidden'. Account: 'a'", "Operation failed for: 'NotFound'. Account: 'a'"],
+  ['Sql error number: 1205.', 'Sql error number: 2627.'],
+  ['Login failed. Error 18456', 'Login failed. Error 18470'],
+  ['ORA-00942', 'ORA-01017'],
+  ['ERROR [42S02]', 'ERROR [42S22]'],
+  ['HRESULT: 0x8007007E', 'HRESULT: 0x8007007F'],
+  ['Process exited with 137', 'Process exited with 1'],
+  ['{"error":"invalid_grant"}', '{"error":"invalid_scope"}'],
+  ["Exception: 'No rows'", "Exception: 'Bad dates'"],
+  ["Failure happened on 'Source' side. Timed out", "Failure happened on 'Sink' side. Timed out"],
+  [`${PREAMBLE}Disk broke`, `${PREAMBLE}Login failed`],
+])('two errors: %s', (a, b) => expect(sign(a)).not.toBe(sign(b)));
+
+test('a message that a log cut short keeps its signature', () => {
+  const message = 'Row 12345 of the file is wrong. '.repeat(300);
+  expect(sign(message.slice(0, 4000))).toBe(sign(message));
+});
+
+test('with no message, the code tells errors apart', () => expect(signatureOf('', '2200')).not.toBe(signatureOf('', '2100')));
+
+test.each([
+  ['Status code 429', 'transient'],
+  ['The remote server returned an error: (503).', 'transient'],
+  ['Transaction was deadlocked', 'transient'],
+  ['An existing connection was forcibly closed by the remote host', 'transient'],
+  ['A network-related error occurred. The server was not found.', 'transient'],
+  ["Login failed for user 'etl'", 'permanent'],
+  ['The SELECT permission was denied', 'permanent'],
+  ['ErrorCode=UserErrorSourceBlobNotExist,', 'permanent'],
+  ["Column 'amount' is missing", 'permanent'],
+  ["cannot resolve 'amount' given input columns", 'permanent'],
+  ["Incorrect syntax near 'FORM'", 'permanent'],
+  ["Invalid object name 'dbo.deadlock_log'", 'permanent'],
+  ['ERROR: 503 rows rejected', 'investigate'],
+  ['Msg 515: cannot insert NULL', 'investigate'],
+  ['Execution Timeout Expired', 'investigate'],
+])('%s is %s', (message, errorClass) => expect(classifyError(message, '2200', 'Copy')).toBe(errorClass));
+
+test('an opaque Dataflow Gen2 failure is to be investigated', () =>
+  expect(classifyError('Something went wrong, please try again later.', '', 'RefreshDataflow')).toBe('investigate'));

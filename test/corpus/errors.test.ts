@@ -1,0 +1,22 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { groupInto } from '@/lib/collections';
+import { signatureOf } from '@/lib/diagnosis/signature';
+import { unwrap } from '@/lib/diagnosis/unwrap';
+
+const corpus = process.env.CORPUS_DIR;
+
+test.skipIf(!corpus)('signatures merge no two causes, and split few', () => {
+  const errors = readFileSync(join(corpus, 'errors/error-messages.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .map(({ group, message, errorCode }) => ({ group, signature: signatureOf(unwrap(message).message, errorCode ?? '') }));
+  const mixed = (by, of) =>
+    [...groupInto(errors, (error) => error[by])].filter(([, some]) => new Set(some.map((error) => error[of])).size > 1).map(([key]) => key);
+
+  expect(errors.length).toBeGreaterThan(50);
+  expect(mixed('signature', 'group')).toEqual([]);
+  expect(mixed('group', 'signature').length).toBeLessThanOrEqual(5);
+});

@@ -1,0 +1,35 @@
+import { DEFAULT_ERROR_WORDS } from '@/lib/diagnosis/exit-value';
+import { diagnose } from '@/lib/diagnosis/diagnose';
+import { parseDefinition } from '@/lib/engine/definition';
+import { wiringOf } from '@/lib/engine/wiring';
+import { read } from './wire';
+
+/** Diagnoses the contents of some files with no database. Gives each run's diagnosis by id, with its causes laid flat. */
+export async function diagnosed(...contents) {
+  const facts = (await Promise.all(contents.map((content) => read(content)))).flatMap((file) => file.facts);
+  const runIdOf = (fact) => fact.run?.id ?? fact.attempt?.runId ?? fact.entry?.runId ?? fact.runId;
+  const runs = [...new Set(facts.flatMap((fact) => runIdOf(fact) ?? []))].map((id) => {
+    const own = facts.filter((fact) => runIdOf(fact) === id);
+    const defined = facts.find(({ kind, mention }) => kind === 'definition' && mention.name === own[0].mention.name);
+    return {
+      id,
+      service: 'adf',
+      run: own.find((fact) => fact.run)?.run ?? null,
+      attempts: own.flatMap((fact) => fact.attempt ?? []),
+      log: own.flatMap((fact) => fact.entry ?? []),
+      fullListing: own.some(({ kind }) => kind === 'full-listing'),
+      wiring: defined ? wiringOf(parseDefinition(defined.content)) : null,
+      observedLimits: new Map(),
+    };
+  });
+  return Object.fromEntries(
+    diagnose(runs, DEFAULT_ERROR_WORDS).map(({ diagnosis }) => [
+      diagnosis.id,
+      {
+        ...diagnosis,
+        causes: diagnosis.causes.map(({ cause, waited, path }) => ({ ...cause, waited, path: path.map(({ step }) => step) })),
+        step: (name) => diagnosis.steps.find(({ step }) => step === name),
+      },
+    ]),
+  );
+}
