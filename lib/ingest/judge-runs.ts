@@ -4,6 +4,7 @@ import { inChunks } from '@/lib/db/query';
 import { type NewRow, upsert } from '@/lib/db/upsert';
 import { type FamilyMember, diagnose } from '@/lib/diagnosis/diagnose';
 import { gist } from '@/lib/diagnosis/unwrap';
+import { noteReturnedRows } from '@/lib/retention/pruned-steps';
 import { readSettings } from '@/lib/settings/settings';
 import { judgeRecoveries, markIncidentsAround } from './affected-incidents';
 import { type PlacedRun, loadFamilies } from './load-families';
@@ -102,4 +103,5 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
     origin,
   );
   await learnNames(tx, runs, origin);
+  await noteReturnedRows(tx, runs);
 }

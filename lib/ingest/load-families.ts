@@ -6,6 +6,7 @@ import { startOf } from '@/lib/diagnosis/diagnose-run';
 import type { RunFacts } from '@/lib/diagnosis/types';
 import type { Attempt, Run, Service } from '@/lib/formats/facts';
 import { loadDefinitionVersions } from '@/lib/pipelines/definitions';
+import { loadPrunedSteps } from '@/lib/retention/pruned-steps';
 import { loadLogEntries } from '@/lib/runs/log-entries';
 
 export interface PlacedRun extends RunFacts {
@@ -68,18 +69,19 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
     ),
     ({ pipelineId }) => pipelineId,
   );
+  const pruned = await loadPrunedSteps(db, ids);
   const versions = await loadDefinitionVersions(db, pipelineIds);
 
   return places.map(({ runId: id, ...place }) => {
     const seen = { run: runs.get(id) ?? null, attempts: attempts.get(id) ?? [], log: log.get(id) ?? [] };
-    const definition = definitionAt(versions.get(place.pipelineId) ?? [], startOf(seen), [
-      ...new Set(seen.attempts.map(({ step }) => step)),
-    ]);
+    const steps = new Set([...seen.attempts, ...(pruned.get(id) ?? [])].map(({ step }) => step));
+    const definition = definitionAt(versions.get(place.pipelineId) ?? [], startOf(seen), [...steps]);
     return {
       id,
       ...place,
       ...seen,
       fullListing: listed.has(id),
+      pruned: pruned.get(id),
       wiring: definition?.wiring ?? null,
       definitionHash: definition?.hash ?? null,
       observedLimits: new Map(limits.get(place.pipelineId)?.map(({ step, limitMs }) => [step, limitMs])),

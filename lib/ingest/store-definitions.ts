@@ -1,5 +1,6 @@
 import { type Tx, sql } from '@/lib/db';
 import { upsert } from '@/lib/db/upsert';
+import { versionsOf } from '@/lib/diagnosis/definition-at';
 import { hashOf } from '@/lib/hash';
 import type { JsonObject } from '@/lib/json';
 import { type Origin, markFound } from './pending';
@@ -13,30 +14,26 @@ export async function storeDefinition(
 ): Promise<void> {
   const hash = hashOf(content);
   await upsert(tx, 'Definition', [{ hash, content }], { key: ['hash'] });
-  if (
-    !(await upsert(tx, 'DefinitionSighting', [{ mentionKey, seenAt, hash }], {
-      key: ['mentionKey', 'seenAt', 'hash'],
-    }))
-  )
-    return;
+  const sighting = { mentionKey, seenAt, hash };
+  if (!(await upsert(tx, 'DefinitionSighting', [sighting], { key: ['mentionKey', 'seenAt', 'hash'] }))) return;
 
+  // A new mention has its runs marked when its pipeline is decided.
   const alias = await tx.client.pipelineAlias.findUnique({ where: { mentionKey } });
   if (!alias) return;
   const aliases = await tx.client.pipelineAlias.findMany({ where: { pipelineId: alias.pipelineId } });
-  const [, previous] = await tx.client.definitionSighting.findMany({
-    where: {
-      mentionKey: { in: aliases.map((other) => other.mentionKey) },
-      OR: [{ seenAt: { lt: seenAt } }, { seenAt, hash: { lte: hash } }],
-    },
-    orderBy: [{ seenAt: 'desc' }, { hash: 'desc' }],
-    take: 2,
-  });
-  // Seeing the same definition again changes no verdict.
-  if (previous?.hash === hash) return;
+  const versions = versionsOf(
+    await tx.client.definitionSighting.findMany({
+      where: { mentionKey: { in: aliases.map((other) => other.mentionKey) } },
+    }),
+  );
+  const at = versions.findIndex((version) => version.hash === hash && version.seenAt.getTime() === seenAt.getTime());
+  // Seeing the same definition again changes no verdict, and a new one none from before the version that it follows.
+  if (at < 0) return;
+  const since = versions[at - 1]?.seenAt ?? new Date(0);
   await markFound(
     tx,
     'run',
-    sql`SELECT "id" AS "key" FROM "JudgedRun" WHERE "pipelineId" = ${alias.pipelineId}`,
+    sql`SELECT "id" AS "key" FROM "JudgedRun" WHERE "pipelineId" = ${alias.pipelineId} AND "startedAt" >= ${since}`,
     origin === 'live' ? 'backfill' : origin,
   );
 }

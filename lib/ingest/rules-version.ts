@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { Db, Reader } from '@/lib/db';
+import { readValue, storeValue } from '@/lib/settings/settings';
+import { markAllForRebuild } from './pending';
+
+/** Raise it with any change that would judge stored facts differently. */
+export const RULES_VERSION = 1;
+
+const Stored = z.object({ version: z.number() }).catch({ version: 0 });
+
+const isBehind = async (db: Reader) => Stored.parse(await readValue(db, 'rules')).version < RULES_VERSION;
+
+/** After an upgrade, marks everything that older rules judged. The worker then rebuilds it while pages go on answering. */
+export async function adoptRules(db: Db): Promise<void> {
+  if (!(await isBehind(db))) return;
+  await db.write(async (tx) => {
+    if (!(await isBehind(tx))) return;
+    if (await tx.client.mention.findFirst()) await markAllForRebuild(tx);
+    await storeValue(tx, 'rules', { version: RULES_VERSION });
+  });
+}

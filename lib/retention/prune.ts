@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { groupInto, indexBy } from '@/lib/collections';
+import { type Db, type Row, type Tx, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { upsert } from '@/lib/db/upsert';
+import { isContainer, kindOf } from '@/lib/engine/step-kinds';
+import type { AttemptDetails } from '@/lib/formats/facts';
+import { stateOf } from '@/lib/formats/status';
+
+const RUNS_AT_ONCE = 100;
+
+const keyOf = ({ runId, step }: { runId: string; step: string }) => `${runId}/${step}`;
+
+/** An exit value may become a failure when the error words change. */
+const isPlainSuccess = ({ status, type, details }: Pick<Row.Attempt, 'status' | 'type' | 'details'>) =>
+  stateOf(status) === 'succeeded' && !isContainer(kindOf(type)) && !(details as AttemptDetails | null)?.exitValue;
+
+/** Drops the rows of the steps that are no evidence of anything. Every failure can still be judged again from what stays. */
+async function pruneRuns(tx: Tx, candidates: string[]): Promise<number> {
+  const { client } = tx;
+  const unjudged = await client.pending.findMany({ where: { kind: 'run', key: { in: candidates } } });
+  const runIds = candidates.filter((id) => !unjudged.some(({ key }) => key === id));
+  const runId = { in: runIds };
+  const attempts = groupInto(
+    await client.attempt.findMany({ where: { runId }, select: { runId: true, step: true, status: true, type: true, details: true } }),
+    keyOf,
+  );
+  const succeeded = await client.stepResult.findMany({
+    where: { runId, outcome: 'succeeded', role: { in: ['work', 'read-only', 'control'] } },
+    select: { runId: true, step: true },
+  });
+  const plain = succeeded.filter((step) => attempts.get(keyOf(step))?.every(isPlainSuccess));
+
+  const earlier = indexBy(await client.prunedRun.findMany({ where: { runId } }), (run) => run.runId);
+  const plainOf = groupInto(plain, (step) => step.runId);
+  const stepsOf = (id: string) =>
+    [...new Set([...((earlier.get(id)?.steps ?? []) as string[]), ...(plainOf.get(id) ?? []).map(({ step }) => step)])].sort();
+  await upsert(tx, 'PrunedRun', runIds.map((id) => ({ runId: id, steps: stepsOf(id), settled: true })), { key: ['runId'] });
+  const counts = await inChunks(
+    plain.map(keyOf),
+    (keys) => client.$executeRaw`DELETE FROM "Attempt" WHERE ${isIn(sql`"runId"`, runIds)} AND ${isIn(sql`"runId" || '/' || "step"`, keys)}`,
+  );
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+/** Drops step detail of the finished runs that started before a time, and returns how many activity runs went. */
+export async function pruneBefore(db: Db, before: Date, signal?: AbortSignal): Promise<number> {
+  let dropped = 0;
+  for (let after = { startedAt: new Date(0), id: '' }; !signal?.aborted; await sleep(2)) {
+    const runs = await query<{ id: string; startedAt: Date; state: string; settled: boolean | null }>(
+      db,
+      sql`SELECT r."id", r."startedAt", r."state", p."settled" FROM "JudgedRun" r LEFT JOIN "PrunedRun" p ON p."runId" = r."id"
+          WHERE (r."startedAt", r."id") > (${after.startedAt}, ${after.id}) AND r."startedAt" < ${before}
+          ORDER BY r."startedAt", r."id" LIMIT ${RUNS_AT_ONCE}`,
+    );
+    const last = runs.at(-1);
+    if (!last) break;
+    const due = runs.filter(({ state, settled }) => !settled && ['succeeded', 'failed', 'cancelled'].includes(state));
+    if (due.length) dropped += await db.write((tx) => pruneRuns(tx, due.map(({ id }) => id)));
+    after = last;
+  }
+  return dropped;
+}

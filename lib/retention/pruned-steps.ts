@@ -1,0 +1,31 @@
+import { groupInto } from '@/lib/collections';
+import type { Reader, Tx } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import type { RunFacts, StepResult } from '@/lib/diagnosis/types';
+
+/** By run, the results that stand in for steps whose rows were dropped. */
+export async function loadPrunedSteps({ client }: Reader, runIds: string[]): Promise<Map<string, StepResult[]>> {
+  const pruned = await inChunks(runIds, (ids) => client.prunedRun.findMany({ where: { runId: { in: ids } } }));
+  const results = groupInto(
+    await inChunks(
+      pruned.map(({ runId }) => runId),
+      (ids) => client.stepResult.findMany({ where: { runId: { in: ids } }, omit: { pipelineId: true } }),
+    ),
+    ({ runId }) => runId,
+  );
+  return new Map(
+    pruned.map(({ runId, steps }) => [
+      runId,
+      (results.get(runId) ?? []).filter(({ step }) => (steps as string[]).includes(step)) as StepResult[],
+    ]),
+  );
+}
+
+/** Rows that were imported again are dropped again at the next pruning. */
+export async function noteReturnedRows({ client }: Tx, runs: RunFacts[]): Promise<void> {
+  const returned = runs.filter(({ pruned, attempts }) => pruned?.some(({ step }) => attempts.some((row) => row.step === step)));
+  await inChunks(
+    returned.map(({ id }) => id),
+    (ids) => client.prunedRun.updateMany({ where: { runId: { in: ids } }, data: { settled: false } }),
+  );
+}
