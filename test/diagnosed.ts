@@ -10,7 +10,9 @@ export async function diagnosed(...contents) {
   const runIdOf = (fact) => fact.run?.id ?? fact.attempt?.runId ?? fact.entry?.runId ?? fact.runId;
   const runs = [...new Set(facts.flatMap((fact) => runIdOf(fact) ?? []))].map((id) => {
     const own = facts.filter((fact) => runIdOf(fact) === id);
-    const defined = facts.find(({ kind, mention }) => kind === 'definition' && mention.name === own[0].mention.name);
+    const defined = facts.find(
+      ({ kind, mention }) => kind === 'definition' && mention.name === own[0].mention.name,
+    );
     return {
       id,
       service: 'adf',
@@ -27,7 +29,11 @@ export async function diagnosed(...contents) {
       diagnosis.id,
       {
         ...diagnosis,
-        causes: diagnosis.causes.map(({ cause, waited, path }) => ({ ...cause, waited, path: path.map(({ step }) => step) })),
+        causes: diagnosis.causes.map(({ cause, waited, path }) => ({
+          ...cause,
+          waited,
+          path: path.map(({ step }) => step),
+        })),
         step: (name) => diagnosis.steps.find(({ step }) => step === name),
       },
     ]),

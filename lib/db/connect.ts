@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Db } from '.';
+import { CONNECT_TIMEOUT_MS } from './drivers';
 import { PrismaClient as PostgresClient } from './generated/postgres/client';
 import { PrismaClient } from './generated/sqlite/client';
 import { serialWriter } from './write';
@@ -42,7 +43,14 @@ function connectSqlite(file: string): Db {
 
 function connectPostgres(connectionString: string): Db {
   // In any other session zone the adapter shifts every instant. JIT costs more than these queries take.
-  const adapter = new PrismaPg({ connectionString, options: '-c TimeZone=UTC -c jit=off' });
+  // A process that hangs or vanishes in a write must not keep the lock from all the others.
+  const options = '-c TimeZone=UTC -c jit=off -c idle_in_transaction_session_timeout=60s';
+  const adapter = new PrismaPg({
+    connectionString,
+    options,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+  });
   const client = new PostgresClient({ adapter }) as unknown as PrismaClient;
   return {
     dialect: 'postgres',

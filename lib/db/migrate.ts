@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import pg from 'pg';
-import { badInput, messageOf } from '@/lib/errors';
+import { retry } from 'es-toolkit';
+import { badInput } from '@/lib/errors';
 import { type Location, sqliteFile } from './connect';
+import { copySqlite, withPostgres, writeWhole } from './drivers';
 import { TAKE_LOCK } from './write';
 
 interface Applied {
@@ -32,46 +33,61 @@ function stillToApply(folder: string, applied: Applied[]) {
   return known.filter(({ name }) => !applied.some((done) => done.name === name));
 }
 
-function migrateSqlite(dataDir: string, folder: string) {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const db = new Sqlite(sqliteFile(dataDir), { timeout: 60_000 });
+export const backupsFolder = (dataDir: string) => join(dataDir, 'backups');
+
+/** Migrates a SQLite file. One that already holds tables is first copied into `backups`, if that is given. */
+export async function migrateSqlite(file: string, migrations: string, backups?: string): Promise<void> {
+  const folder = join(migrations, 'sqlite');
+  const db = new Sqlite(file, { timeout: 600_000 });
+  const applied = () =>
+    db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = '_migrations'`).get()
+      ? db.prepare<[], Applied>(LIST).all()
+      : [];
   try {
-    db.pragma('journal_mode=WAL');
+    // This one statement fails at once, without waiting, when another process is opening a new file too.
+    await retry(async () => db.pragma('journal_mode=WAL'), { retries: 20, delay: 25 });
+    // The usual case takes no lock, so it waits for no import.
+    if (!stillToApply(folder, applied()).length) return;
+    db.pragma('synchronous=FULL');
     // Prisma alters a table by rebuilding it, which must not cascade.
     db.pragma('foreign_keys=OFF');
-    db.transaction(() => {
-      db.exec(CREATE);
-      for (const { name, script, checksum } of stillToApply(folder, db.prepare<[], Applied>(LIST).all())) {
-        db.exec(script);
-        db.prepare('INSERT INTO _migrations VALUES (?, ?)').run(name, checksum);
-      }
-    }).immediate();
+    db.exec('BEGIN IMMEDIATE');
+    const due = stillToApply(folder, applied());
+    if (backups && due[0] && applied().length)
+      await writeWhole(join(backups, `before-${due[0].name.replace(/\.sql$/, '.db')}`), (path) =>
+        copySqlite(file, path),
+      );
+    db.exec(CREATE);
+    for (const { name, script, checksum } of due) {
+      db.exec(script);
+      db.prepare('INSERT INTO _migrations VALUES (?, ?)').run(name, checksum);
+    }
+    db.exec('COMMIT');
   } finally {
     db.close();
   }
 }
 
-async function migratePostgres(connectionString: string, folder: string) {
-  const db = new pg.Client({ connectionString, connectionTimeoutMillis: 15_000 });
-  await db.connect().catch((error: unknown) => {
-    throw badInput(
-      `Cannot reach the PostgreSQL database in DATABASE_URL: ${messageOf(error) || 'connection refused'}`,
-    );
-  });
-  try {
+const migratePostgres = (url: string, folder: string) =>
+  withPostgres(url, async (db) => {
+    async function due() {
+      const { rowCount } = await db.query(
+        `SELECT 1 FROM pg_tables WHERE tablename = '_migrations' AND schemaname = current_schema()`,
+      );
+      return stillToApply(folder, rowCount ? (await db.query<Applied>(LIST)).rows : []);
+    }
+    if (!(await due()).length) return;
     await db.query(`BEGIN; ${TAKE_LOCK.postgres}; ${CREATE}`);
-    for (const { name, script, checksum } of stillToApply(folder, (await db.query<Applied>(LIST)).rows)) {
+    for (const { name, script, checksum } of await due()) {
       await db.query(script);
       await db.query('INSERT INTO _migrations VALUES ($1, $2)', [name, checksum]);
     }
     await db.query('COMMIT');
-  } finally {
-    await db.end();
-  }
-}
+  });
 
 /** Applies every new migration or none. Several processes may call it at once. */
 export async function migrate({ dataDir, databaseUrl }: Location, migrations: string): Promise<void> {
-  if (databaseUrl) await migratePostgres(databaseUrl, join(migrations, 'postgres'));
-  else migrateSqlite(dataDir, join(migrations, 'sqlite'));
+  if (databaseUrl) return migratePostgres(databaseUrl, join(migrations, 'postgres'));
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  await migrateSqlite(sqliteFile(dataDir), migrations, backupsFolder(dataDir));
 }

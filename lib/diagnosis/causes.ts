@@ -59,7 +59,8 @@ class CauseFinder {
 
     this.followItems(loggedSteps);
     for (const child of this.waitingChildren) this.adopt(child);
-    if (state === 'succeeded') addHandlerEvidence(this.causes, layout, loggedSteps, new Set(facts.pruned?.map(({ step }) => step)));
+    if (state === 'succeeded')
+      addHandlerEvidence(this.causes, layout, loggedSteps, new Set(facts.pruned?.map(({ step }) => step)));
 
     const [named, unnamed] = partition(others, (entry) => !!entry.step);
     const unjoined = named.filter((entry) => !joinEntry(entry, this.causes, this.failures, layout));

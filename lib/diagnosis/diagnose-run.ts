@@ -16,7 +16,9 @@ export function startOf({ run, attempts, log }: Pick<RunFacts, 'run' | 'attempts
 
 /** Rows that stop short, or that were read while the run was going, cannot show that it was clean. */
 const hasAllRows = ({ fullListing, pruned = [] }: RunFacts, { items }: Layout) =>
-  fullListing && items.length + pruned.length > 0 && items.every(({ state }) => state !== 'running' && state !== 'unknown');
+  fullListing &&
+  items.length + pruned.length > 0 &&
+  items.every(({ state }) => state !== 'running' && state !== 'unknown');
 
 function verdictOf(
   facts: RunFacts,

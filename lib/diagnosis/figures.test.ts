@@ -5,7 +5,8 @@ import { baselineOf, daysToBreach, suggestedLimit } from './durations';
 import { usageOf } from './usage';
 
 const MINUTE = 60_000;
-const daily = (...minutes) => baselineOf(minutes.map((value, day) => ({ day, successes: 1, durations: [value * MINUTE] })));
+const daily = (...minutes) =>
+  baselineOf(minutes.map((value, day) => ({ day, successes: 1, durations: [value * MINUTE] })));
 
 test('a limit is three times the median and at least 1.5 times p95, from five samples up', () => {
   expect(suggestedLimit(daily(10, 10, 10, 10))).toBeNull();
@@ -18,7 +19,8 @@ test('steady growth gives the days to a breach, and noise does not', () => {
   expect(daysToBreach(daily(10, 25, 9, 24, 11), 30 * MINUTE)).toBeNull();
 });
 
-const cost = (service, attempt) => costOf(usageOf({ durationMs: 60 * MINUTE, details: null, ...attempt }, service), Rates.parse({}));
+const cost = (service, attempt) =>
+  costOf(usageOf({ durationMs: 60 * MINUTE, details: null, ...attempt }, service), Rates.parse({}));
 
 test('billing is used when present, and rates when not', () => {
   const billing = [{ activityType: 'DataMovement', meter: 'AzureIR', quantity: 10 }];
@@ -36,5 +38,10 @@ test('a run is judged by the definition of its time, or by the next if that know
   const seen = (hash, time, step) => ({ hash, seenAt: new Date(time), wiring: new Map([[step, {}]]) });
   const versions = versionsOf([seen('new', 30, 'B'), seen('old', 20, 'A'), seen('old', 10, 'A')]);
   const hashAt = (time, step) => definitionAt(versions, new Date(time), [step]).hash;
-  expect([hashAt(0, 'A'), hashAt(25, 'A'), hashAt(25, 'B'), hashAt(40, 'A')]).toEqual(['old', 'old', 'new', 'new']);
+  expect([hashAt(0, 'A'), hashAt(25, 'A'), hashAt(25, 'B'), hashAt(40, 'A')]).toEqual([
+    'old',
+    'old',
+    'new',
+    'new',
+  ]);
 });

@@ -4,16 +4,30 @@ import { hasRun } from './items';
 import type { Layout } from './layout';
 
 /** Finds handlers that ran with no failed row to explain it, and blames the steps that they guard. */
-export function addHandlerEvidence(causes: CauseList, layout: Layout, loggedSteps: Set<string>, prunedSteps: Set<string>): void {
+export function addHandlerEvidence(
+  causes: CauseList,
+  layout: Layout,
+  loggedSteps: Set<string>,
+  prunedSteps: Set<string>,
+): void {
   const counted = new Set<string>();
   const explaining = new Map<string, boolean>();
   // A container or a calling activity whose own row is missing is explained by what failed beneath it.
   const aboveCauses = new Set(
-    causes.all.flatMap(({ path }) => path.filter(({ runId, step }) => runId === causes.runId && !layout.byStep.has(step)).map(({ step }) => step)),
+    causes.all.flatMap(({ path }) =>
+      path
+        .filter(({ runId, step }) => runId === causes.runId && !layout.byStep.has(step))
+        .map(({ step }) => step),
+    ),
   );
   for (const handler of layout.items) {
     const guards = layout.wiring?.get(handler.step)?.guards ?? [];
-    if (!guards.length || !hasRun(handler) || guards.some((step) => loggedSteps.has(step) || aboveCauses.has(step))) continue;
+    if (
+      !guards.length ||
+      !hasRun(handler) ||
+      guards.some((step) => loggedSteps.has(step) || aboveCauses.has(step))
+    )
+      continue;
 
     const rowsOf = (step: string) => layout.itemsOf(step).filter((item) => layout.areTogether(item, handler));
     const key = JSON.stringify([handler.iteration, guards]);
@@ -32,7 +46,9 @@ export function addHandlerEvidence(causes: CauseList, layout: Layout, loggedStep
     if (explained) continue;
 
     const step =
-      guards.find((guard) => !prunedSteps.has(guard) && !rowsOf(guard).some((item) => item.state === 'succeeded')) ??
+      guards.find(
+        (guard) => !prunedSteps.has(guard) && !rowsOf(guard).some((item) => item.state === 'succeeded'),
+      ) ??
       guards.at(-1) ??
       '';
     const pass = JSON.stringify([step, handler.iteration]);

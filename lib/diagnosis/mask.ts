@@ -9,8 +9,14 @@ const VARIABLE: [RegExp, string][] = [
   [/[“”]/g, '"'],
   [/\b[a-z][a-z+]{1,10}:\/\/[^\s'"<>]*[^\s'"<>.,;)]/gi, '<url>'],
   [/\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, '<id>'],
-  [/(?<=(?:request|correlation|trace|session|activity|run|job|batch|operation|query)[ _-]?id ?[:=] ?)\w[\w:-]*/gi, '<id>'],
-  [/\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b|\b0x[0-9a-f]{9,}\b|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/gi, '<address>'],
+  [
+    /(?<=(?:request|correlation|trace|session|activity|run|job|batch|operation|query)[ _-]?id ?[:=] ?)\w[\w:-]*/gi,
+    '<id>',
+  ],
+  [
+    /\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b|\b0x[0-9a-f]{9,}\b|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/gi,
+    '<address>',
+  ],
   [/(?<=\b(?<!error )name: )[\w.-]*\w/gi, '<name>'],
   [/(?<=\b(?:column|table|field) )(?:\[[^\]]{1,128}\](?!\.\[)|'\w+(?= (?:has|is|was|does) ))/gi, '<name>'],
   [/(?<=\bkey value is )\(.{0,300}?\)(?=\.|$)/gi, '<name>'],
@@ -26,7 +32,10 @@ const VARIABLE: [RegExp, string][] = [
   // A date inside a path must not leave the rest of the path behind.
   [/<time> (?=[/\\._-]\w)/g, '<time>'],
   [
-    new RegExp(`${WORD_START}(?!http/)(?:[a-z]:\\\\|\\\\\\\\|/|[a-z][\\w.=%-]{0,200}/)[^\\s'"(),;]*[^\\s'"(),;.]`, 'gi'),
+    new RegExp(
+      `${WORD_START}(?!http/)(?:[a-z]:\\\\|\\\\\\\\|/|[a-z][\\w.=%-]{0,200}/)[^\\s'"(),;]*[^\\s'"(),;.]`,
+      'gi',
+    ),
     '<path>',
   ],
   [new RegExp(`${WORD_START}[^\\s'"(=:,]{1,200}\\.(?:${EXTENSION})\\b(?!\\.\\w)`, 'gi'), '<path>'],
@@ -37,13 +46,20 @@ const QUOTED =
   /(?<!\w)'([^']{0,300})'(?!\w)|(?<!\w)"([^"]{0,300})"(?!\w)|`[^`]{1,200}`|\[[^\]]{1,128}\](?:\.\[[^\]]{1,128}\])+/g;
 
 const BEFORE_NAME = /\b(?:value|string|file|path|folder|table|column|object|user|sheet|item)\s*:?\s*$/i;
-const BEFORE_CODE = /(?:code|status|error ?(?:number|name|type)|reason|state)["']?\s*(?:[-:=]|is|was)?\s*$|(?:message|error|detail)s?["']\s*:\s*$/i;
+const BEFORE_CODE =
+  /(?:code|status|error ?(?:number|name|type)|reason|state)["']?\s*(?:[-:=]|is|was)?\s*$|(?:message|error|detail)s?["']\s*:\s*$/i;
 const BEFORE_MESSAGE = /(?:message|error|exception|detail)s?\s*[-:=]\s*$/i;
 const SAYS_WHAT_HAPPENED =
   /^[45]\d\d\b|(?:Error|Exception)$|^[a-z ]*(?:forbidden|not ?found|unauthori[sz]ed|denied|time(?:d )?out|conflict|bad ?(?:request|gateway)|too ?many|unavailable|expired|refused|mismatch|fail(?:ed|ure))[a-z ]*\.?$/i;
 
 /** A quoted name varies, but a quoted code, JSON key or whole sentence is what tells two errors apart. */
-function maskQuoted(quoted: string, single: string | undefined, double: string | undefined, at: number, text: string): string {
+function maskQuoted(
+  quoted: string,
+  single: string | undefined,
+  double: string | undefined,
+  at: number,
+  text: string,
+): string {
   const inner = single ?? double;
   const before = text.slice(Math.max(0, at - 30), at);
   if (inner === undefined || BEFORE_NAME.test(before) || inner.startsWith('<path>')) return '<name>';
@@ -62,7 +78,8 @@ const NUMBER = /\b0x[0-9a-fA-F]+\b|\b\d\d[A-Z][0-9A-Z]\d\b|\d+(?:[.,]\d+)*/g;
 
 const BEFORE_ERROR_NUMBER =
   /(?:code|status|errno|(?:error|err|message) ?number|http(?:\/[\d.]+)?|msg|sqlstate|hresult|exited with)["']?[\s:=#([-]*(?:is |was |of )?$|error[ #([]*$|\b(?:ORA|PLS|TNS|SQL|DF|AADSTS|HY|ERR|E)-?$/i;
-const MAYBE_BEFORE_ERROR_NUMBER = /(?:error|err|returned|responded with|response)["']?[\s:=#([-]*(?:is |was |of )?$/i;
+const MAYBE_BEFORE_ERROR_NUMBER =
+  /(?:error|err|returned|responded with|response)["']?[\s:=#([-]*(?:is |was |of )?$/i;
 const BEFORE_COUNT =
   /(?:[\w/.-]|\b(?:rows?|lines?|records?|columns?|page|part|batch|order|invoice|number|id|tid|task|stage|index|size|count|length|position|pos|offset|port|of|than|expected|found|actual)[\s:=#]*)$/i;
 const AFTER_COUNT =

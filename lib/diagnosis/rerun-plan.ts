@@ -68,7 +68,9 @@ function repeatingSteps(run: PlanRun, whole: boolean): PlanStep[] {
   const failed = steps.filter((step) => stopped(step) && step.role !== 'handler');
   // A loop that failed before its first item repeats nothing.
   const began = (loop: string) => !run.complete || steps.some((step) => step.loop === loop && didRun(step));
-  const loops = new Set(failed.map(({ loop, type, step }) => loop ?? (isLoop(kindOf(type)) && began(step) ? step : null)));
+  const loops = new Set(
+    failed.map(({ loop, type, step }) => loop ?? (isLoop(kindOf(type)) && began(step) ? step : null)),
+  );
   return steps.filter(
     (step) =>
       failed.includes(step) || (step.loop !== null && loops.has(step.loop) && step.outcome !== 'inactive'),

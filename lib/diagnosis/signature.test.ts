@@ -4,13 +4,17 @@ import { signatureOf } from './signature';
 import { unwrap } from './unwrap';
 
 const sign = (message) => signatureOf(unwrap(message).message, '');
-const traceback = (line, error) => `Traceback (most recent call last):\n  File "a.py", line 3\n    ${line}\n${error}`;
+const traceback = (line, error) =>
+  `Traceback (most recent call last):\n  File "a.py", line 3\n    ${line}\n${error}`;
 const PREAMBLE = 'The service could not finish the request that it was given. '.repeat(12);
 
 test.each([
   ['Operation on target Load failed: Disk broke', 'Disk broke'],
   ['Run 2ee66f67-e652-4135-a7d2-7a3697fb0999 died', 'Run 11111111-1111-4111-8111-111111111111 died'],
-  ['Request id: 8f3a9c1e. Mon, 02 Mar 2026 10:00:00 GMT', 'Request id: 12345678. Tue, 03 Mar 2026 11:00:00 GMT'],
+  [
+    'Request id: 8f3a9c1e. Mon, 02 Mar 2026 10:00:00 GMT',
+    'Request id: 12345678. Tue, 03 Mar 2026 11:00:00 GMT',
+  ],
   ['Failed at 2026-03-01T10:00:00.123Z.', 'Failed at 2026-03-02 11:00:00.'],
   ['No path /raw/2026-03-01/orders/part', 'No path /raw/2026-03-02/customers/part'],
   ['Missing file Files/orders', 'Missing file Customers.CSV'],
@@ -49,7 +53,8 @@ test('a message that a log cut short keeps its signature', () => {
   expect(sign(message.slice(0, 4000))).toBe(sign(message));
 });
 
-test('with no message, the code tells errors apart', () => expect(signatureOf('', '2200')).not.toBe(signatureOf('', '2100')));
+test('with no message, the code tells errors apart', () =>
+  expect(signatureOf('', '2200')).not.toBe(signatureOf('', '2100')));
 
 test.each([
   ['Status code 429', 'transient'],
@@ -70,4 +75,6 @@ test.each([
 ])('%s is %s', (message, errorClass) => expect(classifyError(message, '2200', 'Copy')).toBe(errorClass));
 
 test('an opaque Dataflow Gen2 failure is to be investigated', () =>
-  expect(classifyError('Something went wrong, please try again later.', '', 'RefreshDataflow')).toBe('investigate'));
+  expect(classifyError('Something went wrong, please try again later.', '', 'RefreshDataflow')).toBe(
+    'investigate',
+  ));

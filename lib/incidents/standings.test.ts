@@ -16,7 +16,13 @@ const swallowed = (id, start, error = 'Disk broke') => story(id, 'Succeeded', st
 const under = (top) => ({ pipelineName: 'worker', invokedBy: { name: 'Call', pipelineRunId: top } });
 const parent = (id, status, start, more = {}) => [
   [run(id, status, start, more)],
-  [row(id, 'Call', start, { type: 'ExecutePipeline', minutes: 90, error: status === 'Failed' ? 'Child failed' : undefined })],
+  [
+    row(id, 'Call', start, {
+      type: 'ExecutePipeline',
+      minutes: 90,
+      error: status === 'Failed' ? 'Child failed' : undefined,
+    }),
+  ],
 ];
 
 onBothDatabases('incident states', (db) => {
@@ -24,7 +30,8 @@ onBothDatabases('incident states', (db) => {
     await load(db, ...stories.flat());
     return (await incidentsOf(db)).map(({ state }) => state);
   };
-  const decide = async (state) => decideIncident(db, operator, (await incidentsOf(db))[0].id, { state, reason: 'A probe', days: 1 }, NOW);
+  const decide = async (state) =>
+    decideIncident(db, operator, (await incidentsOf(db))[0].id, { state, reason: 'A probe', days: 1 }, NOW);
 
   test('only a good rerun in its run group recovers a failure', async () => {
     expect(await statesAfter(failed('a', 0), failed('b', 60, { runGroupId: 'a' }))).toEqual(['open']);
@@ -32,11 +39,19 @@ onBothDatabases('incident states', (db) => {
   });
 
   test('rerunning Tuesday does not recover Monday, which has only passed later', async () =>
-    expect(await statesAfter(failed('mon', 0), failed('tue', NEXT_DAY), passed('again', NEXT_DAY + 60, { runGroupId: 'tue' }))).toEqual(['passed-later']));
+    expect(
+      await statesAfter(
+        failed('mon', 0),
+        failed('tue', NEXT_DAY),
+        passed('again', NEXT_DAY + 60, { runGroupId: 'tue' }),
+      ),
+    ).toEqual(['passed-later']));
 
   test('a later run passes a failure only if it is checked and the step succeeded in it', async () => {
     const elsewhere = [[run('c', 'Succeeded', 120)], [row('c', 'Other', 120)]];
-    expect(await statesAfter(passed('before', -60), failed('a', 0), [[run('b', 'Succeeded', 60)]], elsewhere)).toEqual(['open']);
+    expect(
+      await statesAfter(passed('before', -60), failed('a', 0), [[run('b', 'Succeeded', 60)]], elsewhere),
+    ).toEqual(['open']);
     expect(await statesAfter(passed('d', 180))).toEqual(['passed-later']);
   });
 
@@ -46,10 +61,20 @@ onBothDatabases('incident states', (db) => {
   });
 
   test("a child's failure is passed only under a later, good parent, and recovered by its parent's rerun", async () => {
-    expect(await statesAfter(parent('top', 'Failed', 0), failed('a', 1, under('top')), passed('sibling', 40, under('top')))).toEqual(['open']);
-    expect(await statesAfter(passed('b', 201, under('next')), [[run('next', 'InProgress', 200)]])).toEqual(['open']);
+    expect(
+      await statesAfter(
+        parent('top', 'Failed', 0),
+        failed('a', 1, under('top')),
+        passed('sibling', 40, under('top')),
+      ),
+    ).toEqual(['open']);
+    expect(await statesAfter(passed('b', 201, under('next')), [[run('next', 'InProgress', 200)]])).toEqual([
+      'open',
+    ]);
     expect(await statesAfter(parent('next', 'Succeeded', 200))).toEqual(['passed-later']);
-    expect(await statesAfter(parent('again', 'Succeeded', 400, { runGroupId: 'top' }))).toEqual(['recovered']);
+    expect(await statesAfter(parent('again', 'Succeeded', 400, { runGroupId: 'top' }))).toEqual([
+      'recovered',
+    ]);
     expect(await incidentsOf(db)).toMatchObject([{ pipeline: 'worker', runIds: ['a'] }]);
   });
 
@@ -70,9 +95,17 @@ onBothDatabases('incident states', (db) => {
   test('an acceptance covers one signature, lets its runs count as clean, and expires', async () => {
     await statesAfter(swallowed('a', 0, '404 Not Found'));
     await decide('accepted');
-    const probed = [[run('c', 'Succeeded', 120)], [row('c', 'Load', 120, { error: '404 Not Found' }), row('c', 'Merge', 122)]];
-    await statesAfter([[run('b', 'Failed', 60)], [row('b', 'Merge', 60, { error: 'Disk broke' })]], probed, swallowed('d', 180, '403 Forbidden'));
-    const states = async (now) => Object.fromEntries((await incidentsOf(db, now)).map(({ runIds, state }) => [runIds[0], state]));
+    const probed = [
+      [run('c', 'Succeeded', 120)],
+      [row('c', 'Load', 120, { error: '404 Not Found' }), row('c', 'Merge', 122)],
+    ];
+    await statesAfter(
+      [[run('b', 'Failed', 60)], [row('b', 'Merge', 60, { error: 'Disk broke' })]],
+      probed,
+      swallowed('d', 180, '403 Forbidden'),
+    );
+    const states = async (now) =>
+      Object.fromEntries((await incidentsOf(db, now)).map(({ runIds, state }) => [runIds[0], state]));
     expect(await states(NOW)).toEqual({ a: 'accepted', b: 'passed-later', d: 'open' });
     expect((await runOf(db, 'c')).rerun.advice).toBe('none');
     expect(await states(at(9 * NEXT_DAY))).toEqual({ a: 'open', b: 'open', d: 'open' });

@@ -15,7 +15,8 @@ export async function storeDefinition(
   const hash = hashOf(content);
   await upsert(tx, 'Definition', [{ hash, content }], { key: ['hash'] });
   const sighting = { mentionKey, seenAt, hash };
-  if (!(await upsert(tx, 'DefinitionSighting', [sighting], { key: ['mentionKey', 'seenAt', 'hash'] }))) return;
+  if (!(await upsert(tx, 'DefinitionSighting', [sighting], { key: ['mentionKey', 'seenAt', 'hash'] })))
+    return;
 
   // A new mention has its runs marked when its pipeline is decided.
   const alias = await tx.client.pipelineAlias.findUnique({ where: { mentionKey } });
@@ -26,7 +27,9 @@ export async function storeDefinition(
       where: { mentionKey: { in: aliases.map((other) => other.mentionKey) } },
     }),
   );
-  const at = versions.findIndex((version) => version.hash === hash && version.seenAt.getTime() === seenAt.getTime());
+  const at = versions.findIndex(
+    (version) => version.hash === hash && version.seenAt.getTime() === seenAt.getTime(),
+  );
   // Seeing the same definition again changes no verdict, and a new one none from before the version that it follows.
   if (at < 0) return;
   const since = versions[at - 1]?.seenAt ?? new Date(0);

@@ -18,9 +18,15 @@ onBothDatabases("a period's report", (db) => {
   test('rates are over finished runs, less what is accepted or recovered', async () => {
     await load(
       db,
-      ['Failed', 'Failed', 'Succeeded', 'Succeeded', 'Succeeded', 'Cancelled', 'InProgress'].map((status, i) => run(`r${i}`, status, i)),
+      ['Failed', 'Failed', 'Succeeded', 'Succeeded', 'Succeeded', 'Cancelled', 'InProgress'].map(
+        (status, i) => run(`r${i}`, status, i),
+      ),
       [run('rerun', 'Succeeded', NEXT_DAY, { runGroupId: 'r0' })],
-      [row('r2', 'Load', 2, { error: 'Disk broke' }), row('r3', 'Probe', 3, { error: 'Not found' }), row('rerun', 'Load', NEXT_DAY)],
+      [
+        row('r2', 'Load', 2, { error: 'Disk broke' }),
+        row('r3', 'Probe', 3, { error: 'Not found' }),
+        row('rerun', 'Load', NEXT_DAY),
+      ],
     );
     const probe = (await incidentsOf(db)).find(({ step }) => step === 'Probe');
     await decideIncident(db, operator, probe.id, { state: 'accepted', reason: 'A probe', days: 9 }, NOW);
@@ -47,8 +53,15 @@ onBothDatabases("a period's report", (db) => {
   });
 
   test('retries are totalled over the days asked for', async () => {
-    const retried = (id, start) => [row(id, 'Load', start, { error: 'Busy', minutes: 2 }), row(id, 'Load', start + 3)];
-    await load(db, [run('a', 'Succeeded'), run('b', 'Succeeded', NEXT_DAY)], [...retried('a', 0), ...retried('b', NEXT_DAY)]);
+    const retried = (id, start) => [
+      row(id, 'Load', start, { error: 'Busy', minutes: 2 }),
+      row(id, 'Load', start + 3),
+    ];
+    await load(
+      db,
+      [run('a', 'Succeeded'), run('b', 'Succeeded', NEXT_DAY)],
+      [...retried('a', 0), ...retried('b', NEXT_DAY)],
+    );
     expect((await report()).retries).toMatchObject({ extraAttempts: 1, rescued: 1, wastedMs: 120_000 });
     expect((await report('2026-03-02', '2026-03-03')).retries.wastedMs).toBe(240_000);
   });

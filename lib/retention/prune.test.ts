@@ -30,13 +30,28 @@ onBothDatabases('retention', (db) => {
   });
 
   test('only old plain successes go, and a swallowed run stays swallowed', async () => {
-    const rows = [row('old', 'Load', 0), row('bad', 'Stage', 0), row('bad', 'Load', 2, { error: 'Disk broke' }), row('new', 'Load', NEXT_DAY)];
-    await load(db, [run('old', 'Succeeded'), run('bad', 'Succeeded'), run('new', 'Succeeded', NEXT_DAY)], rows);
+    const rows = [
+      row('old', 'Load', 0),
+      row('bad', 'Stage', 0),
+      row('bad', 'Load', 2, { error: 'Disk broke' }),
+      row('new', 'Load', NEXT_DAY),
+    ];
+    await load(
+      db,
+      [run('old', 'Succeeded'), run('bad', 'Succeeded'), run('new', 'Succeeded', NEXT_DAY)],
+      rows,
+    );
     expect(await pruneBefore(db, at(600))).toBe(2);
     await rebuild(db);
-    expect(await db.client.attempt.findMany({ orderBy: { runId: 'asc' } })).toMatchObject([{ runId: 'bad', status: 'Failed' }, { runId: 'new' }]);
+    expect(await db.client.attempt.findMany({ orderBy: { runId: 'asc' } })).toMatchObject([
+      { runId: 'bad', status: 'Failed' },
+      { runId: 'new' },
+    ]);
     expect(await runOf(db, 'old')).toMatchObject({ verdict: 'clean' });
-    expect(await runOf(db, 'bad')).toMatchObject({ verdict: 'swallowed', rerun: { repeated: [{ step: 'Stage' }, { step: 'Load' }] } });
+    expect(await runOf(db, 'bad')).toMatchObject({
+      verdict: 'swallowed',
+      rerun: { repeated: [{ step: 'Stage' }, { step: 'Load' }] },
+    });
   });
 
   test('late facts still count, and rows that come back are dropped again', async () => {

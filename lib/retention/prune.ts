@@ -13,7 +13,9 @@ const keyOf = ({ runId, step }: { runId: string; step: string }) => `${runId}/${
 
 /** An exit value may become a failure when the error words change. */
 const isPlainSuccess = ({ status, type, details }: Pick<Row.Attempt, 'status' | 'type' | 'details'>) =>
-  stateOf(status) === 'succeeded' && !isContainer(kindOf(type)) && !(details as AttemptDetails | null)?.exitValue;
+  stateOf(status) === 'succeeded' &&
+  !isContainer(kindOf(type)) &&
+  !(details as AttemptDetails | null)?.exitValue;
 
 /** Drops the rows of the steps that are no evidence of anything. Every failure can still be judged again from what stays. */
 async function pruneRuns(tx: Tx, candidates: string[]): Promise<number> {
@@ -22,7 +24,10 @@ async function pruneRuns(tx: Tx, candidates: string[]): Promise<number> {
   const runIds = candidates.filter((id) => !unjudged.some(({ key }) => key === id));
   const runId = { in: runIds };
   const attempts = groupInto(
-    await client.attempt.findMany({ where: { runId }, select: { runId: true, step: true, status: true, type: true, details: true } }),
+    await client.attempt.findMany({
+      where: { runId },
+      select: { runId: true, step: true, status: true, type: true, details: true },
+    }),
     keyOf,
   );
   const succeeded = await client.stepResult.findMany({
@@ -34,11 +39,22 @@ async function pruneRuns(tx: Tx, candidates: string[]): Promise<number> {
   const earlier = indexBy(await client.prunedRun.findMany({ where: { runId } }), (run) => run.runId);
   const plainOf = groupInto(plain, (step) => step.runId);
   const stepsOf = (id: string) =>
-    [...new Set([...((earlier.get(id)?.steps ?? []) as string[]), ...(plainOf.get(id) ?? []).map(({ step }) => step)])].sort();
-  await upsert(tx, 'PrunedRun', runIds.map((id) => ({ runId: id, steps: stepsOf(id), settled: true })), { key: ['runId'] });
+    [
+      ...new Set([
+        ...((earlier.get(id)?.steps ?? []) as string[]),
+        ...(plainOf.get(id) ?? []).map(({ step }) => step),
+      ]),
+    ].sort();
+  await upsert(
+    tx,
+    'PrunedRun',
+    runIds.map((id) => ({ runId: id, steps: stepsOf(id), settled: true })),
+    { key: ['runId'] },
+  );
   const counts = await inChunks(
     plain.map(keyOf),
-    (keys) => client.$executeRaw`DELETE FROM "Attempt" WHERE ${isIn(sql`"runId"`, runIds)} AND ${isIn(sql`"runId" || '/' || "step"`, keys)}`,
+    (keys) =>
+      client.$executeRaw`DELETE FROM "Attempt" WHERE ${isIn(sql`"runId"`, runIds)} AND ${isIn(sql`"runId" || '/' || "step"`, keys)}`,
   );
   return counts.reduce((sum, count) => sum + count, 0);
 }
@@ -55,8 +71,16 @@ export async function pruneBefore(db: Db, before: Date, signal?: AbortSignal): P
     );
     const last = runs.at(-1);
     if (!last) break;
-    const due = runs.filter(({ state, settled }) => !settled && ['succeeded', 'failed', 'cancelled'].includes(state));
-    if (due.length) dropped += await db.write((tx) => pruneRuns(tx, due.map(({ id }) => id)));
+    const due = runs.filter(
+      ({ state, settled }) => !settled && ['succeeded', 'failed', 'cancelled'].includes(state),
+    );
+    if (due.length)
+      dropped += await db.write((tx) =>
+        pruneRuns(
+          tx,
+          due.map(({ id }) => id),
+        ),
+      );
     after = last;
   }
   return dropped;

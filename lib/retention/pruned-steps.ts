@@ -4,8 +4,13 @@ import { inChunks } from '@/lib/db/query';
 import type { RunFacts, StepResult } from '@/lib/diagnosis/types';
 
 /** By run, the results that stand in for steps whose rows were dropped. */
-export async function loadPrunedSteps({ client }: Reader, runIds: string[]): Promise<Map<string, StepResult[]>> {
-  const pruned = await inChunks(runIds, (ids) => client.prunedRun.findMany({ where: { runId: { in: ids } } }));
+export async function loadPrunedSteps(
+  { client }: Reader,
+  runIds: string[],
+): Promise<Map<string, StepResult[]>> {
+  const pruned = await inChunks(runIds, (ids) =>
+    client.prunedRun.findMany({ where: { runId: { in: ids } } }),
+  );
   const results = groupInto(
     await inChunks(
       pruned.map(({ runId }) => runId),
@@ -23,7 +28,9 @@ export async function loadPrunedSteps({ client }: Reader, runIds: string[]): Pro
 
 /** Rows that were imported again are dropped again at the next pruning. */
 export async function noteReturnedRows({ client }: Tx, runs: RunFacts[]): Promise<void> {
-  const returned = runs.filter(({ pruned, attempts }) => pruned?.some(({ step }) => attempts.some((row) => row.step === step)));
+  const returned = runs.filter(({ pruned, attempts }) =>
+    pruned?.some(({ step }) => attempts.some((row) => row.step === step)),
+  );
   await inChunks(
     returned.map(({ id }) => id),
     (ids) => client.prunedRun.updateMany({ where: { runId: { in: ids } }, data: { settled: false } }),

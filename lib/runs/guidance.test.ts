@@ -6,7 +6,10 @@ import { activity, definition, failureLog, row, run } from '@/test/wire';
 
 const TRANSIENT = 'Status code 503';
 const PERMANENT = 'Login failed';
-const failed = (id, start, error = TRANSIENT, more = {}) => [[run(id, 'Failed', start, more)], [row(id, 'Load', start, { error })]];
+const failed = (id, start, error = TRANSIENT, more = {}) => [
+  [run(id, 'Failed', start, more)],
+  [row(id, 'Load', start, { error })],
+];
 const runbook = (rerun) => `error_code,title,rerun\n2200,Load failed,${rerun}`;
 const APPENDS = { sink: { type: 'AzureSqlSink' } };
 
@@ -22,7 +25,9 @@ onBothDatabases('rerun guidance', (db) => {
     expect(await adviceAfter(...failed('again', 60, TRANSIENT, { runGroupId: 'r' }))).toBe('fix-first');
     expect(await adviceAfter([run('unchecked', 'Succeeded', 120)])).toBe('check-first');
     expect(await adviceAfter([run('going', 'InProgress', 180)])).toBe('wait');
-    expect(await adviceAfter([run('good', 'Succeeded', 240, { runGroupId: 'r' })], [row('good', 'Load', 240)])).toBe('none');
+    expect(
+      await adviceAfter([run('good', 'Succeeded', 240, { runGroupId: 'r' })], [row('good', 'Load', 240)]),
+    ).toBe('none');
   });
 
   test('logged, cancelled and unknown runs are to be checked first', async () => {
@@ -31,20 +36,37 @@ onBothDatabases('rerun guidance', (db) => {
   });
 
   test('a runbook outranks the class of an error, and applies at once to old causes', async () => {
-    expect(await after(...failed('r', 0, PERMANENT))).toMatchObject({ advice: 'fix-first', safety: 'unknown' });
+    expect(await after(...failed('r', 0, PERMANENT))).toMatchObject({
+      advice: 'fix-first',
+      safety: 'unknown',
+    });
     expect(await after(runbook('safe'))).toMatchObject({ advice: 'rerun-from-failed', safety: 'safe' });
     expect(await after(runbook('unsafe'))).toMatchObject({ advice: 'fix-first', safety: 'risky' });
   });
 
   test('accepting the only cause of a failed run does not make a rerun likelier to work', async () => {
     await load(db, ...failed('r', 0, PERMANENT));
-    await decideIncident(db, operator, (await incidentsOf(db))[0].id, { state: 'accepted', reason: 'Known', days: 1 }, NOW);
+    await decideIncident(
+      db,
+      operator,
+      (await incidentsOf(db))[0].id,
+      { state: 'accepted', reason: 'Known', days: 1 },
+      NOW,
+    );
     expect(await adviceAfter()).toBe('fix-first');
   });
 
   test('a swallowed run is rerun in full, and a safe runbook covers the failed step alone', async () => {
-    const rerun = await after([run('r', 'Succeeded')], [row('r', 'Load', 0, { error: TRANSIENT }), row('r', 'Publish', 5)], runbook('safe'));
-    expect(rerun).toMatchObject({ advice: 'full-rerun', safety: 'unknown', repeated: [{ step: 'Load' }, { step: 'Publish' }] });
+    const rerun = await after(
+      [run('r', 'Succeeded')],
+      [row('r', 'Load', 0, { error: TRANSIENT }), row('r', 'Publish', 5)],
+      runbook('safe'),
+    );
+    expect(rerun).toMatchObject({
+      advice: 'full-rerun',
+      safety: 'unknown',
+      repeated: [{ step: 'Load' }, { step: 'Publish' }],
+    });
     expect(rerun.reasons.at(-1).text).toContain('Publish');
   });
 
@@ -55,8 +77,14 @@ onBothDatabases('rerun guidance', (db) => {
       activity('Publish', 'Copy', { Read: 'Succeeded' }, APPENDS),
       activity('Tell', 'Teams', { Read: 'Failed' }),
     ]);
-    const rows = [row('r', 'Stage', 0), row('r', 'Read', 2, { type: 'Lookup', error: TRANSIENT }), row('r', 'Tell', 4, { type: 'Teams' })];
-    expect(await after(wiring, [run('r', 'Failed', 0, { parameters: { day: 'Monday' } })], rows)).toMatchObject({
+    const rows = [
+      row('r', 'Stage', 0),
+      row('r', 'Read', 2, { type: 'Lookup', error: TRANSIENT }),
+      row('r', 'Tell', 4, { type: 'Teams' }),
+    ];
+    expect(
+      await after(wiring, [run('r', 'Failed', 0, { parameters: { day: 'Monday' } })], rows),
+    ).toMatchObject({
       safety: 'safe',
       kept: ['Stage'],
       repeated: [{ step: 'Read' }],
@@ -66,13 +94,30 @@ onBothDatabases('rerun guidance', (db) => {
   });
 
   const looping = definition([
-    activity('Loop', 'ForEach', {}, { activities: [activity('Stage', 'Copy', {}, APPENDS), activity('Read', 'Lookup', { Stage: 'Succeeded' })] }),
+    activity(
+      'Loop',
+      'ForEach',
+      {},
+      {
+        activities: [
+          activity('Stage', 'Copy', {}, APPENDS),
+          activity('Read', 'Lookup', { Stage: 'Succeeded' }),
+        ],
+      },
+    ),
   ]);
   const loop = (error) => row('r', 'Loop', 0, { type: 'ForEach', minutes: 9, error });
 
   test('a step that appends makes a rerun risky when it shares a loop with the failed one', async () => {
-    const rows = [loop('Activity failed because an inner activity failed'), row('r', 'Stage', 1, { item: 'a' }), row('r', 'Read', 3, { item: 'a', type: 'Lookup', error: TRANSIENT })];
-    expect(await after(looping, [run('r', 'Failed')], rows)).toMatchObject({ safety: 'risky', repeatsItems: true });
+    const rows = [
+      loop('Activity failed because an inner activity failed'),
+      row('r', 'Stage', 1, { item: 'a' }),
+      row('r', 'Read', 3, { item: 'a', type: 'Lookup', error: TRANSIENT }),
+    ];
+    expect(await after(looping, [run('r', 'Failed')], rows)).toMatchObject({
+      safety: 'risky',
+      repeatsItems: true,
+    });
   });
 
   test('a loop that failed before its first item repeats nothing', async () =>
@@ -83,7 +128,12 @@ onBothDatabases('rerun guidance', (db) => {
     }));
 
   test("a calling activity counts as its child's steps, and a child's rerun starts from the parent that waited", async () => {
-    const call = row('r', 'Call', 0, { type: 'ExecutePipeline', minutes: 40, error: TRANSIENT, output: { pipelineRunId: 'c' } });
+    const call = row('r', 'Call', 0, {
+      type: 'ExecutePipeline',
+      minutes: 40,
+      error: TRANSIENT,
+      output: { pipelineRunId: 'c' },
+    });
     expect(await after([run('r', 'Failed')], [call], runbook('safe'))).toMatchObject({ safety: 'unknown' });
 
     const pipelineName = 'worker';
@@ -91,7 +141,10 @@ onBothDatabases('rerun guidance', (db) => {
       [run(id, status, start, { pipelineName, runGroupId: 'c' })],
       [row(id, 'Read', start, { pipelineName, type: 'Lookup', error })],
     ];
-    expect(await after(...child('c', 'Failed', 1, TRANSIENT))).toMatchObject({ safety: 'safe', repeated: [{ pipeline: 'worker' }] });
+    expect(await after(...child('c', 'Failed', 1, TRANSIENT))).toMatchObject({
+      safety: 'safe',
+      repeated: [{ pipeline: 'worker' }],
+    });
     expect((await runOf(db, 'c')).rerun.startFrom.runId).toBe('r');
     expect(await adviceAfter(...child('alone', 'Succeeded', 100))).toBe('check-first');
   });

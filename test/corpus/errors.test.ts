@@ -12,9 +12,14 @@ test.skipIf(!corpus)('signatures merge no two causes, and split few', () => {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
-    .map(({ group, message, errorCode }) => ({ group, signature: signatureOf(unwrap(message).message, errorCode ?? '') }));
+    .map(({ group, message, errorCode }) => ({
+      group,
+      signature: signatureOf(unwrap(message).message, errorCode ?? ''),
+    }));
   const mixed = (by, of) =>
-    [...groupInto(errors, (error) => error[by])].filter(([, some]) => new Set(some.map((error) => error[of])).size > 1).map(([key]) => key);
+    [...groupInto(errors, (error) => error[by])]
+      .filter(([, some]) => new Set(some.map((error) => error[of])).size > 1)
+      .map(([key]) => key);
 
   expect(errors.length).toBeGreaterThan(50);
   expect(mixed('signature', 'group')).toEqual([]);

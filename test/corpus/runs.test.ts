@@ -31,7 +31,12 @@ describe.skipIf(!corpus)('public samples', () =>
       for (const { path, runIds, activities } of found) {
         for (const id of runIds) expect((await runOf(db, id))?.status, path).toBeTruthy();
         for (const { pipelineRunId, activityName } of activities)
-          expect(await db.client.attempt.count({ where: { runId: pipelineRunId.toLowerCase(), step: activityName } }), path).toBeGreaterThan(0);
+          expect(
+            await db.client.attempt.count({
+              where: { runId: pipelineRunId.toLowerCase(), step: activityName },
+            }),
+            path,
+          ).toBeGreaterThan(0);
       }
     });
   }),

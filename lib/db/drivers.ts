@@ -1,0 +1,61 @@
+// Migrations and backups work on whole databases, below Prisma.
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import pg from 'pg';
+import { badInput, messageOf } from '@/lib/errors';
+
+export const CONNECT_TIMEOUT_MS = 15_000;
+
+export async function withPostgres<T>(
+  connectionString: string,
+  work: (db: pg.Client) => Promise<T>,
+): Promise<T> {
+  const db = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  // A lost connection also fails the query in progress, which is where it is reported.
+  db.on('error', () => {});
+  await db.connect().catch((error: unknown) => {
+    throw badInput(
+      `Cannot reach the PostgreSQL database in DATABASE_URL: ${messageOf(error) || 'connection refused'}`,
+    );
+  });
+  try {
+    return await work(db);
+  } finally {
+    await db.end();
+  }
+}
+
+export async function withSqlite<T>(
+  file: string,
+  options: Sqlite.Options,
+  work: (db: Sqlite.Database) => T | Promise<T>,
+): Promise<T> {
+  const db = new Sqlite(file, { timeout: 60_000, ...options });
+  try {
+    return await work(db);
+  } finally {
+    db.close();
+  }
+}
+
+/** A consistent copy, even while others write. */
+export const copySqlite = (file: string, target: string) =>
+  withSqlite(file, { readonly: true }, (db) => void db.prepare('VACUUM INTO ?').run(target));
+
+/** Makes a private file that appears only once it is complete and on the disk. */
+export async function writeWhole(path: string, fill: (partial: string) => Promise<void>): Promise<void> {
+  const partial = `${path}.partial`;
+  const discard = () =>
+    ['', '-journal', '-wal', '-shm'].forEach((suffix) => rmSync(partial + suffix, { force: true }));
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  discard();
+  try {
+    writeFileSync(partial, '', { mode: 0o600 });
+    await fill(partial);
+    writeFileSync(partial, '', { flag: 'a', flush: true });
+    renameSync(partial, path);
+  } finally {
+    discard();
+  }
+}
