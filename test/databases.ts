@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { afterAll, beforeAll, beforeEach, describe } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, onTestFinished } from 'vitest';
 import { connect } from '@/lib/db/connect';
 import { Prisma } from '@/lib/db/generated/sqlite/client';
 import { migrate } from '@/lib/db/migrate';
@@ -33,6 +33,25 @@ export async function newLocation(dialect) {
     databaseUrl: url.href,
     remove: () => administer(`DROP DATABASE ${name} WITH (FORCE)`).then(removeFolder),
   };
+}
+
+/** The databases that can be tested here. */
+export const DIALECTS = server ? ['sqlite', 'postgres'] : ['sqlite'];
+
+/** A new, empty place that lasts as long as the current test. */
+export async function placeFor(dialect) {
+  const place = await newLocation(dialect);
+  onTestFinished(place.remove);
+  return place;
+}
+
+/** The same, migrated and connected. */
+export async function databaseFor(dialect) {
+  const place = await placeFor(dialect);
+  await migrate(place, MIGRATIONS);
+  const db = connect(place);
+  onTestFinished(() => db.close());
+  return { ...place, db };
 }
 
 export const emptyTables = (db) =>

@@ -1,15 +1,8 @@
 import { uniqBy } from 'es-toolkit';
 import type { Tx } from '@/lib/db';
 import { inChunks } from '@/lib/db/query';
+import type { Move } from './moves';
 import { type Origin, markPending } from './pending';
-
-/** An occurrence that later facts, or new rules, put in another incident. */
-export interface Move {
-  from: number;
-  to: number;
-  fromRunId: string;
-  toRunId: string;
-}
 
 /** A resolution stops short of open failures that the person who made it never saw. */
 async function limitResolutions({ client }: Tx, resolvedId: number, joinedId: number) {

@@ -10,6 +10,7 @@ import type { Cause } from '@/lib/diagnosis/types';
 import { gist } from '@/lib/diagnosis/unwrap';
 import { hashOf } from '@/lib/hash';
 import { followMoves } from './follow-moves';
+import { movesOf } from './moves';
 import type { PlacedRun } from './load-families';
 import { type Origin, markPending } from './pending';
 
@@ -103,7 +104,7 @@ export async function storeOccurrences(
   const before = await inChunks(runIds, (ids) =>
     tx.client.occurrence.findMany({
       where: { runId: { in: ids } },
-      select: { id: true, runId: true, step: true, signature: true, incidentId: true },
+      select: { id: true, runId: true, step: true, signature: true, message: true, incidentId: true },
     }),
   );
 
@@ -123,23 +124,7 @@ export async function storeOccurrences(
   );
   await upsert(tx, 'RunCause', links, { key: ['runId', 'occurrenceId'] });
 
-  // What a cause has become: itself, or a new cause of its run that resembles it, perhaps now found in a child.
-  const [byId, existed] = [indexBy(after, ({ id }) => id), new Set(before.map(({ id }) => id))];
-  const linksOf = groupInto(links, ({ runId }) => runId);
-  const moves = before.flatMap((old) => {
-    const all = byId.has(old.id)
-      ? []
-      : (linksOf.get(old.runId) ?? []).flatMap((link) => byId.get(link.occurrenceId) ?? []);
-    const fresh = all.filter(({ id }) => !existed.has(id));
-    const next =
-      byId.get(old.id) ??
-      all.find(({ signature }) => signature === old.signature) ??
-      fresh.find(({ step }) => step === old.step) ??
-      (fresh.length === 1 ? fresh[0] : undefined);
-    return next && next.incidentId !== old.incidentId
-      ? [{ fromRunId: old.runId, toRunId: next.runId, from: old.incidentId, to: next.incidentId }]
-      : [];
-  });
+  const moves = movesOf(before, after, links);
   await countOccurrences(tx, before, after);
   await followMoves(tx, moves, origin);
   await markPending(
