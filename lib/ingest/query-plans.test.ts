@@ -1,0 +1,41 @@
+import Sqlite from 'better-sqlite3';
+import { expect, test, vi } from 'vitest';
+import { sqliteFile } from '@/lib/db/connect';
+import { withSqlite } from '@/lib/db/drivers';
+import { databaseFor } from '@/test/databases';
+import { load } from '@/test/estate';
+import { factsOf } from '@/test/random-estate';
+import { row, run } from '@/test/wire';
+import { judgePending } from './judge';
+import { storeFacts } from './store-facts';
+
+const story = (id, start, error, more = {}) => [
+  [run(id, error ? 'Failed' : 'Succeeded', start, more)],
+  [row(id, 'Load', start, { error })],
+];
+
+test('judging a new run reads no whole table, nor all the runs or incidents of its pipeline', async () => {
+  const { db, dataDir } = await databaseFor('sqlite');
+  await load(db, ...story('old', 0, 'Disk broke'));
+  const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
+  for (const contents of [story('new', 60, 'Disk broke'), story('rerun', 120, undefined, { runGroupId: 'new' })]) {
+    const facts = await factsOf(contents);
+    await db.write((tx) => storeFacts(tx, facts, 'live'));
+    await judgePending(db);
+  }
+  const statements = new Set(prepare.mock.calls.map(([text]) => text).filter((text) => /\b(FROM|UPDATE)\b/.test(text)));
+  prepare.mockRestore();
+
+  const plans = await withSqlite(sqliteFile(dataDir), {}, (file) =>
+    [...statements].flatMap((text) =>
+      file
+        .prepare(`EXPLAIN QUERY PLAN ${text}`)
+        .all([...text.matchAll(/\?/g)].map(() => null))
+        .map(({ detail }) => detail),
+    ),
+  );
+  expect(plans.length).toBeGreaterThan(50);
+  const harmless = /^SCAN (_migrations|found|wanted|jsonb_each|CONSTANT|\d+ CONSTANT)/;
+  const growing = /^SCAN|(JudgedRun|Incident)_\w+ \((pipelineId|verdict|state)=\?\)/;
+  expect(plans.filter((plan) => growing.test(plan) && !harmless.test(plan))).toEqual([]);
+});
