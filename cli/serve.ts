@@ -40,7 +40,7 @@ async function untilAnswering(url: string, signal: AbortSignal) {
 }
 
 /** Migrates, then keeps the web server and a worker running. */
-export async function serve(flags: JsonFlag): Promise<void> {
+export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<void> {
   const { host, port: wanted } = validate(Address, flags);
   const { dataDir, publicUrl, demo } = readConfig();
   const port = await claimPort(wanted, host);
@@ -66,7 +66,8 @@ export async function serve(flags: JsonFlag): Promise<void> {
       { module: fileURLToPath(new URL('web/start.js', import.meta.url)), env: webEnv, quiet: true },
       stop.signal,
     ),
-    supervise('worker', { module: fileURLToPath(import.meta.url), args: ['worker'], env }, stop.signal),
+    flags.worker !== false &&
+      supervise('worker', { module: fileURLToPath(import.meta.url), args: ['worker'], env }, stop.signal),
   ]);
 
   await untilAnswering(localUrl, stop.signal);
@@ -87,4 +88,7 @@ export const withAddress = (command: Command, port: number) =>
     .option('--json', 'print the addresses as JSON');
 
 export const serveCommand = (program: Command) =>
-  withAddress(program.command('serve'), 3000).description('start the dashboard and its worker').action(serve);
+  withAddress(program.command('serve'), 3000)
+    .description('start the dashboard and its worker')
+    .option('--no-worker', 'start the dashboard alone, for when workers run elsewhere')
+    .action(serve);

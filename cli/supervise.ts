@@ -1,40 +1,46 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { logError } from '@/lib/log';
 
-const RESTART_MS = 1000;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
 const GRACE_MS = 8000;
 
-/** Keeps a child process running until the signal, then stops it. */
-export function supervise(
-  name: string,
-  start: { module: string; args?: string[]; env: NodeJS.ProcessEnv; quiet?: boolean },
-  signal: AbortSignal,
-): Promise<void> {
-  let child: ChildProcess;
-  function launch() {
-    if (signal.aborted) return;
-    child = fork(start.module, start.args ?? [], {
-      env: start.env,
-      stdio: ['ignore', start.quiet ? 'ignore' : 'inherit', 'inherit', 'ipc'],
-    });
-    child.once('exit', (code, killedBy) => {
-      // Ctrl+C reaches the children too, and they may answer it before this process does.
-      setTimeout(() => {
-        if (!signal.aborted)
-          console.error(`The ${name} stopped (${killedBy ?? `exit code ${code}`}). Starting it again.`);
-        launch();
-      }, RESTART_MS).unref();
-    });
-  }
-  launch();
-  const alive = setInterval(() => {}, 60_000);
+interface Start {
+  module: string;
+  args?: string[];
+  env: NodeJS.ProcessEnv;
+  quiet?: boolean;
+}
 
-  return once(signal, 'abort').then(async () => {
-    clearInterval(alive);
-    if (child.exitCode !== null || child.signalCode !== null) return;
-    const force = setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
-    child.kill('SIGTERM');
-    await once(child, 'exit');
-    clearTimeout(force);
+/** Runs a child until it ends, or until the signal ends it. Says how it ended. */
+async function runChild({ module, args = [], env, quiet }: Start, signal: AbortSignal): Promise<string> {
+  const child = fork(module, args, {
+    env,
+    stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'inherit', 'ipc'],
   });
+  function stop() {
+    child.kill('SIGTERM');
+    setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+  }
+  signal.addEventListener('abort', stop);
+  try {
+    const [code, killedBy] = await once(child, 'exit');
+    return killedBy ?? `exit code ${code}`;
+  } finally {
+    signal.removeEventListener('abort', stop);
+  }
+}
+
+/** Keeps a child process running until the signal. One that keeps dying is restarted less and less often. */
+export async function supervise(name: string, start: Start, signal: AbortSignal): Promise<void> {
+  for (let pauseMs = FIRST_PAUSE_MS; !signal.aborted; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    const startedAt = Date.now();
+    const ending = await runChild(start, signal).catch(String);
+    if (Date.now() - startedAt > 2 * LONGEST_PAUSE_MS) pauseMs = FIRST_PAUSE_MS;
+    // Ctrl+C reaches the children too, and they may answer it before this process does.
+    await sleep(pauseMs, undefined, { signal }).catch(() => {});
+    if (!signal.aborted) logError('Launcher', `the ${name} stopped (${ending}), and is being started again.`);
+  }
 }

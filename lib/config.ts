@@ -1,17 +1,29 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { validate } from './validate';
+
+export const RetentionDays = z.coerce
+  .number('must be a number of days')
+  .int('must be a whole number of days')
+  .min(1, 'must be at least 1')
+  .max(36_500, 'must be at most 36500');
 
 const Environment = z.object({
   FAILPATH_DATA_DIR: z.string().default('data'),
   DATABASE_URL: z
     .string()
-    .regex(/^postgres(ql)?:\/\//, 'must start with postgresql://')
+    .regex(/^postgres(ql)?:\/\//, { error: 'must start with postgresql://', abort: true })
+    .refine(
+      (url) => URL.canParse(url.replace('@/', '@socket/')),
+      'is not a valid address; write # / ? and @ in a password as %23 %2F %3F and %40',
+    )
     .optional(),
   FAILPATH_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
   FAILPATH_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
+  FAILPATH_RETENTION_DAYS: RetentionDays.optional(),
+  FAILPATH_LOG_FORMAT: z.enum(['json', 'text'], 'must be json or text').optional(),
   FAILPATH_DEMO: z.literal('1').optional(),
 });
 
@@ -25,18 +37,36 @@ export function readConfig() {
     databaseUrl: env.DATABASE_URL,
     publicUrl: env.FAILPATH_PUBLIC_URL && new URL(env.FAILPATH_PUBLIC_URL).origin,
     secret: env.FAILPATH_SECRET,
+    retentionDays: env.FAILPATH_RETENTION_DAYS,
     demo: env.FAILPATH_DEMO === '1',
   };
 }
+
+/** Writes the key beside its place and then puts it there, so that no process ever reads half of one. */
+function storeSecret(secret: string, put: (from: string, to: string) => void) {
+  const { dataDir } = readConfig();
+  const partial = join(dataDir, `secret.${process.pid}.partial`);
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(partial, secret, { mode: 0o600, flush: true });
+    put(partial, join(dataDir, 'secret.key'));
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+export const replaceSecret = (secret: string) => storeSecret(secret, renameSync);
 
 /** The key behind sessions and encrypted data. It is kept, or a restart would sign everyone out. */
 export function installSecret(): string {
   const { secret, dataDir } = readConfig();
   if (secret) return secret;
   const file = join(dataDir, 'secret.key');
-  if (!existsSync(file)) {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    writeFileSync(file, randomBytes(32).toString('hex'), { mode: 0o600, flag: 'wx' });
+  try {
+    if (!existsSync(file)) storeSecret(randomBytes(32).toString('hex'), linkSync);
+  } catch (error) {
+    // Another process may have made it first.
+    if (!existsSync(file)) throw error;
   }
   return readFileSync(file, 'utf8').trim();
 }

@@ -1,9 +1,46 @@
-import { redact } from './formats/redact';
+import { describeFault } from './db/faults';
+import { isUserError, messageOf } from './errors';
+import { redactDeep } from './formats/redact';
 
-export function logError(context: string, error: unknown): void {
-  console.error(
-    redact(
-      `${new Date().toISOString()} ${context}: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`,
-    ),
+type Fields = Record<string, string | number | boolean | null | undefined>;
+
+const QUIET_MS = 60_000;
+const lastSaid = new Map<string, number>();
+
+/** One line of JSON on standard error, or plain text on a terminal. Every field is redacted first. */
+function log(level: 'info' | 'error', message: string, fields: Fields) {
+  const entry = redactDeep({
+    time: new Date().toISOString(),
+    level,
+    message,
+    pid: process.pid,
+    ...fields,
+  }) as Fields;
+  const { time, message: text, pid, level: shown, ...rest } = entry;
+  const format = process.env.FAILPATH_LOG_FORMAT || (process.stderr.isTTY ? 'text' : 'json');
+  const details = Object.entries(rest).flatMap(([name, value]) =>
+    value === undefined ? [] : [`${name}=${value}`],
   );
+  console.error(
+    format === 'text'
+      ? [time, text, ...details].join(' ').replace(/[^\P{Cc}\n\t]/gu, '')
+      : JSON.stringify(entry),
+  );
+}
+
+export const logInfo = (message: string, fields: Fields = {}) => log('info', message, fields);
+
+/** The same error is logged once a minute, since an outage repeats it on every poll. */
+export function logError(context: string, error: unknown): void {
+  const fault = describeFault(error);
+  const message = `${context}: ${fault ?? messageOf(error)}`;
+  const now = Date.now();
+  for (const [said, at] of lastSaid) if (now - at >= QUIET_MS) lastSaid.delete(said);
+  if (lastSaid.has(message)) return;
+  lastSaid.set(message, now);
+  const ours = error instanceof Error && !fault && !isUserError(error);
+  log('error', message, {
+    cause: fault ? messageOf(error) : undefined,
+    stack: ours ? error.stack : undefined,
+  });
 }

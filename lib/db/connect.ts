@@ -14,6 +14,9 @@ export interface Location {
 
 export const sqliteFile = (dataDir: string) => join(dataDir, 'failpath.db');
 
+// Any fuller format quotes a failed query's values, which would then reach the log.
+const errorFormat = 'minimal';
+
 function sqliteClient(file: string, timeout: number, pragmas: string) {
   class Adapter extends PrismaBetterSqlite3 {
     override async connect() {
@@ -22,7 +25,7 @@ function sqliteClient(file: string, timeout: number, pragmas: string) {
       return connection;
     }
   }
-  return new PrismaClient({ adapter: new Adapter({ url: `file:${file}`, timeout }) });
+  return new PrismaClient({ adapter: new Adapter({ url: `file:${file}`, timeout }), errorFormat });
 }
 
 function connectSqlite(file: string): Db {
@@ -51,7 +54,7 @@ function connectPostgres(connectionString: string): Db {
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
   });
-  const client = new PostgresClient({ adapter }) as unknown as PrismaClient;
+  const client = new PostgresClient({ adapter, errorFormat }) as unknown as PrismaClient;
   return {
     dialect: 'postgres',
     client,

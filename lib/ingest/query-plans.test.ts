@@ -18,12 +18,17 @@ test('judging a new run reads no whole table, nor all the runs or incidents of i
   const { db, dataDir } = await databaseFor('sqlite');
   await load(db, ...story('old', 0, 'Disk broke'));
   const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
-  for (const contents of [story('new', 60, 'Disk broke'), story('rerun', 120, undefined, { runGroupId: 'new' })]) {
+  for (const contents of [
+    story('new', 60, 'Disk broke'),
+    story('rerun', 120, undefined, { runGroupId: 'new' }),
+  ]) {
     const facts = await factsOf(contents);
     await db.write((tx) => storeFacts(tx, facts, 'live'));
     await judgePending(db);
   }
-  const statements = new Set(prepare.mock.calls.map(([text]) => text).filter((text) => /\b(FROM|UPDATE)\b/.test(text)));
+  const statements = new Set(
+    prepare.mock.calls.map(([text]) => text).filter((text) => /\b(FROM|UPDATE)\b/.test(text)),
+  );
   prepare.mockRestore();
 
   const plans = await withSqlite(sqliteFile(dataDir), {}, (file) =>

@@ -1,6 +1,7 @@
 import { HOUR } from '@/lib/days';
 import { updateImport } from '@/lib/imports/history';
 import { discardAbandoned, discardUploads, importUploaded } from '@/lib/imports/uploads';
+import { retentionJob } from '@/lib/retention/job';
 import type { JobKind } from './run-job';
 
 /** Everything that a worker does. */
@@ -12,6 +13,7 @@ export const JOB_KINDS: Record<string, JobKind> = {
       await discardUploads(db, id);
     },
   },
+  retention: retentionJob,
   tidy: {
     atStart: true,
     async run(db) {
