@@ -3,6 +3,8 @@ import type { Reader, Row } from '@/lib/db';
 import type { Pipeline } from '@/lib/diagnosis/identity';
 import { type Decision, isInForce } from '@/lib/diagnosis/states';
 import type { Lens } from '@/lib/incidents/later-runs';
+import { type Ownership, type OwnerRule, resolveOwnership } from '@/lib/owners/ownership';
+import { listOwnerRules } from '@/lib/owners/rules';
 import { type StoredRunbook, listRunbooks } from '@/lib/runbooks/store';
 import { type Settings, readSettings } from '@/lib/settings/settings';
 
@@ -18,6 +20,7 @@ export interface View extends Reader {
   decisions: StoredDecision[];
   lens: Lens;
   pipelines: Map<string, Pipeline>;
+  ownerRules: OwnerRule[];
 }
 
 export async function openView(db: Reader, now: Date): Promise<View> {
@@ -41,9 +44,13 @@ export async function openView(db: Reader, now: Date): Promise<View> {
     runbooks,
     decisions,
     lens: { acceptedIncidents, confirmedReruns: true },
+    ownerRules: await listOwnerRules(db),
     pipelines: new Map(pipelines.map((pipeline) => [pipeline.id, pipeline])),
   };
 }
+
+export const ownershipOf = (view: View, pipelineId: string): Ownership =>
+  resolveOwnership(view.pipelines.get(pipelineId) ?? { name: pipelineId, workspace: '' }, view.ownerRules);
 
 /** The fields by which every row names its pipeline. */
 export function pipelineOf(view: View, pipelineId: string) {

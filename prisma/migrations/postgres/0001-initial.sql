@@ -450,6 +450,47 @@ CREATE TABLE "ConfirmedRerun" (
 );
 
 -- CreateTable
+CREATE TABLE "MadeUpGap" (
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "note" TEXT NOT NULL,
+    "markedBy" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "MadeUpGap_pkey" PRIMARY KEY ("runId","step")
+);
+
+-- CreateTable
+CREATE TABLE "OwnerRule" (
+    "id" SERIAL NOT NULL,
+    "key" TEXT NOT NULL,
+    "pipeline" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "owner" TEXT,
+    "email" TEXT,
+    "team" TEXT,
+    "tier" INTEGER,
+    "environment" TEXT,
+    "reports" JSONB NOT NULL,
+
+    CONSTRAINT "OwnerRule_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertChannel" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "secrets" TEXT NOT NULL,
+    "route" JSONB NOT NULL,
+    "paused" BOOLEAN NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "AlertChannel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
     "email" TEXT NOT NULL,
@@ -505,6 +546,47 @@ CREATE TABLE "Job" (
     "againAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Job_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertOutbox" (
+    "id" SERIAL NOT NULL,
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "AlertOutbox_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertNotice" (
+    "channelId" INTEGER NOT NULL,
+    "topic" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "AlertNotice_pkey" PRIMARY KEY ("channelId","topic")
+);
+
+-- CreateTable
+CREATE TABLE "AlertDelivery" (
+    "id" SERIAL NOT NULL,
+    "channelId" INTEGER NOT NULL,
+    "channel" TEXT NOT NULL,
+    "groupKey" TEXT NOT NULL,
+    "recipients" JSONB NOT NULL,
+    "severity" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "alerts" JSONB NOT NULL,
+    "state" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL,
+    "error" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "leaseId" TEXT,
+    "leasedUntil" TIMESTAMPTZ(3),
+    "sentAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "AlertDelivery_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -652,6 +734,9 @@ CREATE INDEX "IncidentDecision_incidentId_idx" ON "IncidentDecision"("incidentId
 CREATE INDEX "IncidentNote_incidentId_idx" ON "IncidentNote"("incidentId");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "OwnerRule_key_key" ON "OwnerRule"("key");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
@@ -659,6 +744,12 @@ CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Job_kind_key_key" ON "Job"("kind", "key");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_state_dueAt_idx" ON "AlertDelivery"("state", "dueAt");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_channelId_groupKey_idx" ON "AlertDelivery"("channelId", "groupKey");
 
 -- CreateIndex
 CREATE INDEX "Import_createdAt_idx" ON "Import"("createdAt");

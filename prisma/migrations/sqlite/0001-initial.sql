@@ -410,6 +410,43 @@ CREATE TABLE "ConfirmedRerun" (
 );
 
 -- CreateTable
+CREATE TABLE "MadeUpGap" (
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "note" TEXT NOT NULL,
+    "markedBy" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+
+    PRIMARY KEY ("runId", "step")
+);
+
+-- CreateTable
+CREATE TABLE "OwnerRule" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "key" TEXT NOT NULL,
+    "pipeline" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL,
+    "owner" TEXT,
+    "email" TEXT,
+    "team" TEXT,
+    "tier" INTEGER,
+    "environment" TEXT,
+    "reports" JSONB NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "AlertChannel" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "secrets" TEXT NOT NULL,
+    "route" JSONB NOT NULL,
+    "paused" BOOLEAN NOT NULL,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "email" TEXT NOT NULL,
@@ -455,6 +492,43 @@ CREATE TABLE "Job" (
     "leaseId" TEXT,
     "leasedUntil" DATETIME,
     "againAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "AlertOutbox" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "AlertNotice" (
+    "channelId" INTEGER NOT NULL,
+    "topic" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+
+    PRIMARY KEY ("channelId", "topic")
+);
+
+-- CreateTable
+CREATE TABLE "AlertDelivery" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "channelId" INTEGER NOT NULL,
+    "channel" TEXT NOT NULL,
+    "groupKey" TEXT NOT NULL,
+    "recipients" JSONB NOT NULL,
+    "severity" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "alerts" JSONB NOT NULL,
+    "state" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL,
+    "error" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "dueAt" DATETIME NOT NULL,
+    "leaseId" TEXT,
+    "leasedUntil" DATETIME,
+    "sentAt" DATETIME
 );
 
 -- CreateTable
@@ -598,6 +672,9 @@ CREATE INDEX "IncidentDecision_incidentId_idx" ON "IncidentDecision"("incidentId
 CREATE INDEX "IncidentNote_incidentId_idx" ON "IncidentNote"("incidentId");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "OwnerRule_key_key" ON "OwnerRule"("key");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
@@ -605,6 +682,12 @@ CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Job_kind_key_key" ON "Job"("kind", "key");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_state_dueAt_idx" ON "AlertDelivery"("state", "dueAt");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_channelId_groupKey_idx" ON "AlertDelivery"("channelId", "groupKey");
 
 -- CreateIndex
 CREATE INDEX "Import_createdAt_idx" ON "Import"("createdAt");

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import type { Db, Reader, Tx } from '@/lib/db';
+import { UserError } from '@/lib/errors';
+import { redact } from '@/lib/formats/redact';
+import { validate } from '@/lib/validate';
+import { ENVIRONMENTS, type OwnerRule, TIERS, narrowestFirst } from './ownership';
+
+const name = z.string().trim().max(200).transform(redact);
+const pattern = name.optional().transform((text) => text || '*');
+const optional = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.trim() : value) || null, schema.nullable());
+
+export const OwnerRuleInput = z
+  .object({
+    pipeline: pattern,
+    workspace: pattern,
+    owner: optional(name),
+    email: optional(z.email('must be an e-mail address')),
+    team: optional(name),
+    tier: optional(z.literal(TIERS, 'must be 1, 2 or 3')),
+    environment: optional(z.enum(ENVIRONMENTS)),
+    reports: z
+      .array(name)
+      .max(50)
+      .default([])
+      .transform((reports) => reports.filter(Boolean)),
+  })
+  .refine(
+    (rule) => rule.owner || rule.email || rule.team || rule.tier || rule.environment || rule.reports.length,
+    'Give an owner, a team, a tier, an environment or a report.',
+  );
+
+export const listOwnerRules = async (db: Reader) =>
+  ((await db.client.ownerRule.findMany({ omit: { key: true } })) as OwnerRule[]).sort(narrowestFirst);
+
+const describe = ({ workspace, pipeline }: Pick<OwnerRule, 'workspace' | 'pipeline'>) =>
+  `${pipeline} in ${workspace}`;
+
+async function requireRule(tx: Tx, id: number) {
+  const rule = await tx.client.ownerRule.findUnique({ where: { id } });
+  if (!rule) throw new UserError('not-found', 'There is no such rule. Someone may have deleted it.');
+  return rule;
+}
+
+export function saveOwnerRule(
+  db: Db,
+  actor: Actor,
+  id: number | null,
+  input: unknown,
+): Promise<{ id: number }> {
+  const rule = validate(OwnerRuleInput, input);
+  const data = { ...rule, key: JSON.stringify([rule.workspace, rule.pipeline]).toLowerCase() };
+  return db.write(async (tx) => {
+    if (id) await requireRule(tx, id);
+    const twin = await tx.client.ownerRule.findUnique({ where: { key: data.key } });
+    if (twin && twin.id !== id)
+      throw new UserError('conflict', `There is already a rule for ${describe(twin)}. Edit that one.`);
+    await audit(tx, actor, id ? 'owners.edit' : 'owners.add', describe(rule), JSON.stringify(rule));
+    const select = { id: true };
+    return id
+      ? tx.client.ownerRule.update({ where: { id }, data, select })
+      : tx.client.ownerRule.create({ data, select });
+  });
+}
+
+export function deleteOwnerRule(db: Db, actor: Actor, id: number): Promise<void> {
+  return db.write(async (tx) => {
+    await audit(tx, actor, 'owners.delete', describe(await requireRule(tx, id)));
+    await tx.client.ownerRule.delete({ where: { id } });
+  });
+}
