@@ -4,6 +4,7 @@ export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     include: ['{app,cli,components,lib,test}/**/*.test.ts'],
+    globalSetup: ['test/certificate.ts'],
     testTimeout: 180_000,
     hookTimeout: 60_000,
     // Far from UTC, so that anything which depends on the machine's zone shows.

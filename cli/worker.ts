@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
 import { work } from '@/lib/jobs/work';
 import { JOB_KINDS } from '@/lib/jobs/worker';
+import { keepSourcesCurrent } from '@/lib/sources/keep-current';
 import { withDatabase } from './database';
 
 async function runWorker() {
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.once(event, () => stop.abort());
-  await withDatabase((db) => work(db, JOB_KINDS, stop.signal));
+  await withDatabase((db) =>
+    Promise.all([work(db, JOB_KINDS, stop.signal), keepSourcesCurrent(db, stop.signal)]),
+  );
   if (process.connected) process.disconnect?.();
 }
 

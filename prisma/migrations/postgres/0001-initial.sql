@@ -631,6 +631,81 @@ CREATE TABLE "UploadedFile" (
     CONSTRAINT "UploadedFile_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Source" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "secrets" JSONB NOT NULL,
+    "hosts" JSONB NOT NULL,
+    "target" TEXT NOT NULL,
+    "everyMinutes" INTEGER NOT NULL,
+    "paused" BOOLEAN NOT NULL,
+    "fileHash" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "forced" BOOLEAN NOT NULL,
+    "throttledUntil" TIMESTAMPTZ(3),
+    "leaseId" TEXT,
+    "leasedUntil" TIMESTAMPTZ(3),
+    "lastTryAt" TIMESTAMPTZ(3),
+    "lastGoodAt" TIMESTAMPTZ(3),
+    "newestAt" TIMESTAMPTZ(3),
+    "error" TEXT,
+    "notes" JSONB NOT NULL,
+    "progress" JSONB NOT NULL,
+    "workspaces" JSONB NOT NULL,
+    "rejectedCount" INTEGER NOT NULL,
+    "rejected" JSONB NOT NULL,
+
+    CONSTRAINT "Source_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SourceCursor" (
+    "sourceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" JSONB NOT NULL,
+
+    CONSTRAINT "SourceCursor_pkey" PRIMARY KEY ("sourceId","key")
+);
+
+-- CreateTable
+CREATE TABLE "SourceHint" (
+    "sourceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "itemId" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "waiting" BOOLEAN NOT NULL,
+
+    CONSTRAINT "SourceHint_pkey" PRIMARY KEY ("sourceId","runId","itemId")
+);
+
+-- CreateTable
+CREATE TABLE "FollowedRun" (
+    "sourceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "place" TEXT NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL,
+    "failures" INTEGER NOT NULL,
+    "dueAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "FollowedRun_pkey" PRIMARY KEY ("sourceId","runId")
+);
+
+-- CreateTable
+CREATE TABLE "RerunRequest" (
+    "runId" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "newRunId" TEXT,
+    "error" TEXT,
+    "requestedBy" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RerunRequest_pkey" PRIMARY KEY ("runId")
+);
+
 -- CreateIndex
 CREATE INDEX "RunMention_mentionKey_idx" ON "RunMention"("mentionKey");
 
@@ -756,3 +831,9 @@ CREATE INDEX "Import_createdAt_idx" ON "Import"("createdAt");
 
 -- CreateIndex
 CREATE INDEX "UploadedFile_importId_idx" ON "UploadedFile"("importId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Source_name_key" ON "Source"("name");
+
+-- CreateIndex
+CREATE INDEX "FollowedRun_sourceId_startedAt_runId_idx" ON "FollowedRun"("sourceId", "startedAt", "runId");

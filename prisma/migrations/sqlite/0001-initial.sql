@@ -569,6 +569,77 @@ CREATE TABLE "UploadedFile" (
     "modifiedAt" DATETIME NOT NULL
 );
 
+-- CreateTable
+CREATE TABLE "Source" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "secrets" JSONB NOT NULL,
+    "hosts" JSONB NOT NULL,
+    "target" TEXT NOT NULL,
+    "everyMinutes" INTEGER NOT NULL,
+    "paused" BOOLEAN NOT NULL,
+    "fileHash" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "dueAt" DATETIME NOT NULL,
+    "forced" BOOLEAN NOT NULL,
+    "throttledUntil" DATETIME,
+    "leaseId" TEXT,
+    "leasedUntil" DATETIME,
+    "lastTryAt" DATETIME,
+    "lastGoodAt" DATETIME,
+    "newestAt" DATETIME,
+    "error" TEXT,
+    "notes" JSONB NOT NULL,
+    "progress" JSONB NOT NULL,
+    "workspaces" JSONB NOT NULL,
+    "rejectedCount" INTEGER NOT NULL,
+    "rejected" JSONB NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "SourceCursor" (
+    "sourceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" JSONB NOT NULL,
+
+    PRIMARY KEY ("sourceId", "key")
+);
+
+-- CreateTable
+CREATE TABLE "SourceHint" (
+    "sourceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "itemId" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+    "waiting" BOOLEAN NOT NULL,
+
+    PRIMARY KEY ("sourceId", "runId", "itemId")
+);
+
+-- CreateTable
+CREATE TABLE "FollowedRun" (
+    "sourceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "place" TEXT NOT NULL,
+    "startedAt" DATETIME NOT NULL,
+    "failures" INTEGER NOT NULL,
+    "dueAt" DATETIME,
+
+    PRIMARY KEY ("sourceId", "runId")
+);
+
+-- CreateTable
+CREATE TABLE "RerunRequest" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "state" TEXT NOT NULL,
+    "newRunId" TEXT,
+    "error" TEXT,
+    "requestedBy" TEXT NOT NULL,
+    "at" DATETIME NOT NULL
+);
+
 -- CreateIndex
 CREATE INDEX "RunMention_mentionKey_idx" ON "RunMention"("mentionKey");
 
@@ -694,3 +765,9 @@ CREATE INDEX "Import_createdAt_idx" ON "Import"("createdAt");
 
 -- CreateIndex
 CREATE INDEX "UploadedFile_importId_idx" ON "UploadedFile"("importId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Source_name_key" ON "Source"("name");
+
+-- CreateIndex
+CREATE INDEX "FollowedRun_sourceId_startedAt_runId_idx" ON "FollowedRun"("sourceId", "startedAt", "runId");

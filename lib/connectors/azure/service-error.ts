@@ -1,0 +1,26 @@
+import type { PipelineResponse } from '@azure/core-rest-pipeline';
+import { dig, textAt } from '@/lib/json';
+
+/** A service's answer that is not a success. */
+export class ServiceError extends Error {
+  readonly status: number;
+  readonly code: string;
+
+  constructor({ status }: PipelineResponse, body: unknown) {
+    // Resource Manager and Synapse nest their errors. Fabric does not.
+    const error = dig(body, 'error') ?? body;
+    const code = textAt(error, 'code') || textAt(error, 'errorCode');
+    const words = textAt(error, 'message');
+    super(`The service answered ${[status, code].filter(Boolean).join(' ')}${words ? `: ${words}` : '.'}`);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+export const answered = (error: unknown, ...statuses: number[]): error is ServiceError =>
+  error instanceof ServiceError && statuses.includes(error.status);
+
+export const isRefusal = (error: unknown) => answered(error, 401, 403);
+
+/** The services differ on which of these they give for an id that they do not know. */
+export const isUnknownId = (error: unknown) => answered(error, 400, 404);

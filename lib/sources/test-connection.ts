@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { type Clock, systemClock } from '@/lib/clock';
+import type { Reader } from '@/lib/db';
+import { messageOf } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+import type { Check, SourceKind } from './kind';
+import { kindNamed } from './kinds';
+import { findSource } from './save';
+import { scrubber } from './scrub';
+import { acceptSettings, openSettings } from './settings';
+
+const PATIENCE_MS = 60_000;
+
+const Draft = z.object({
+  /** The source being edited, whose secrets stand in for blank ones. */
+  id: z.string().optional(),
+  kind: z.string(),
+  settings: z.record(z.string(), z.unknown()),
+});
+
+async function runChecks(kind: SourceKind, settings: unknown, clock: Clock): Promise<Check[]> {
+  const scrub = scrubber(kind, settings);
+  const checks = await kind
+    .test({ settings, clock, signal: AbortSignal.timeout(PATIENCE_MS) })
+    .catch((error: unknown): Check[] => [{ title: 'Connect', outcome: 'failed', detail: messageOf(error) }]);
+  return checks.map((check) => ({ ...check, detail: scrub(check.detail) }));
+}
+
+/** Tries settings that have not been saved. */
+export async function testDraft(db: Reader, input: unknown, clock = systemClock): Promise<Check[]> {
+  const draft = validate(Draft, input);
+  const before = draft.id ? await findSource(db, draft.id) : undefined;
+  const kind = kindNamed(before?.kind ?? draft.kind);
+  return runChecks(kind, acceptSettings(kind, draft.settings, { before, naming: 'label' }).settings, clock);
+}
+
+export async function testSource(db: Reader, id: string, clock = systemClock): Promise<Check[]> {
+  const source = await findSource(db, id);
+  const kind = kindNamed(source.kind);
+  return runChecks(kind, openSettings(kind, source), clock);
+}
