@@ -7,11 +7,13 @@ import { judgePending } from '@/lib/ingest/judge';
 import { hasPending } from '@/lib/ingest/pending';
 import { type View, openView } from '@/lib/view';
 
+export const MIGRATIONS = fileURLToPath(new URL('../prisma/migrations', import.meta.url));
+
 export async function withDatabase<T>(
   work: (db: Db) => Promise<T>,
   location: Location = readConfig(),
 ): Promise<T> {
-  await migrate(location, fileURLToPath(new URL('../prisma/migrations', import.meta.url)));
+  await migrate(location, MIGRATIONS);
   const db = connect(location);
   try {
     return await work(db);

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { isUserError } from '@/lib/errors';
 import { logError } from '@/lib/log';
 import { version } from '../package.json';
+import { demoCommand } from './demo';
 import { importCommand } from './import';
 import { incidentsCommand } from './incidents';
 import { inspectCommand } from './inspect';
@@ -21,6 +22,7 @@ const program = new Command('failpath')
 
 const commands = [
   serveCommand,
+  demoCommand,
   importCommand,
   inspectCommand,
   runCommand,

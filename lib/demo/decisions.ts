@@ -1,0 +1,61 @@
+import type { Actor } from '@/lib/auth/rights';
+import { HOUR } from '@/lib/days';
+import type { Db } from '@/lib/db';
+import { addNote, decideIncident } from '@/lib/incidents/decide';
+import { startOfNight } from './when';
+
+const DUTY: Actor = { kind: 'demo', id: '', name: 'Duty engineer', role: 'operator' };
+
+/** The decisions below know of no run from this night on, so a failure since then is a regression. */
+export const FIRST_UNDECIDED_NIGHT = 2;
+
+const DECISIONS = [
+  {
+    pipeline: 'pl_supplier_drop',
+    step: 'Check for file',
+    night: 4,
+    state: 'accepted',
+    days: 180,
+    reason: 'An existence probe. The supplier sends a file only on days with changes.',
+  },
+  {
+    pipeline: 'Orders to silver',
+    step: 'Load silver',
+    night: 22,
+    state: 'resolved',
+    reason:
+      'The web shop sent the discount as text. They restored its type, and the missing days were loaded again.',
+    note: 'If this comes back, cast the column in the notebook instead of waiting for the web shop.',
+  },
+  {
+    pipeline: 'Product reviews',
+    step: 'Copy reviews',
+    night: 11,
+    state: 'resolved',
+    reason: "The copy overwrites the table, so the next night's run filled the gap.",
+  },
+  {
+    pipeline: 'Expense claims',
+    step: 'Categorise claims',
+    night: 3,
+    state: 'snoozed',
+    days: 10,
+    reason: 'Finance is adding the new cost centres at the end of the month.',
+  },
+];
+
+/** What the team had decided before this morning. A short history may lack some of the incidents. */
+export async function seedDecisions(db: Db, now: Date): Promise<void> {
+  for (const { pipeline: name, step, night, note, ...decision } of DECISIONS) {
+    const pipeline = await db.client.pipeline.findFirst({ where: { name, mergedIntoId: null } });
+    const incident =
+      pipeline &&
+      (await db.client.incident.findFirst({
+        where: { pipelineId: pipeline.id, step, occurrences: { gt: 0 } },
+      }));
+    if (!incident) continue;
+    const at = new Date(startOfNight(night, now) + 9 * HOUR);
+    await decideIncident(db, DUTY, incident.id, decision, at);
+    if (note) await addNote(db, DUTY, incident.id, { text: note }, at);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Db } from '@/lib/db';
+import type { InputFile } from '@/lib/formats/input-file';
+import { importFiles } from '@/lib/imports/import-files';
+import { judgePending } from '@/lib/ingest/judge';
+import { FIRST_UNDECIDED_NIGHT, seedDecisions } from './decisions';
+import { type DemoFile, historyFiles, pipelineFiles, runbookFile } from './files';
+import type { Period } from './history';
+import type { Company } from './types';
+import { startOfNight } from './when';
+
+const PIECE = 65_536;
+
+function asInput({ path, text, modifiedAt }: DemoFile): InputFile {
+  const content = Buffer.from(text);
+  return {
+    path,
+    modifiedAt,
+    size: content.length,
+    async *bytes() {
+      for (let start = 0; start < content.length; start += PIECE)
+        yield content.subarray(start, start + PIECE);
+    },
+    sibling: () => undefined,
+  };
+}
+
+async function importAll(db: Db, files: DemoFile[], workspace?: string) {
+  const reports = await importFiles(db, files.map(asInput), { workspace });
+  const fault = reports.find(({ error, rejectedCount }) => error || rejectedCount);
+  if (fault)
+    throw new Error(`The demo's ${fault.file} did not import: ${fault.error ?? fault.rejected[0]?.reason}`);
+}
+
+/** Imports the company's files the ordinary way, and adds the decisions that its team has made. */
+export async function loadDemo(db: Db, company: Company): Promise<void> {
+  async function importHistory(period: Period) {
+    for (const workspace of company.workspaces) {
+      for (const files of historyFiles(company, workspace, period))
+        await importAll(db, files, workspace.name);
+    }
+    await judgePending(db);
+  }
+
+  await importAll(db, [runbookFile(company)]);
+  for (const workspace of company.workspaces)
+    await importAll(db, pipelineFiles(company, workspace), workspace.name);
+  const undecided = new Date(startOfNight(FIRST_UNDECIDED_NIGHT, company.now));
+  await importHistory({ to: undecided });
+  await seedDecisions(db, company.now);
+  await importHistory({ from: undecided });
+}
