@@ -5,6 +5,7 @@ import { type Location, connect } from '@/lib/db/connect';
 import { migrate } from '@/lib/db/migrate';
 import { judgePending } from '@/lib/ingest/judge';
 import { hasPending } from '@/lib/ingest/pending';
+import { adoptRules } from '@/lib/ingest/rules-version';
 import { type View, openView } from '@/lib/view';
 
 export const MIGRATIONS = fileURLToPath(new URL('../prisma/migrations', import.meta.url));
@@ -16,6 +17,7 @@ export async function withDatabase<T>(
   await migrate(location, MIGRATIONS);
   const db = connect(location);
   try {
+    await adoptRules(db);
     return await work(db);
   } finally {
     await db.close();

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { logError } from '@/lib/log';
+import { logError, logInfo } from '@/lib/log';
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
@@ -15,11 +15,12 @@ interface Start {
 }
 
 /** Runs a child until it ends, or until the signal ends it. Says how it ended. */
-async function runChild({ module, args = [], env, quiet }: Start, signal: AbortSignal): Promise<string> {
+async function runChild(name: string, { module, args = [], env, quiet }: Start, signal: AbortSignal): Promise<string> {
   const child = fork(module, args, {
     env,
     stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'inherit', 'ipc'],
   });
+  if (!process.stderr.isTTY) logInfo(`Started the ${name}.`, { child: child.pid });
   function stop() {
     child.kill('SIGTERM');
     setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
@@ -37,7 +38,7 @@ async function runChild({ module, args = [], env, quiet }: Start, signal: AbortS
 export async function supervise(name: string, start: Start, signal: AbortSignal): Promise<void> {
   for (let pauseMs = FIRST_PAUSE_MS; !signal.aborted; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
     const startedAt = Date.now();
-    const ending = await runChild(start, signal).catch(String);
+    const ending = await runChild(name, start, signal).catch(String);
     if (Date.now() - startedAt > 2 * LONGEST_PAUSE_MS) pauseMs = FIRST_PAUSE_MS;
     // Ctrl+C reaches the children too, and they may answer it before this process does.
     await sleep(pauseMs, undefined, { signal }).catch(() => {});

@@ -41,7 +41,7 @@ export async function restoreBackup(
   location: Location,
   path: string,
   migrations: string,
-  beforeReplacing?: () => Promise<void>,
+  beforeReplacing?: (key: string | null) => Promise<void>,
 ) {
   const key = await checkBackup(path);
   mkdirSync(location.dataDir, { recursive: true, mode: 0o700 });
@@ -50,7 +50,7 @@ export async function restoreBackup(
     const upgraded = join(scratch, 'backup.db');
     await copySqlite(path, upgraded);
     await migrateSqlite(upgraded, migrations);
-    await beforeReplacing?.();
+    await beforeReplacing?.(key);
     await importTables(location, upgraded);
     return { rows: await totalRows(upgraded), key };
   } finally {

@@ -4,20 +4,15 @@ import { describe, expect, test } from 'vitest';
 import { diffSchemas } from '@/scripts/schema';
 import { start } from '@/test/command';
 import { DIALECTS, MIGRATIONS, placeFor } from '@/test/databases';
+import { ask } from '@/test/faults/history';
 import { program } from '@/test/programs/build';
 import { until } from '@/test/wait';
 import { sqliteFile } from './connect';
-import { withPostgres, withSqlite } from './drivers';
 import { backupsFolder, migrate } from './migrate';
 import { countRows } from './transfer';
 
 const migrator = program('migrator');
 const SCHEMA = readFileSync(join(MIGRATIONS, '../schema.prisma'), 'utf8');
-
-const ask = ({ dataDir, databaseUrl }, statement) =>
-  databaseUrl
-    ? withPostgres(databaseUrl, async (db) => (await db.query(statement)).rows)
-    : withSqlite(sqliteFile(dataDir), {}, (db) => db.prepare(statement).all());
 
 const CATALOG = {
   sqlite: `SELECT t.name AS a, c.name AS b, c.type || c."notnull" || c.pk || COALESCE(c.dflt_value, '') AS c
