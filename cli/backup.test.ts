@@ -23,7 +23,11 @@ test('an install moves from SQLite to the other database, with its key only when
   const keyed = await answer(from, 'backup', join(from.dataDir, 'keyed.db'), '--with-key');
   expect(readFileSync(plain.file).includes(key)).toBe(false);
 
-  expect(await answer(to, 'restore', plain.file)).toEqual({ rows: plain.rows, key: 'absent', previous: null });
+  expect(await answer(to, 'restore', plain.file)).toEqual({
+    rows: plain.rows,
+    key: 'absent',
+    previous: null,
+  });
   const [before, after] = [await snapshot(from.db), await snapshot(to.db)];
   expect(omit(after, ['AuditEntry'])).toEqual(omit(before, ['AuditEntry']));
   expect(after.AuditEntry).toEqual(expect.arrayContaining(before.AuditEntry));

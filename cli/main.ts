@@ -1,14 +1,17 @@
 import { Command, CommanderError } from 'commander';
+import { describeFault } from '@/lib/db/faults';
 import { isUserError } from '@/lib/errors';
 import { logError } from '@/lib/log';
 import { version } from '../package.json';
 import { demoCommand } from './demo';
+import { backupCommand } from './backup';
 import { importCommand } from './import';
 import { incidentsCommand } from './incidents';
 import { inspectCommand } from './inspect';
 import { plainText } from './output';
 import { rebuildCommand } from './rebuild';
 import { reportCommand } from './report';
+import { restoreCommand } from './restore';
 import { runCommand } from './run';
 import { serveCommand } from './serve';
 import { tokenCommand } from './token';
@@ -31,6 +34,8 @@ const commands = [
   whatifCommand,
   tokenCommand,
   rebuildCommand,
+  backupCommand,
+  restoreCommand,
   workerCommand,
 ];
 for (const addTo of commands) addTo(program);
@@ -47,7 +52,9 @@ try {
     console.error(plainText(`failpath: ${error.message}`));
     process.exitCode = 2;
   } else {
-    logError('failpath', error);
+    const fault = describeFault(error);
+    if (fault) console.error(`failpath: ${fault}`);
+    else logError('failpath', error);
     process.exitCode = 3;
   }
 }

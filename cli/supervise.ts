@@ -15,7 +15,11 @@ interface Start {
 }
 
 /** Runs a child until it ends, or until the signal ends it. Says how it ended. */
-async function runChild(name: string, { module, args = [], env, quiet }: Start, signal: AbortSignal): Promise<string> {
+async function runChild(
+  name: string,
+  { module, args = [], env, quiet }: Start,
+  signal: AbortSignal,
+): Promise<string> {
   const child = fork(module, args, {
     env,
     stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'inherit', 'ipc'],

@@ -8,7 +8,15 @@ import { ask, counts, countsFor, history, historyFile } from './history';
 
 /** Mounting a small disk needs privileges. A limit on the size of files fails the same writes. */
 const withRoomFor = (kilobytes, place, ...args) =>
-  start(place, ['sh', '-c', `ulimit -f ${2 * kilobytes} && exec "$@"`, 'sh', process.execPath, COMMAND, ...args]).ended;
+  start(place, [
+    'sh',
+    '-c',
+    `ulimit -f ${2 * kilobytes} && exec "$@"`,
+    'sh',
+    process.execPath,
+    COMMAND,
+    ...args,
+  ]).ended;
 
 async function survivesFullDisk(dialect, importWhileFull) {
   const { db, ...place } = await databaseFor(dialect);

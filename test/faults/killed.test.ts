@@ -30,7 +30,12 @@ describe.each(DIALECTS)('kill -9 (%s)', (dialect) => {
     const delays = randomDelays(1, stages.length, 60);
     let interrupted = 0;
     for (const [i, stage] of stages.entries()) {
-      const killed = await killAfter(place, args, async () => (await counts(db))[stage] > before[stage], delays[i]);
+      const killed = await killAfter(
+        place,
+        args,
+        async () => (await counts(db))[stage] > before[stage],
+        delays[i],
+      );
       const after = await counts(db);
       for (const name of ['runs', 'attempts', 'judged', 'occurrences'])
         expect(after[name], name).toBeGreaterThanOrEqual(before[name]);
@@ -51,7 +56,12 @@ describe.each(DIALECTS)('kill -9 (%s)', (dialect) => {
     const migrating = async () =>
       dialect === 'sqlite'
         ? existsSync(sqliteFile(place.dataDir))
-        : (await ask(place, `SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE locktype = 'advisory' AND datname = current_database()`)).length;
+        : (
+            await ask(
+              place,
+              `SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE locktype = 'advisory' AND datname = current_database()`,
+            )
+          ).length;
     for (const delayMs of randomDelays(2, 2, 30)) await killAfter(place, args, migrating, delayMs);
 
     expect(await failpath(place, ...args)).toMatchObject({ code: 0 });
