@@ -1,0 +1,40 @@
+import { createReadStream, statSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { pathToFileURL } from 'node:url';
+import { badInput, messageOf } from '@/lib/errors';
+import { textAt } from '@/lib/json';
+import { LOG_FOLDER } from './log-files';
+import { type TableStore, missingFile } from './store';
+
+export const isDeltaFolder = (folder: string) =>
+  !!statSync(join(folder, LOG_FOLDER), { throwIfNoEntry: false })?.isDirectory();
+
+const isAbsent = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes(textAt(error, 'code'));
+const unreadable = (error: unknown) => badInput(`The table cannot be read: ${messageOf(error)}`);
+
+export const folderStore = (root: string): TableStore => ({
+  roots: [pathToFileURL(join(root, '/')).href],
+
+  async list(folder) {
+    const names = await readdir(join(root, folder)).catch((error: unknown) => {
+      if (isAbsent(error)) return [];
+      throw unreadable(error);
+    });
+    // A writer's temporary file can vanish between the listing and this.
+    const found = await Promise.all(
+      names.map(async (name) => ({ name, stats: await stat(join(root, folder, name)).catch(() => null) })),
+    );
+    return found.flatMap(({ name, stats }) =>
+      stats?.isFile() ? [{ name, size: stats.size, modifiedAt: stats.mtime }] : [],
+    );
+  },
+
+  read: (path, range) =>
+    buffer(createReadStream(join(root, path), range && { start: range.start, end: range.end - 1 })).catch(
+      (error: unknown) => {
+        throw isAbsent(error) ? missingFile(path) : unreadable(error);
+      },
+    ),
+});

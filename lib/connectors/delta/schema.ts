@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { messageOf } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+import { damagedFile } from './store';
+
+export interface Field {
+  name: string;
+  type: DataType;
+  metadata?: { 'delta.columnMapping.id'?: number; 'delta.columnMapping.physicalName'?: string };
+}
+
+export type DataType =
+  | string
+  | { type: 'struct'; fields: Field[] }
+  | { type: 'array'; elementType: DataType }
+  | { type: 'map'; keyType: DataType; valueType: DataType };
+
+const DataType: z.ZodType<DataType> = z.lazy(() =>
+  z.union([
+    z.string(),
+    Struct,
+    z.object({ type: z.literal('array'), elementType: DataType }),
+    z.object({ type: z.literal('map'), keyType: DataType, valueType: DataType }),
+  ]),
+);
+
+const Struct = z.object({
+  type: z.literal('struct'),
+  fields: z.array(
+    z.object({
+      name: z.string(),
+      type: DataType,
+      metadata: z
+        .object({
+          'delta.columnMapping.id': z.number().optional(),
+          'delta.columnMapping.physicalName': z.string().optional(),
+        })
+        .optional(),
+    }),
+  ),
+});
+
+export function readSchema(schemaString: string): Field[] {
+  try {
+    return validate(Struct, JSON.parse(schemaString)).fields;
+  } catch (error) {
+    throw damagedFile("The table's schema", messageOf(error));
+  }
+}
