@@ -1,0 +1,60 @@
+import { buffer } from 'node:stream/consumers';
+import type { TokenCredential } from '@azure/identity';
+import { ContainerClient } from '@azure/storage-blob';
+import { badInput, messageOf } from '@/lib/errors';
+import { numberAt, textAt } from '@/lib/json';
+import type { LakeAddress } from './lake-address';
+import { type StoredFile, type TableStore, missingFile } from './store';
+
+const REQUEST_MS = 120_000;
+
+function explain(error: unknown): Error {
+  const status = numberAt(error, 'statusCode');
+  const code = textAt(error, 'code') || status;
+  if (status === 401 || status === 403) {
+    return badInput(
+      `Storage refused this identity (${code}). OneLake needs the Contributor role in the workspace, and the tenant setting "Users can access data stored in OneLake with apps external to Fabric". A storage account needs Storage Blob Data Reader.`,
+    );
+  }
+  if (status === 404) return badInput(`The workspace, lakehouse or container was not found (${code}). Check the table's address.`);
+  return badInput(`The table could not be read: ${messageOf(error).split('\n')[0] || code}`);
+}
+
+/** A table on OneLake or in a storage account, through the Blob API. */
+export function lakeStore({ container, prefix, roots }: LakeAddress, credential: TokenCredential): TableStore {
+  const client = new ContainerClient(container, credential, {
+    retryOptions: { retryDelayInMs: 500 },
+    userAgentOptions: { userAgentPrefix: 'failpath' },
+  });
+
+  return {
+    roots,
+
+    async list(folder) {
+      const start = `${prefix}${folder}/`;
+      const files: StoredFile[] = [];
+      try {
+        const abortSignal = AbortSignal.timeout(REQUEST_MS);
+        for await (const item of client.listBlobsByHierarchy('/', { prefix: start, abortSignal })) {
+          if (item.kind !== 'blob') continue;
+          const { contentLength = 0, lastModified } = item.properties;
+          files.push({ name: item.name.slice(start.length), size: contentLength, modifiedAt: lastModified });
+        }
+      } catch (error) {
+        throw explain(error);
+      }
+      return files;
+    },
+
+    async read(path, range) {
+      try {
+        const { readableStreamBody } = await client
+          .getBlobClient(prefix + path)
+          .download(range?.start, range && range.end - range.start, { abortSignal: AbortSignal.timeout(REQUEST_MS) });
+        return readableStreamBody ? await buffer(readableStreamBody) : Buffer.alloc(0);
+      } catch (error) {
+        throw numberAt(error, 'statusCode') === 404 ? missingFile(path) : explain(error);
+      }
+    },
+  };
+}

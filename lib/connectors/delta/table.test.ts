@@ -1,0 +1,104 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { isUserError } from '@/lib/errors';
+import { newDeltaTable } from '@/test/delta';
+import { folderStore } from './folder-store';
+import { lakeAddress } from './lake-address';
+import { readRoaring64 } from './roaring';
+import { openDeltaTable } from './table';
+
+async function rowsOf({ folder }) {
+  const rows = [];
+  for await (const row of (await openDeltaTable(folderStore(folder))).rows()) rows.push(row);
+  return rows;
+}
+
+const numbers = (...values) => values.map((n) => ({ n: BigInt(n) }));
+const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');
+
+it('gives the rows of live files only, with their partition values', async () => {
+  const table = newDeltaTable({ n: 'long', day: 'date' }, { partitionColumns: ['day'] });
+  const replaced = table.append(numbers(1, 2), { partitionValues: { day: '2026-03-01' } });
+  table.write(numbers(99));
+  table.commit({ remove: replaced }, { add: table.write(numbers(2), { partitionValues: { day: '2026-03-01' } }) });
+  table.append(numbers('9007199254740993'), { partitionValues: { day: '' } });
+  expect(await rowsOf(table)).toEqual([
+    [2, '2026-03-01'],
+    ['9007199254740993', null],
+  ]);
+});
+
+it('drops the rows in a deletion vector, and refuses a damaged vector', async () => {
+  const table = newDeltaTable({ n: 'long' }, { protocol: { minReaderVersion: 3, readerFeatures: ['deletionVectors'] } });
+  const add = table.append(numbers(10, 11, 12, 13));
+  const bitmap = hex('d1d33964 0100000000000000 00000000 3a300000 01000000 0000 0100 10000000 0100 0300');
+  const file = Buffer.concat([hex('01 00000024'), bitmap, hex(crc32(bitmap).toString(16).padStart(8, '0'))]);
+  const name = 'deletion_vector_00000000-0000-0000-0000-000000000000.bin';
+  const deletionVector = { storageType: 'u', pathOrInlineDv: '0'.repeat(20), offset: 1, sizeInBytes: 36, cardinality: 2 };
+  table.commit({ add: { ...add, deletionVector } }, { remove: add });
+  table.put(name, file);
+  expect(await rowsOf(table)).toEqual([[10], [12]]);
+  table.put(name, file.with(37, 2));
+  await expect(rowsOf(table)).rejects.toThrow('checksum is wrong');
+});
+
+it('reads the run and bitset containers of a Roaring bitmap', () => {
+  const runs = hex('0100000000000000 00000000 3b300000 01 0100 0200 0100 0500 0200');
+  expect([...readRoaring64(runs)]).toEqual([65_541, 65_542, 65_543]);
+  const bitset = Buffer.concat([hex('0100000000000000 00000000 3a300000 01000000 0000 ff7f 10000000'), Buffer.alloc(8192, 0b1010_1010)]);
+  expect([...readRoaring64(bitset)]).toEqual(Array.from({ length: 32_768 }, (_, index) => 2 * index + 1));
+});
+
+it('refuses an unknown reader feature by name', async () => {
+  const table = newDeltaTable({ n: 'long' });
+  table.commit({ protocol: { minReaderVersion: 3, readerFeatures: ['timestampNtz', 'catalogManaged'] } });
+  await expect(rowsOf(table)).rejects.toThrow('cannot read: catalogManaged.');
+});
+
+it('refuses to give part of a table when a commit or a file is gone', async () => {
+  const table = newDeltaTable({ n: 'long' });
+  table.append(numbers(1));
+  const { path } = table.append(numbers(2));
+  rmSync(join(table.folder, path));
+  await expect(rowsOf(table)).rejects.toThrow(`names ${path}, which is not there`);
+  rmSync(join(table.folder, '_delta_log/00000000000000000001.json'));
+  await expect(rowsOf(table)).rejects.toThrow('Version 1 is missing');
+});
+
+it.each(['../beside.parquet', '%2e%2e/beside.parquet', '/beside.parquet', 'https://other.example/part.parquet'])(
+  'does not follow %s out of the table',
+  async (path) => {
+    const table = newDeltaTable({ n: 'long' });
+    table.append(numbers(1), { path });
+    await expect(rowsOf(table)).rejects.toThrow('outside its folder');
+  },
+);
+
+it('gives rows or a plain error for a damaged commit', async () => {
+  const table = newDeltaTable({ n: 'long' });
+  table.append(numbers(1, 2));
+  const names = [0, 1].map((version) => `_delta_log/0000000000000000000${version}.json`);
+  const originals = names.map((name) => readFileSync(join(table.folder, name)));
+  const damage = fc.record({ file: fc.nat(1), at: fc.nat(), byte: fc.nat(255) });
+  await fc.assert(
+    fc.asyncProperty(damage, async ({ file, at, byte }) => {
+      table.put(names[file], originals[file].with(at % originals[file].length, byte));
+      expect(await rowsOf(table).then(Array.isArray, isUserError)).toBe(true);
+      table.put(names[file], originals[file]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+it.each([
+  'abfss://Sales@onelake.dfs.fabric.microsoft.com/Ops%20Log.Lakehouse/Tables/dbo/failures',
+  'https://onelake.dfs.fabric.microsoft.com/Sales/Ops Log.Lakehouse/Tables/dbo/failures/',
+])('reads the OneLake address %s', (address) =>
+  expect(lakeAddress(address)).toMatchObject({
+    container: 'https://onelake.blob.fabric.microsoft.com/Sales',
+    prefix: 'Ops Log.Lakehouse/Tables/dbo/failures/',
+  }),
+);
