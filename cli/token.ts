@@ -1,20 +1,52 @@
 import { type Command, Option } from 'commander';
 import { COMMAND_LINE, TOKEN_ROLES } from '@/lib/auth/rights';
-import { createToken } from '@/lib/auth/tokens';
+import { createToken, listTokens, revokeToken } from '@/lib/auth/tokens';
+import { badInput } from '@/lib/errors';
 import { withDatabase } from './database';
-import { type JsonFlag, print } from './output';
+import { type JsonFlag, print, table } from './output';
 
-export const tokenCommand = (program: Command) =>
-  program
-    .command('token')
-    .description('manage API tokens')
-    .command('create')
-    .description('print a new API token; it cannot be shown again')
+const create = async (flags: JsonFlag) =>
+  print(await withDatabase((db) => createToken(db, COMMAND_LINE, flags)), flags, ({ token }) => [token]);
+
+const list = async (flags: JsonFlag) =>
+  print(await withDatabase(listTokens), flags, (tokens) =>
+    tokens.length
+      ? table([
+          ['Id', 'Name', 'Role', 'Workspace', 'Created by', 'Created'],
+          ...tokens.map(({ id, name, role, workspace, createdBy, createdAt }) => [
+            String(id),
+            name,
+            role,
+            workspace,
+            createdBy,
+            createdAt.toISOString(),
+          ]),
+        ])
+      : ['There are no tokens.'],
+  );
+
+async function revoke(text: string, flags: JsonFlag) {
+  if (!/^\d{1,9}$/.test(text)) throw badInput('Name the token by its id, as `failpath token list` shows it.');
+  const id = Number(text);
+  await withDatabase((db) => revokeToken(db, COMMAND_LINE, id));
+  print({ id }, flags, () => [`Token ${id} is revoked.`]);
+}
+
+export function tokenCommand(program: Command) {
+  const token = program.command('token').description('manage API tokens');
+  const command = (usage: string, description: string) =>
+    token.command(usage).description(description).option('--json', 'print JSON');
+
+  command('create', 'print a new API token; it cannot be shown again')
     .addOption(
       new Option('--role <role>', 'what the token may do').choices(TOKEN_ROLES).makeOptionMandatory(),
     )
     .option('--name <name>', 'what it is for', 'command line')
-    .option('--json', 'print JSON')
-    .action(async (flags: JsonFlag) =>
-      print(await withDatabase((db) => createToken(db, COMMAND_LINE, flags)), flags, ({ token }) => [token]),
-    );
+    .option(
+      '--workspace <name>',
+      'the one workspace that an ingest token may log to (default: the first that it does)',
+    )
+    .action(create);
+  command('list', 'list the tokens that are in force').action(list);
+  command('revoke <id>', 'stop a token from working').action(revoke);
+}

@@ -18,14 +18,21 @@ export function newDeltaTable(columns, { protocol = { minReaderVersion: 1 }, par
     writeFileSync(join(folder, path), content);
   }
   const commit = (...actions) =>
-    put(`_delta_log/${String(version++).padStart(20, '0')}.json`, actions.map((action) => JSON.stringify(action)).join('\n'));
+    put(
+      `_delta_log/${String(version++).padStart(20, '0')}.json`,
+      actions.map((action) => JSON.stringify(action)).join('\n'),
+    );
 
   /** Writes a data file and gives its `add` action, uncommitted. */
   function write(rows, more) {
     const path = `part-${randomUUID()}.parquet`;
     const columnData = Object.entries(columns)
       .filter(([name]) => !partitionColumns.includes(name))
-      .map(([name, type]) => ({ name, type: PARQUET_TYPES[type], data: rows.map((row) => row[name] ?? null) }));
+      .map(([name, type]) => ({
+        name,
+        type: PARQUET_TYPES[type],
+        data: rows.map((row) => row[name] ?? null),
+      }));
     const bytes = Buffer.from(parquetWriteBuffer({ columnData }));
     put(path, bytes);
     return { path, size: bytes.length, modificationTime: Date.now(), partitionValues: {}, ...more };
@@ -37,7 +44,21 @@ export function newDeltaTable(columns, { protocol = { minReaderVersion: 1 }, par
     return add;
   }
 
-  const fields = Object.entries(columns).map(([name, type]) => ({ name, type, nullable: true, metadata: {} }));
-  commit({ protocol }, { metaData: { id: randomUUID(), schemaString: JSON.stringify({ type: 'struct', fields }), partitionColumns } });
+  const fields = Object.entries(columns).map(([name, type]) => ({
+    name,
+    type,
+    nullable: true,
+    metadata: {},
+  }));
+  commit(
+    { protocol },
+    {
+      metaData: {
+        id: randomUUID(),
+        schemaString: JSON.stringify({ type: 'struct', fields }),
+        partitionColumns,
+      },
+    },
+  );
   return { folder, put, commit, write, append };
 }

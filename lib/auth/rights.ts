@@ -2,6 +2,12 @@ export const ROLES = ['viewer', 'operator', 'admin'] as const;
 export const TOKEN_ROLES = [...ROLES, 'ingest'] as const;
 export type Role = (typeof TOKEN_ROLES)[number];
 
+/** The role of someone whom the sign-on provider knows and Failpath does not let in. */
+export const NO_ACCESS = 'none';
+
+export const isUserRole = (role: string): role is (typeof ROLES)[number] =>
+  (ROLES as readonly string[]).includes(role);
+
 /** Who may do what. Every route and page names one of these, and the interface hides what a role lacks. */
 export const RIGHTS = {
   read: ['viewer', 'operator', 'admin'],
@@ -9,6 +15,7 @@ export const RIGHTS = {
   'edit-runbooks': ['operator', 'admin'],
   import: ['operator', 'admin'],
   administer: ['admin'],
+  ingest: ['ingest'],
 } as const satisfies Record<string, readonly Role[]>;
 
 export type Right = keyof typeof RIGHTS;
@@ -18,6 +25,7 @@ export interface Actor {
   id: string;
   name: string;
   role: Role;
+  sessionId?: string;
 }
 
 /** Whoever can run the command can read the database anyway. */

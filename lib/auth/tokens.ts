@@ -6,10 +6,23 @@ import { validate } from '@/lib/validate';
 import { audit } from './audit';
 import { type Actor, type Role, TOKEN_ROLES } from './rights';
 
-const NewToken = z.object({
-  name: z.string().trim().min(1, 'give the token a name').max(100),
-  role: z.enum(TOKEN_ROLES),
-});
+const line = (max: number) =>
+  z
+    .string()
+    .trim()
+    .max(max)
+    .regex(/^\P{Cc}*$/u, 'must be one line of text');
+
+const NewToken = z
+  .object({
+    name: line(100).min(1, 'give the token a name'),
+    role: z.enum(TOKEN_ROLES),
+    workspace: line(200).default(''),
+  })
+  .refine(
+    ({ role, workspace }) => role === 'ingest' || !workspace,
+    'Only an ingest token is bound to a workspace.',
+  );
 
 /** A token is 256 random bits, so a fast hash protects it. */
 export const hashToken = (token: string) => createHash('sha256').update(token).digest('hex');
@@ -22,13 +35,13 @@ export async function createToken(
   actor: Actor,
   input: unknown,
 ): Promise<{ id: number; token: string }> {
-  const { name, role } = validate(NewToken, input);
+  const { name, role, workspace } = validate(NewToken, input);
   const token = `fp_${randomToken()}`;
   return db.write(async (tx) => {
     const { id } = await tx.client.apiToken.create({
-      data: { name, role, hash: hashToken(token), createdBy: actor.name, createdAt: new Date() },
+      data: { name, role, workspace, hash: hashToken(token), createdBy: actor.name, createdAt: new Date() },
     });
-    await audit(tx, actor, 'token.create', name, role);
+    await audit(tx, actor, 'token.create', name, workspace ? `${role}, for ${workspace}` : role);
     return { id, token };
   });
 }

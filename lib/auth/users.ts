@@ -1,75 +1,122 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Db, Reader, Tx } from '@/lib/db';
-import { UserError } from '@/lib/errors';
+import type { Db, Reader, Row, Tx } from '@/lib/db';
+import { UserError, badInput } from '@/lib/errors';
 import { validate } from '@/lib/validate';
 import { audit } from './audit';
 import { checkPassword, hashPassword } from './passwords';
-import { type Actor, ROLES, type Role } from './rights';
+import { type Actor, NO_ACCESS, ROLES, isUserRole } from './rights';
+import { endSessionsOf } from './sessions';
+import { mappedRole } from './sign-on/claims';
+import { readSignOn } from './sign-on/settings';
 
 export const NewUser = z.object({
-  name: z.string().trim().min(1, 'give a name').max(100),
+  name: z
+    .string()
+    .trim()
+    .min(1, 'give a name')
+    .max(100)
+    .regex(/^\P{Cc}*$/u, 'must be one line of text'),
   email: z.string().trim().toLowerCase().max(200).pipe(z.email('must be an e-mail address')),
   password: z.string().min(10, 'must be at least 10 characters').max(200),
   role: z.enum(ROLES),
 });
 
-/** Hashing is slow, so it is done before the transaction. */
+/** `mapped` hands the choice back to the provider's groups and app roles. */
+const RoleChange = z.object({ role: z.enum([...ROLES, NO_ACCESS, 'mapped']) });
+
+/** Hashing is slow, so it is done before the transaction. A local account has no issuer, and its address is its subject. */
 export const prepareUser = async ({ password, ...user }: z.infer<typeof NewUser>) => ({
   ...user,
   id: randomUUID(),
+  subject: user.email,
   passwordHash: await hashPassword(password),
   createdAt: new Date(),
 });
 
+export async function findUser(db: Reader, id: string): Promise<Row.User> {
+  const user = await db.client.user.findUnique({ where: { id } });
+  if (!user) throw new UserError('not-found', 'There is no such user.');
+  return user;
+}
+
+export async function findLocalUser(db: Reader, email: string): Promise<Row.User | null> {
+  const subject = NewUser.shape.email.safeParse(email).data;
+  return subject ? db.client.user.findUnique({ where: { issuer_subject: { issuer: '', subject } } }) : null;
+}
+
 export async function addUser(db: Db, actor: Actor, input: unknown): Promise<{ id: string }> {
   const data = await prepareUser(validate(NewUser, input));
   return db.write(async (tx) => {
-    if (await tx.client.user.findUnique({ where: { email: data.email } }))
+    if (await findLocalUser(tx, data.email))
       throw new UserError('conflict', `${data.email} already has an account.`);
     await audit(tx, actor, 'user.add', data.email, data.role);
     return tx.client.user.create({ data, select: { id: true } });
   });
 }
 
-async function changeUser(tx: Tx, id: string, change: () => Promise<unknown>): Promise<string> {
-  const user = await tx.client.user.findUnique({ where: { id } });
-  if (!user) throw new UserError('not-found', 'There is no such user.');
+/** Makes a change, and refuses it if it takes away the last admin. */
+export async function keepingAnAdmin(
+  tx: Tx,
+  change: () => Promise<unknown>,
+  refusal = 'Make someone else an admin first.',
+) {
+  const hasAdmin = async () => !!(await tx.client.user.count({ where: { role: 'admin' } }));
+  const had = await hasAdmin();
   await change();
-  if (!(await tx.client.user.count({ where: { role: 'admin' } })))
-    throw new UserError('conflict', 'Make someone else an admin first.');
-  return user.email;
+  if (had && !(await hasAdmin())) throw new UserError('conflict', refusal);
 }
 
-export function changeRole(db: Db, actor: Actor, id: string, input: unknown): Promise<void> {
-  const data = validate(NewUser.pick({ role: true }), input);
-  return db.write(async (tx) =>
-    audit(
+export const labelOf = ({ email, subject }: Pick<Row.User, 'email' | 'subject'>) => email || subject;
+
+export async function changeRole(db: Db, actor: Actor, id: string, input: unknown): Promise<void> {
+  const { role: choice } = validate(RoleChange, input);
+  await db.write(async (tx) => {
+    const user = await findUser(tx, id);
+    if (!user.issuer && !isUserRole(choice))
+      throw badInput('A local account is a viewer, an operator or an admin.');
+    const role = choice === 'mapped' ? mappedRole(await readSignOn(tx), user) : choice;
+    await keepingAnAdmin(tx, () =>
+      tx.client.user.update({ where: { id }, data: { role, roleMapped: choice === 'mapped' } }),
+    );
+    if (role === NO_ACCESS) await endSessionsOf(tx, id);
+    await audit(
       tx,
       actor,
       'user.role',
-      await changeUser(tx, id, () => tx.client.user.update({ where: { id }, data })),
-      data.role,
-    ),
-  );
+      labelOf(user),
+      choice === 'mapped' ? `${role}, by the provider` : role,
+    );
+  });
 }
 
+/** Someone whom the provider would let straight back in stays on the list, with no access. */
 export const removeUser = (db: Db, actor: Actor, id: string): Promise<void> =>
-  db.write(async (tx) =>
-    audit(tx, actor, 'user.remove', await changeUser(tx, id, () => tx.client.user.delete({ where: { id } }))),
-  );
+  db.write(async (tx) => {
+    const user = await findUser(tx, id);
+    const wouldReturn = mappedRole(await readSignOn(tx), user) !== NO_ACCESS;
+    await keepingAnAdmin(tx, () =>
+      wouldReturn
+        ? tx.client.user.update({ where: { id }, data: { role: NO_ACCESS, roleMapped: false } })
+        : tx.client.user.delete({ where: { id } }),
+    );
+    await endSessionsOf(tx, id);
+    await audit(tx, actor, 'user.remove', labelOf(user));
+  });
 
-export const listUsers = (db: Reader) =>
-  db.client.user.findMany({ omit: { passwordHash: true }, orderBy: { email: 'asc' } });
+/** Everyone known, with or without access. */
+export const listAccounts = (db: Reader) =>
+  db.client.user.findMany({ omit: { passwordHash: true }, orderBy: [{ email: 'asc' }, { issuer: 'asc' }] });
 
-/** Read on every request, so that removing or demoting someone takes effect at once. */
+export const listUsers = async (db: Reader) =>
+  (await listAccounts(db)).filter(({ role }) => isUserRole(role));
+
 export async function actorOfUser(db: Reader, id: string): Promise<Actor | null> {
   const user = await db.client.user.findUnique({ where: { id } });
-  return user && { kind: 'user', id, name: user.name, role: user.role as Role };
+  return user && isUserRole(user.role) ? { kind: 'user', id, name: user.name, role: user.role } : null;
 }
 
 export async function signIn(db: Reader, email: string, password: string): Promise<{ id: string } | null> {
-  const address = NewUser.shape.email.safeParse(email).data;
-  const user = address ? await db.client.user.findUnique({ where: { email: address } }) : null;
+  const user = await findLocalUser(db, email);
   return (await checkPassword(password, user?.passwordHash)) && user ? { id: user.id } : null;
 }

@@ -3,7 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { onTestFinished, vi } from 'vitest';
 
-const { Connection, ConnectionError, RequestError, TYPES } = createRequire(createRequire(import.meta.url).resolve('mssql'))('tedious');
+const { Connection, ConnectionError, RequestError, TYPES } = createRequire(
+  createRequire(import.meta.url).resolve('mssql'),
+)('tedious');
 
 /** Column types as the wire describes nullable ones, and values as the driver hands them over. */
 const KINDS = {
@@ -63,7 +65,9 @@ export function standInSqlServer({ accepts = () => true } = {}) {
       statement = sqlite.prepare(forSqlite(text)).raw().safeIntegers();
     } catch ({ number, message }) {
       const missing = /no such table: (.*)/.exec(message);
-      const error = missing ? { number: 208, message: `Invalid object name '${missing[1]}'.` } : { number, message };
+      const error = missing
+        ? { number: 208, message: `Invalid object name '${missing[1]}'.` }
+        : { number, message };
       connection.emit('errorMessage', error);
       throw Object.assign(new RequestError(error.message, 'EREQUEST'), error);
     }
@@ -73,13 +77,21 @@ export function standInSqlServer({ accepts = () => true } = {}) {
       return { colName: type ? name : '', flags: 1, ...kind };
     });
     request.emit('columnMetadata', columns);
-    const rows = statement.all(Object.fromEntries(request.parameters.map(({ name, value }) => [name, stored(value)])));
+    const rows = statement.all(
+      Object.fromEntries(request.parameters.map(({ name, value }) => [name, stored(value)])),
+    );
     for (const [index, row] of rows.entries()) {
       while (request.paused && !connection.cancelled) await setImmediate();
       if (connection.cancelled) throw new RequestError('Canceled.', 'ECANCEL');
       if (index >= server.cutAfter) throw new ConnectionError('Connection lost - read ECONNRESET', 'ESOCKET');
       server.rowsSent += Number(columns.length > 1);
-      request.emit('row', columns.map((metadata, at) => ({ metadata, value: row[at] === null ? null : metadata.read(row[at]) })));
+      request.emit(
+        'row',
+        columns.map((metadata, at) => ({
+          metadata,
+          value: row[at] === null ? null : metadata.read(row[at]),
+        })),
+      );
     }
     request.emit('doneInProc', rows.length, false);
   }
@@ -89,18 +101,30 @@ export function standInSqlServer({ accepts = () => true } = {}) {
       server.logins.push(this.config);
       logIn(this.config).then(
         (login) => {
-          if (!accepts(login)) return done(new ConnectionError("Login failed for user '<token-identified principal>'.", 'ELOGIN'));
+          if (!accepts(login))
+            return done(
+              new ConnectionError("Login failed for user '<token-identified principal>'.", 'ELOGIN'),
+            );
           server.open++;
           done();
         },
-        (error) => done(new AggregateError([new ConnectionError('Security token could not be authenticated or authorized.', 'EFEDAUTH'), error])),
+        (error) =>
+          done(
+            new AggregateError([
+              new ConnectionError('Security token could not be authenticated or authorized.', 'EFEDAUTH'),
+              error,
+            ]),
+          ),
       );
     },
     execSql(request) {
       this.cancelled = false;
       setImmediate()
         .then(() => answer(this, request))
-        .then(() => request.callback(), (error) => request.callback(error));
+        .then(
+          () => request.callback(),
+          (error) => request.callback(error),
+        );
     },
     cancel() {
       this.cancelled = true;
@@ -110,7 +134,9 @@ export function standInSqlServer({ accepts = () => true } = {}) {
       this.emit('end');
     },
   };
-  const spies = Object.entries(edge).map(([name, method]) => vi.spyOn(Connection.prototype, name).mockImplementation(method));
+  const spies = Object.entries(edge).map(([name, method]) =>
+    vi.spyOn(Connection.prototype, name).mockImplementation(method),
+  );
   onTestFinished(() => {
     for (const spy of spies) spy.mockRestore();
     sqlite.close();

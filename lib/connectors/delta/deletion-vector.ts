@@ -12,17 +12,25 @@ function decodeZ85(text: string): Buffer {
   const words = text.match(/.{5}/g) ?? [];
   const bytes = Buffer.alloc(4 * words.length);
   for (const [index, word] of words.entries())
-    bytes.writeUInt32BE([...word].reduce((sum, digit) => sum * 85 + Z85.indexOf(digit), 0), 4 * index);
+    bytes.writeUInt32BE(
+      [...word].reduce((sum, digit) => sum * 85 + Z85.indexOf(digit), 0),
+      4 * index,
+    );
   return bytes;
 }
 
 /** The last 20 characters are a UUID, and any before them a folder. */
 function fileNamed(text: string): string {
-  const uuid = decodeZ85(text.slice(-20)).toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const uuid = decodeZ85(text.slice(-20))
+    .toString('hex')
+    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   return posix.join(text.slice(0, -20), `deletion_vector_${uuid}.bin`);
 }
 
-async function bytesOf(store: TableStore, { storageType, pathOrInlineDv, offset, sizeInBytes }: DeletionVector) {
+async function bytesOf(
+  store: TableStore,
+  { storageType, pathOrInlineDv, offset, sizeInBytes }: DeletionVector,
+) {
   if (storageType === 'i') return decodeZ85(pathOrInlineDv).subarray(0, sizeInBytes);
   if (storageType !== 'u' && storageType !== 'p')
     throw badInput(`The table has a deletion vector of a kind that Failpath cannot read: "${storageType}".`);
@@ -36,7 +44,11 @@ async function bytesOf(store: TableStore, { storageType, pathOrInlineDv, offset,
 }
 
 /** The positions of a data file's deleted rows. */
-export async function deletedRows(store: TableStore, file: string, vector: DeletionVector): Promise<Set<number>> {
+export async function deletedRows(
+  store: TableStore,
+  file: string,
+  vector: DeletionVector,
+): Promise<Set<number>> {
   try {
     const bytes = await bytesOf(store, vector);
     if (bytes.readUInt32LE(0) !== MAGIC) throw new RangeError('it is not a Roaring bitmap');

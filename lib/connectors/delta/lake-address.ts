@@ -26,7 +26,11 @@ export function lakeAddress(text: string): LakeAddress | null {
     return {
       container: `https://${blob}/${container}`,
       prefix: decodeURIComponent(folder),
-      roots: [`abfss://${container}@${dfs}/${folder}`, `https://${dfs}/${container}/${folder}`, `https://${blob}/${container}/${folder}`],
+      roots: [
+        `abfss://${container}@${dfs}/${folder}`,
+        `https://${dfs}/${container}/${folder}`,
+        `https://${blob}/${container}/${folder}`,
+      ],
     };
   } catch {
     return null;

@@ -16,12 +16,18 @@ function explain(error: unknown): Error {
       `Storage refused this identity (${code}). OneLake needs the Contributor role in the workspace, and the tenant setting "Users can access data stored in OneLake with apps external to Fabric". A storage account needs Storage Blob Data Reader.`,
     );
   }
-  if (status === 404) return badInput(`The workspace, lakehouse or container was not found (${code}). Check the table's address.`);
+  if (status === 404)
+    return badInput(
+      `The workspace, lakehouse or container was not found (${code}). Check the table's address.`,
+    );
   return badInput(`The table could not be read: ${messageOf(error).split('\n')[0] || code}`);
 }
 
 /** A table on OneLake or in a storage account, through the Blob API. */
-export function lakeStore({ container, prefix, roots }: LakeAddress, credential: TokenCredential): TableStore {
+export function lakeStore(
+  { container, prefix, roots }: LakeAddress,
+  credential: TokenCredential,
+): TableStore {
   const client = new ContainerClient(container, credential, {
     retryOptions: { retryDelayInMs: 500 },
     userAgentOptions: { userAgentPrefix: 'failpath' },
@@ -50,7 +56,9 @@ export function lakeStore({ container, prefix, roots }: LakeAddress, credential:
       try {
         const { readableStreamBody } = await client
           .getBlobClient(prefix + path)
-          .download(range?.start, range && range.end - range.start, { abortSignal: AbortSignal.timeout(REQUEST_MS) });
+          .download(range?.start, range && range.end - range.start, {
+            abortSignal: AbortSignal.timeout(REQUEST_MS),
+          });
         return readableStreamBody ? await buffer(readableStreamBody) : Buffer.alloc(0);
       } catch (error) {
         throw numberAt(error, 'statusCode') === 404 ? missingFile(path) : explain(error);

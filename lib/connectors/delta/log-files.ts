@@ -5,7 +5,8 @@ import type { StoredFile, TableStore } from './store';
 export const LOG_FOLDER = '_delta_log';
 
 const COMMIT = /^(\d{20})\.json$/;
-const CHECKPOINT = /^(\d{20})\.checkpoint(?:\.\d{10}\.(\d{10})\.parquet|\.[\da-f-]{36}\.(?:json|parquet)|\.parquet)$/;
+const CHECKPOINT =
+  /^(\d{20})\.checkpoint(?:\.\d{10}\.(\d{10})\.parquet|\.[\da-f-]{36}\.(?:json|parquet)|\.parquet)$/;
 
 export interface LogFile extends StoredFile {
   version: number;
@@ -25,7 +26,9 @@ function newestWholeCheckpoint(files: StoredFile[]): LogFile[] {
   const parts = files.flatMap((file) => {
     const [, version, count] = CHECKPOINT.exec(file.name) ?? [];
     const set = count ? `${version}/${count}` : file.name;
-    return version && file.size ? [{ ...file, version: Number(version), count: Number(count ?? 1), set }] : [];
+    return version && file.size
+      ? [{ ...file, version: Number(version), count: Number(count ?? 1), set }]
+      : [];
   });
   const whole = Object.values(groupBy(parts, ({ set }) => set)).filter((set) => set.length === set[0]?.count);
   return maxBy(whole, ([first]) => first?.version ?? 0) ?? [];

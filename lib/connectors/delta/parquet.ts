@@ -39,14 +39,24 @@ export async function openParquet(store: TableStore, path: string, size: number)
   const present = new Set(parquetSchema(metadata).children.map(({ element }) => element.name));
 
   return {
-    namesById: new Map(metadata.schema.flatMap(({ field_id: id, name }) => (id === undefined ? [] : [[id, name]]))),
+    namesById: new Map(
+      metadata.schema.flatMap(({ field_id: id, name }) => (id === undefined ? [] : [[id, name]])),
+    ),
     async *rows(wanted) {
       const columns = wanted.filter((name) => present.has(name));
       let rowStart = 0;
       for (const group of metadata.row_groups) {
         const rowEnd = rowStart + Number(group.num_rows);
         yield* columns.length
-          ? await parquetReadObjects({ file, metadata, columns, rowStart, rowEnd, compressors, utf8: false }).catch(explain)
+          ? await parquetReadObjects({
+              file,
+              metadata,
+              columns,
+              rowStart,
+              rowEnd,
+              compressors,
+              utf8: false,
+            }).catch(explain)
           : Array.from({ length: rowEnd - rowStart }, () => ({}));
         rowStart = rowEnd;
       }

@@ -19,7 +19,8 @@ export function readRoaring64(bytes: Buffer): Set<number> {
     const count = hasRuns ? (cookie >>> 16) + 1 : uint32();
     const runFlags = take(hasRuns ? Math.ceil(count / 8) : 0);
     const containers = [];
-    while (containers.length < count) containers.push({ base: high + uint16() * 2 ** 16, size: uint16() + 1 });
+    while (containers.length < count)
+      containers.push({ base: high + uint16() * 2 ** 16, size: uint16() + 1 });
     // Offsets, which a reader that goes from start to end has no use for.
     if (!hasRuns || count >= 4) take(4 * count);
 
@@ -31,7 +32,8 @@ export function readRoaring64(bytes: Buffer): Set<number> {
         }
       } else if (size > MAX_ARRAY_SIZE) {
         const start = take(BITSET_BYTES);
-        for (let value = 0; value < 8 * BITSET_BYTES; value++) if (bitAt(start, value)) values.add(base + value);
+        for (let value = 0; value < 8 * BITSET_BYTES; value++)
+          if (bitAt(start, value)) values.add(base + value);
       } else {
         for (let left = size; left > 0; left--) values.add(base + uint16());
       }

@@ -7,7 +7,13 @@ import { readAhead } from './read-ahead';
 import { type TableStore, damagedFile, pathInTable } from './store';
 
 const MAX_READER_VERSION = 3;
-const READER_FEATURES = ['columnMapping', 'deletionVectors', 'timestampNtz', 'v2Checkpoint', 'vacuumProtocolCheck'];
+const READER_FEATURES = [
+  'columnMapping',
+  'deletionVectors',
+  'timestampNtz',
+  'v2Checkpoint',
+  'vacuumProtocolCheck',
+];
 
 export interface LiveFile extends AddFile {
   /** The commit that added it, unless a checkpoint has since taken that commit's place. */

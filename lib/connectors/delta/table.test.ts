@@ -23,7 +23,10 @@ it('gives the rows of live files only, with their partition values', async () =>
   const table = newDeltaTable({ n: 'long', day: 'date' }, { partitionColumns: ['day'] });
   const replaced = table.append(numbers(1, 2), { partitionValues: { day: '2026-03-01' } });
   table.write(numbers(99));
-  table.commit({ remove: replaced }, { add: table.write(numbers(2), { partitionValues: { day: '2026-03-01' } }) });
+  table.commit(
+    { remove: replaced },
+    { add: table.write(numbers(2), { partitionValues: { day: '2026-03-01' } }) },
+  );
   table.append(numbers('9007199254740993'), { partitionValues: { day: '' } });
   expect(await rowsOf(table)).toEqual([
     [2, '2026-03-01'],
@@ -32,12 +35,21 @@ it('gives the rows of live files only, with their partition values', async () =>
 });
 
 it('drops the rows in a deletion vector, and refuses a damaged vector', async () => {
-  const table = newDeltaTable({ n: 'long' }, { protocol: { minReaderVersion: 3, readerFeatures: ['deletionVectors'] } });
+  const table = newDeltaTable(
+    { n: 'long' },
+    { protocol: { minReaderVersion: 3, readerFeatures: ['deletionVectors'] } },
+  );
   const add = table.append(numbers(10, 11, 12, 13));
   const bitmap = hex('d1d33964 0100000000000000 00000000 3a300000 01000000 0000 0100 10000000 0100 0300');
   const file = Buffer.concat([hex('01 00000024'), bitmap, hex(crc32(bitmap).toString(16).padStart(8, '0'))]);
   const name = 'deletion_vector_00000000-0000-0000-0000-000000000000.bin';
-  const deletionVector = { storageType: 'u', pathOrInlineDv: '0'.repeat(20), offset: 1, sizeInBytes: 36, cardinality: 2 };
+  const deletionVector = {
+    storageType: 'u',
+    pathOrInlineDv: '0'.repeat(20),
+    offset: 1,
+    sizeInBytes: 36,
+    cardinality: 2,
+  };
   table.commit({ add: { ...add, deletionVector } }, { remove: add });
   table.put(name, file);
   expect(await rowsOf(table)).toEqual([[10], [12]]);
@@ -48,7 +60,10 @@ it('drops the rows in a deletion vector, and refuses a damaged vector', async ()
 it('reads the run and bitset containers of a Roaring bitmap', () => {
   const runs = hex('0100000000000000 00000000 3b300000 01 0100 0200 0100 0500 0200');
   expect([...readRoaring64(runs)]).toEqual([65_541, 65_542, 65_543]);
-  const bitset = Buffer.concat([hex('0100000000000000 00000000 3a300000 01000000 0000 ff7f 10000000'), Buffer.alloc(8192, 0b1010_1010)]);
+  const bitset = Buffer.concat([
+    hex('0100000000000000 00000000 3a300000 01000000 0000 ff7f 10000000'),
+    Buffer.alloc(8192, 0b1010_1010),
+  ]);
   expect([...readRoaring64(bitset)]).toEqual(Array.from({ length: 32_768 }, (_, index) => 2 * index + 1));
 });
 
@@ -68,14 +83,16 @@ it('refuses to give part of a table when a commit or a file is gone', async () =
   await expect(rowsOf(table)).rejects.toThrow('Version 1 is missing');
 });
 
-it.each(['../beside.parquet', '%2e%2e/beside.parquet', '/beside.parquet', 'https://other.example/part.parquet'])(
-  'does not follow %s out of the table',
-  async (path) => {
-    const table = newDeltaTable({ n: 'long' });
-    table.append(numbers(1), { path });
-    await expect(rowsOf(table)).rejects.toThrow('outside its folder');
-  },
-);
+it.each([
+  '../beside.parquet',
+  '%2e%2e/beside.parquet',
+  '/beside.parquet',
+  'https://other.example/part.parquet',
+])('does not follow %s out of the table', async (path) => {
+  const table = newDeltaTable({ n: 'long' });
+  table.append(numbers(1), { path });
+  await expect(rowsOf(table)).rejects.toThrow('outside its folder');
+});
 
 it('gives rows or a plain error for a damaged commit', async () => {
   const table = newDeltaTable({ n: 'long' });

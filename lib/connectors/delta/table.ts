@@ -61,7 +61,9 @@ export async function openDeltaTable(store: TableStore, found?: LogSegment): Pro
         for await (const row of parquet.rows(fields.map(storedName))) {
           if (deleted?.has(position++)) continue;
           yield fields.map((field, index) =>
-            fixed[index] ? fixed[index].value : valueFromParquet(row[storedName(field)], field.type, storedName),
+            fixed[index]
+              ? fixed[index].value
+              : valueFromParquet(row[storedName(field)], field.type, storedName),
           );
         }
       }

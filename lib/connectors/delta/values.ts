@@ -26,7 +26,8 @@ function decimalText(unscaled: bigint, scale: number): string {
 function primitive(value: unknown, type: string): Value {
   const scale = scaleOf(type);
   if (value instanceof Uint8Array) {
-    if (scale) return decimalText(BigInt.asIntN(8 * value.length, BigInt(`0x0${hexOf(value)}`)), Number(scale));
+    if (scale)
+      return decimalText(BigInt.asIntN(8 * value.length, BigInt(`0x0${hexOf(value)}`)), Number(scale));
     return type === 'string' ? Buffer.from(value).toString() : hexOf(value);
   }
   if (value instanceof Date) return timeText(value, type);
@@ -41,7 +42,8 @@ function primitive(value: unknown, type: string): Value {
 export function valueFromText(text: string, type: DataType): Value {
   if (typeof type !== 'string') return text;
   if (type === 'boolean') return text === 'true';
-  if (['byte', 'short', 'integer', 'long'].includes(type) && /^-?\d+$/.test(text)) return wholeNumber(BigInt(text));
+  if (['byte', 'short', 'integer', 'long'].includes(type) && /^-?\d+$/.test(text))
+    return wholeNumber(BigInt(text));
   if (type === 'float' || type === 'double') return Number(text);
   if (type === 'binary') return hexOf(Buffer.from(text));
   if (!type.startsWith('timestamp')) return text;
@@ -49,11 +51,17 @@ export function valueFromText(text: string, type: DataType): Value {
 }
 
 /** `storedName` gives the name that a field has in the Parquet file. */
-export function valueFromParquet(value: unknown, type: DataType, storedName: (field: Field) => string): Value {
+export function valueFromParquet(
+  value: unknown,
+  type: DataType,
+  storedName: (field: Field) => string,
+): Value {
   if (value === null || value === undefined) return null;
   if (typeof type === 'string') return primitive(value, type);
   if (type.type === 'array')
-    return Array.from(value as ArrayLike<unknown>, (item) => valueFromParquet(item, type.elementType, storedName));
+    return Array.from(value as ArrayLike<unknown>, (item) =>
+      valueFromParquet(item, type.elementType, storedName),
+    );
   const parts = new Map(isObject(value) ? Object.entries(value) : []);
   if (type.type === 'map') {
     return [...parts].map(([key, item]) => [
@@ -62,6 +70,9 @@ export function valueFromParquet(value: unknown, type: DataType, storedName: (fi
     ]);
   }
   return Object.fromEntries(
-    type.fields.map((field) => [field.name, valueFromParquet(parts.get(storedName(field)), field.type, storedName)]),
+    type.fields.map((field) => [
+      field.name,
+      valueFromParquet(parts.get(storedName(field)), field.type, storedName),
+    ]),
   );
 }

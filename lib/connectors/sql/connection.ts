@@ -62,7 +62,7 @@ export async function openSql(
 
   return {
     async query(statement, since) {
-      const { recordset } = await request(since).query<unknown[]>(statement).catch(fail);
+      const { recordset } = await request(since).query<unknown[][]>(statement).catch(fail);
       return {
         columns: Object.values(recordset.columns).map(({ name, type }) => ({
           name,

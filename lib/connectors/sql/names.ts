@@ -11,6 +11,7 @@ export function quotedTable(text: string): string | null {
   const names = [schema, table]
     .filter((part) => part !== undefined)
     .map((part) => (part.startsWith('[') ? part.slice(1, -1).replaceAll(']]', ']') : part.trim()));
-  const valid = table && names.every((name) => name && name.length <= MAX_IDENTIFIER && !/\p{Cc}/u.test(name));
+  const valid =
+    table && names.every((name) => name && name.length <= MAX_IDENTIFIER && !/\p{Cc}/u.test(name));
   return valid ? names.map(quoted).join('.') : null;
 }

@@ -43,7 +43,8 @@ function sinceFor(newest: unknown, now: Date): Since | null {
 export async function openSqlTable(connection: SqlConnection, table: string): Promise<SqlTable> {
   const { columns } = await connection.query(`SELECT * FROM ${table} WHERE 1 = 0`);
   const select = `SELECT ${columns.map(({ name }) => quoted(name)).join(', ')} FROM ${table}`;
-  const scalar = async (statement: string, since?: Since) => (await connection.query(statement, since)).rows[0]?.[0];
+  const scalar = async (statement: string, since?: Since) =>
+    (await connection.query(statement, since)).rows[0]?.[0];
 
   async function* texts(statement: string, since?: Since) {
     for await (const row of connection.stream(statement, since))
@@ -70,7 +71,11 @@ export async function openSqlTable(connection: SqlConnection, table: string): Pr
       const next =
         since === null
           ? null
-          : { column: key, since: since instanceof Date ? since.toISOString() : String(since), before: await countBefore(since) };
+          : {
+              column: key,
+              since: since instanceof Date ? since.toISOString() : String(since),
+              before: await countBefore(since),
+            };
 
       if (position?.column === key) {
         const from = TIMES.includes(order.type) ? new Date(position.since) : BigInt(position.since);

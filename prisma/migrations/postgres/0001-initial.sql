@@ -493,13 +493,36 @@ CREATE TABLE "AlertChannel" (
 -- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
+    "issuer" TEXT NOT NULL DEFAULT '',
+    "subject" TEXT NOT NULL,
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "roleMapped" BOOLEAN NOT NULL DEFAULT false,
+    "groups" JSONB,
     "passwordHash" TEXT NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastSignInAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RateCount" (
+    "key" TEXT NOT NULL,
+    "count" INTEGER NOT NULL,
+    "endsAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RateCount_pkey" PRIMARY KEY ("key")
 );
 
 -- CreateTable
@@ -508,6 +531,7 @@ CREATE TABLE "ApiToken" (
     "hash" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL DEFAULT '',
     "createdBy" TEXT NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
 
@@ -812,7 +836,10 @@ CREATE INDEX "IncidentNote_incidentId_idx" ON "IncidentNote"("incidentId");
 CREATE UNIQUE INDEX "OwnerRule_key_key" ON "OwnerRule"("key");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+CREATE UNIQUE INDEX "User_issuer_subject_key" ON "User"("issuer", "subject");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");

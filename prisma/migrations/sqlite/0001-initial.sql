@@ -449,11 +449,30 @@ CREATE TABLE "AlertChannel" (
 -- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL PRIMARY KEY,
+    "issuer" TEXT NOT NULL DEFAULT '',
+    "subject" TEXT NOT NULL,
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "roleMapped" BOOLEAN NOT NULL DEFAULT false,
+    "groups" JSONB,
     "passwordHash" TEXT NOT NULL,
-    "createdAt" DATETIME NOT NULL
+    "createdAt" DATETIME NOT NULL,
+    "lastSignInAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "userId" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "RateCount" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "count" INTEGER NOT NULL,
+    "endsAt" DATETIME NOT NULL
 );
 
 -- CreateTable
@@ -462,6 +481,7 @@ CREATE TABLE "ApiToken" (
     "hash" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "workspace" TEXT NOT NULL DEFAULT '',
     "createdBy" TEXT NOT NULL,
     "createdAt" DATETIME NOT NULL
 );
@@ -746,7 +766,10 @@ CREATE INDEX "IncidentNote_incidentId_idx" ON "IncidentNote"("incidentId");
 CREATE UNIQUE INDEX "OwnerRule_key_key" ON "OwnerRule"("key");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+CREATE UNIQUE INDEX "User_issuer_subject_key" ON "User"("issuer", "subject");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");

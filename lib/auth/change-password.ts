@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { Db } from '@/lib/db';
+import { UserError, badInput } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+import { audit } from './audit';
+import { tryPassword, unlockAccount } from './password-sign-in';
+import { hashPassword } from './passwords';
+import type { Actor } from './rights';
+import { endSessionsOf } from './sessions';
+import { NewUser, findUser } from './users';
+
+const NewPassword = NewUser.pick({ password: true });
+
+async function findWithPassword(db: Db, id: string) {
+  const user = await findUser(db, id);
+  if (user.issuer)
+    throw new UserError(
+      'conflict',
+      `${user.name} signs in through single sign-on, and has no password here.`,
+    );
+  return user;
+}
+
+/** Sets a password without knowing the old one, and signs the account out everywhere but in the actor's own session. */
+export async function resetPassword(db: Db, actor: Actor, id: string, input: unknown): Promise<void> {
+  const { password } = validate(NewPassword, input);
+  await findWithPassword(db, id);
+  const passwordHash = await hashPassword(password);
+  await db.write(async (tx) => {
+    const { email } = await findUser(tx, id);
+    await tx.client.user.update({ where: { id }, data: { passwordHash } });
+    await endSessionsOf(tx, id, actor.sessionId);
+    await unlockAccount(tx, email);
+    await audit(tx, actor, 'user.password', email);
+  });
+}
+
+export async function changeOwnPassword(db: Db, actor: Actor, input: unknown, now: Date): Promise<void> {
+  if (actor.kind !== 'user') throw new UserError('forbidden', 'Sign in to change your password.');
+  const { current, password } = validate(NewPassword.extend({ current: z.string().max(200) }), input);
+  const { email } = await findWithPassword(db, actor.id);
+  if (!(await tryPassword(db, { email, password: current, address: `user ${actor.id}` }, now)))
+    throw badInput('The current password is wrong.');
+  await resetPassword(db, actor, actor.id, { password });
+}

@@ -1,0 +1,109 @@
+import { expect, it, vi } from 'vitest';
+import { DAY, MINUTE } from '@/lib/days';
+import { onBothDatabases } from '@/test/databases';
+import { changeOwnPassword, resetPassword } from './change-password';
+import { signInWithPassword } from './password-sign-in';
+import { COMMAND_LINE } from './rights';
+import { actorOfSession, endSession } from './sessions';
+import { addUser, changeRole, listAccounts, removeUser } from './users';
+
+// The real hash at a thousandth of its cost, or the hundreds of guesses below would take minutes.
+vi.mock('node:crypto', async (original) => {
+  const crypto = await original();
+  return {
+    ...crypto,
+    scrypt: (password, salt, length, _, done) => crypto.scrypt(password, salt, length, { N: 16 }, done),
+  };
+});
+
+const NOW = new Date('2026-03-02T07:00:00Z');
+const later = (ms) => new Date(NOW.getTime() + ms);
+const PASSWORD = 'a long enough password';
+
+onBothDatabases('local accounts', (db) => {
+  const add = (name, role = 'admin') =>
+    addUser(db, COMMAND_LINE, { name, email: `${name}@example.com`, password: PASSWORD, role });
+  const signIn = (name, { password = PASSWORD, address = 'here', now = NOW } = {}) =>
+    signInWithPassword(db, { email: `${name}@example.com`, password, address }, now);
+  const guess = (times, attempt) =>
+    Promise.allSettled(Array.from({ length: times }, (_, index) => attempt(index))).then(
+      (results) => results.filter(({ status }) => status === 'fulfilled').length,
+    );
+
+  it('open a session for the right password only, whatever the case of the address', async () => {
+    await add('duty', 'operator');
+    expect(await signIn('duty', { password: 'another password' })).toBeNull();
+    expect(await signIn('nobody')).toBeNull();
+    expect(await actorOfSession(db, await signIn(' Duty'), NOW)).toMatchObject({
+      name: 'duty',
+      role: 'operator',
+    });
+    expect(JSON.stringify(await listAccounts(db))).not.toContain('scrypt');
+  });
+
+  it('end a session at sign-out and after 30 days', async () => {
+    await add('duty');
+    const [first, second] = [await signIn('duty'), await signIn('duty')];
+    await endSession(db, first);
+    expect(await actorOfSession(db, first, NOW)).toBeNull();
+    expect(await actorOfSession(db, second, later(29 * DAY))).not.toBeNull();
+    expect(await actorOfSession(db, second, later(30 * DAY))).toBeNull();
+  });
+
+  it('apply a demotion or a removal to an open session, and keep one admin', async () => {
+    const [lead, duty] = [await add('lead'), await add('duty')];
+    const session = await signIn('duty');
+    await changeRole(db, COMMAND_LINE, duty.id, { role: 'viewer' });
+    expect((await actorOfSession(db, session, NOW)).role).toBe('viewer');
+    await removeUser(db, COMMAND_LINE, duty.id);
+    expect(await actorOfSession(db, session, NOW)).toBeNull();
+
+    await expect(removeUser(db, COMMAND_LINE, lead.id)).rejects.toThrow('Make someone else an admin');
+    await expect(changeRole(db, COMMAND_LINE, lead.id, { role: 'viewer' })).rejects.toThrow(
+      'Make someone else an admin',
+    );
+    expect(await listAccounts(db)).toMatchObject([{ name: 'lead', role: 'admin' }]);
+  });
+
+  it('check ten guesses from one address, even side by side, and then none for 15 minutes', async () => {
+    await add('duty');
+    expect(await guess(25, () => signIn('duty', { password: 'wrong' }))).toBe(10);
+    await expect(signIn('duty', { now: later(5 * MINUTE) })).rejects.toThrow('Try again in 10 minutes');
+    expect(await signIn('duty', { address: 'the owner' })).toBeTruthy();
+    expect(await signIn('duty', { now: later(15 * MINUTE) })).toBeTruthy();
+  });
+
+  it('limit guesses at one account from many addresses, and at many accounts from one', async () => {
+    expect(await guess(35, (index) => signIn('nobody', { address: `address ${index}` }))).toBe(30);
+    expect(await guess(55, (index) => signIn(`nobody${index}`))).toBe(50);
+  });
+
+  it('do not count right passwords', async () => {
+    await add('duty');
+    for (let times = 0; times < 12; times++) expect(await signIn('duty')).toBeTruthy();
+  });
+
+  it('are unlocked and signed out by a reset', async () => {
+    const { id } = await add('duty');
+    const session = await signIn('duty');
+    await guess(10, () => signIn('duty', { password: 'wrong' }));
+    await resetPassword(db, COMMAND_LINE, id, { password: 'a new long password' });
+    expect(await actorOfSession(db, session, NOW)).toBeNull();
+    expect(await signIn('duty')).toBeNull();
+    expect(await signIn('duty', { password: 'a new long password' })).toBeTruthy();
+  });
+
+  it("need the old password to change one's own, which ends every other session", async () => {
+    await add('duty', 'viewer');
+    const [laptop, phone] = [await signIn('duty'), await signIn('duty')];
+    const change = async (input) => changeOwnPassword(db, await actorOfSession(db, laptop, NOW), input, NOW);
+    await expect(change({ current: 'wrong', password: 'a new long password' })).rejects.toThrow(
+      'current password is wrong',
+    );
+    await expect(change({ current: PASSWORD, password: 'short' })).rejects.toThrow('at least 10');
+    await change({ current: PASSWORD, password: 'a new long password' });
+    expect(await actorOfSession(db, laptop, NOW)).not.toBeNull();
+    expect(await actorOfSession(db, phone, NOW)).toBeNull();
+    expect(JSON.stringify(await db.client.auditEntry.findMany())).not.toContain('long password');
+  });
+});

@@ -1,0 +1,37 @@
+import { DAY, HOUR } from '@/lib/days';
+import type { Db, Reader, Row, Tx } from '@/lib/db';
+import { type Actor, isUserRole } from './rights';
+import { randomToken } from './tokens';
+
+export const LOCAL_SESSION_MS = 30 * DAY;
+/** The provider is only heard from at sign-in, so this bounds how long a change made there goes unnoticed. */
+const PROVIDER_SESSION_MS = 12 * HOUR;
+
+/** The id goes into the encrypted cookie. A row backs it so that a session can be ended from here. */
+export async function startSession(
+  tx: Tx,
+  user: Pick<Row.User, 'id' | 'issuer'>,
+  now: Date,
+): Promise<string> {
+  const id = randomToken();
+  const expiresAt = new Date(now.getTime() + (user.issuer ? PROVIDER_SESSION_MS : LOCAL_SESSION_MS));
+  await tx.client.session.deleteMany({ where: { expiresAt: { lte: now } } });
+  await tx.client.session.create({ data: { id, userId: user.id, expiresAt } });
+  await tx.client.user.update({ where: { id: user.id }, data: { lastSignInAt: now } });
+  return id;
+}
+
+/** Read on every request, so that removing or demoting someone takes effect at once. */
+export async function actorOfSession(db: Reader, sessionId: string, now: Date): Promise<Actor | null> {
+  const session = await db.client.session.findFirst({ where: { id: sessionId, expiresAt: { gt: now } } });
+  const user = session && (await db.client.user.findUnique({ where: { id: session.userId } }));
+  return user && isUserRole(user.role)
+    ? { kind: 'user', id: user.id, name: user.name, role: user.role, sessionId }
+    : null;
+}
+
+export const endSession = (db: Db, id: string) =>
+  db.write((tx) => tx.client.session.deleteMany({ where: { id } }));
+
+export const endSessionsOf = (tx: Tx, userId: string, except = '') =>
+  tx.client.session.deleteMany({ where: { userId, id: { not: except } } });

@@ -1,0 +1,189 @@
+import { OAuth2Server } from 'oauth2-mock-server';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { HOUR } from '@/lib/days';
+import { decryptSecret } from '@/lib/secrets';
+import { onBothDatabases } from '@/test/databases';
+import { COMMAND_LINE } from '../rights';
+import { actorOfSession } from '../sessions';
+import { addUser, changeRole, listAccounts, listUsers, removeUser } from '../users';
+import { admit } from './admit';
+import { mappedRole, personIn } from './claims';
+import { saveSignOn, turnOffSignOn } from './save';
+import { SignOn, readStoredSignOn } from './settings';
+
+const NOW = new Date('2026-03-02T07:00:00Z');
+const TENANT = '11111111-1111-4111-8111-111111111111';
+const mappings = [
+  { value: 'leads', role: 'admin' },
+  { value: 'engineers', role: 'operator' },
+];
+
+const provider = new OAuth2Server();
+beforeAll(async () => {
+  vi.stubEnv('FAILPATH_SECRET', 'a key for these tests, long enough to be taken');
+  await provider.start(0, '127.0.0.1');
+  provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
+});
+afterAll(() => provider.stop());
+
+onBothDatabases('single sign-on', (db) => {
+  const save = (settings) =>
+    saveSignOn(db, COMMAND_LINE, {
+      provider: 'oidc',
+      issuer: provider.issuer.url,
+      clientId: 'failpath',
+      clientSecret: 'hush-4711',
+      mappings,
+      ...settings,
+    });
+  const arrive = (sub, claims) =>
+    admit(db, { iss: provider.issuer.url, sub, email: `${sub}@example.com`, ...claims }, NOW);
+  const roleIn = async ({ sessionId }, now = NOW) => (await actorOfSession(db, sessionId, now))?.role;
+  const idOf = async (subject) => (await listAccounts(db)).find((user) => user.subject === subject).id;
+
+  it('gives the strongest mapped role, anew at each sign-in, for 12 hours', async () => {
+    await save();
+    await arrive('lead', { roles: 'leads' });
+    const first = await arrive('duty', { groups: ['engineers', 'others'], roles: ['leads'] });
+    expect(await roleIn(first)).toBe('admin');
+    expect(await roleIn(first, new Date(NOW.getTime() + 12 * HOUR))).toBeUndefined();
+    await arrive('duty', { groups: ['engineers'] });
+    expect(await roleIn(first)).toBe('operator');
+    expect(await arrive('duty')).toEqual({ refused: 'no-access' });
+    expect(await roleIn(first)).toBeUndefined();
+  });
+
+  it('keeps a stranger out until an admin lets them in, or lets everyone read', async () => {
+    await save();
+    expect(await arrive('stranger', { groups: ['Leads'] })).toEqual({ refused: 'no-access' });
+    expect(await arrive('busy', { _claim_names: { groups: 'src1' } })).toEqual({
+      refused: 'too-many-groups',
+    });
+    expect(await listUsers(db)).toEqual([]);
+    await changeRole(db, COMMAND_LINE, await idOf('stranger'), { role: 'operator' });
+    expect(await roleIn(await arrive('stranger'))).toBe('operator');
+    await save({ otherwise: 'viewer' });
+    expect(await roleIn(await arrive('another'))).toBe('viewer');
+  });
+
+  it('matches by issuer and subject, never by address', async () => {
+    await save();
+    await addUser(db, COMMAND_LINE, {
+      name: 'Local',
+      email: 'lead@example.com',
+      password: 'a long password',
+      role: 'admin',
+    });
+    await arrive('lead', { groups: ['leads'] });
+    expect(await arrive('lead@example.com', { email: 'lead@example.com', email_verified: true })).toEqual({
+      refused: 'no-access',
+    });
+    expect(await arrive('lead', { iss: 'https://other.example', groups: ['leads'] })).toEqual({
+      refused: 'other-tenant',
+    });
+    await arrive('lead', { email: 'renamed@example.com', groups: ['leads'] });
+    expect((await listUsers(db)).map(({ email }) => email)).toEqual([
+      'lead@example.com',
+      'renamed@example.com',
+    ]);
+  });
+
+  it('does not let a group bring back someone who was removed', async () => {
+    await save();
+    const session = await arrive('duty', { groups: ['engineers'] });
+    await removeUser(db, COMMAND_LINE, await idOf('duty'));
+    await save();
+    expect(await arrive('duty', { groups: ['engineers'] })).toEqual({ refused: 'no-access' });
+    await changeRole(db, COMMAND_LINE, await idOf('duty'), { role: 'mapped' });
+    expect(await roleIn(session)).toBeUndefined();
+    expect(await roleIn(await arrive('duty', { groups: ['engineers'] }))).toBe('operator');
+  });
+
+  it('applies new settings to open sessions, unless no admin would be left', async () => {
+    await save();
+    const [lead, duty] = [
+      await arrive('lead', { groups: ['leads'] }),
+      await arrive('duty', { groups: ['engineers'] }),
+    ];
+    await save({ mappings: [mappings[0], { value: 'engineers', role: 'viewer' }] });
+    expect(await roleIn(duty)).toBe('viewer');
+    await expect(save({ mappings: [] })).rejects.toThrow('would leave no admin');
+    await expect(turnOffSignOn(db, COMMAND_LINE)).rejects.toThrow('would leave no admin');
+
+    await addUser(db, COMMAND_LINE, {
+      name: 'Local',
+      email: 'local@example.com',
+      password: 'a long password',
+      role: 'admin',
+    });
+    await changeRole(db, COMMAND_LINE, await idOf('duty'), { role: 'operator' });
+    await turnOffSignOn(db, COMMAND_LINE);
+    expect([await roleIn(lead), await roleIn(duty)]).toEqual([undefined, undefined]);
+    expect(await arrive('lead', { groups: ['leads'] })).toEqual({ refused: 'other-tenant' });
+  });
+
+  it('lists only the newest hundred strangers', async () => {
+    await save();
+    for (let index = 0; index < 103; index++) await arrive(`stranger${index}`);
+    expect(await listAccounts(db)).toHaveLength(100);
+  });
+
+  it('keeps the client secret encrypted, and for one issuer only', async () => {
+    expect(JSON.stringify(await save())).not.toContain('hush');
+    await save({ clientSecret: '' });
+    expect(decryptSecret((await readStoredSignOn(db)).encryptedSecret)).toBe('hush-4711');
+    expect(
+      JSON.stringify([await db.client.setting.findMany(), await db.client.auditEntry.findMany()]),
+    ).not.toContain('hush');
+    await expect(save({ clientSecret: '', issuer: `${provider.issuer.url}/other` })).rejects.toThrow(
+      'needed again',
+    );
+  });
+
+  it('says what is wrong with an issuer', async () => {
+    await expect(save({ issuer: `${provider.issuer.url}/realm` })).rejects.toThrow('status 404');
+    await expect(save({ issuer: `${provider.issuer.url}/` })).rejects.toThrow('must match exactly');
+    expect(
+      SignOn.safeParse({ provider: 'oidc', clientId: 'x', issuer: 'http://login.example' }).error.message,
+    ).toContain('https');
+  });
+});
+
+it('takes only the configured Entra tenant', () => {
+  const entra = {
+    provider: 'entra',
+    tenantId: TENANT,
+    clientId: 'app',
+    mappings: [{ value: 'Failpath.Admin', role: 'admin' }],
+  };
+  const signOn = SignOn.parse(entra);
+  const claims = {
+    iss: `https://login.microsoftonline.com/${TENANT}/v2.0`,
+    tid: TENANT,
+    sub: 'a',
+    roles: ['failpath.admin'],
+  };
+  const other = TENANT.replace('1', '2');
+  expect(mappedRole(signOn, personIn(signOn, claims))).toBe('admin');
+  expect(personIn(signOn, { ...claims, tid: other })).toBeNull();
+  expect(personIn(signOn, { ...claims, iss: claims.iss.replace(TENANT, other) })).toBeNull();
+  expect(SignOn.safeParse({ ...entra, tenantId: 'common' }).success).toBe(false);
+});
+
+it('finds groups under a path or a name with dots', () => {
+  const issuer = 'https://login.example';
+  const signOn = SignOn.parse({
+    provider: 'oidc',
+    issuer,
+    clientId: 'app',
+    claims: ['realm_access.roles', 'https://example.com/groups'],
+  });
+  const claims = {
+    iss: issuer,
+    sub: 'a',
+    realm_access: { roles: ['one'] },
+    'https://example.com/groups': ['two', 3],
+    groups: ['three'],
+  };
+  expect(personIn(signOn, claims).groups).toEqual(['one', 'two']);
+});

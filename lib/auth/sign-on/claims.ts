@@ -1,0 +1,53 @@
+import { uniq } from 'es-toolkit';
+import { isObject, dig, listAt, textAt } from '@/lib/json';
+import { NO_ACCESS, ROLES } from '../rights';
+import { type SignOn, issuerOf } from './settings';
+
+const MAX_GROUPS = 1000;
+
+const oneLine = (text: string, max: number) =>
+  text
+    .replace(/\p{Cc}/gu, ' ')
+    .slice(0, max)
+    .toWellFormed()
+    .trim();
+
+/** A claim's name may itself hold dots, as Auth0's do, or be a path, as Keycloak's `realm_access.roles` is. */
+function valuesOf(claims: unknown, name: string): string[] {
+  const found = dig(claims, name) ?? dig(claims, ...name.split('.'));
+  return [found].flat().flatMap((value) => (typeof value === 'string' ? oneLine(value, 400) : []));
+}
+
+/** Who a verified ID token says has signed in. Null if it is from another issuer or tenant. */
+export function personIn(signOn: SignOn, claims: unknown) {
+  if (!isObject(claims) || claims.iss !== issuerOf(signOn)) return null;
+  if (signOn.provider === 'entra' && textAt(claims, 'tid').toLowerCase() !== signOn.tenantId) return null;
+  const subject = claims.sub;
+  if (typeof subject !== 'string' || !/^\P{Cc}{1,255}$/u.test(subject)) return null;
+
+  const email = oneLine(textAt(claims, 'email') || textAt(claims, 'preferred_username'), 200).toLowerCase();
+  const names = signOn.provider === 'entra' ? ['roles', 'groups'] : signOn.claims;
+  return {
+    issuer: issuerOf(signOn),
+    subject,
+    email,
+    name: oneLine(textAt(claims, 'name') || email || subject, 100),
+    groups: uniq(names.flatMap((name) => valuesOf(claims, name))).slice(0, MAX_GROUPS),
+  };
+}
+
+/** Entra leaves the groups out of the token when someone is in too many. */
+export const groupsLeftOut = (claims: unknown) =>
+  !!(dig(claims, '_claim_names', 'groups') ?? dig(claims, 'hasgroups'));
+
+export const groupsOf = (user: { groups: unknown }) => listAt(user, 'groups').map(String);
+
+/** The role that the settings give to someone from the provider. */
+export function mappedRole(signOn: SignOn | null, user: { issuer: string; groups: unknown }) {
+  if (!signOn || user.issuer !== issuerOf(signOn)) return NO_ACCESS;
+  // Entra's group ids and role values ignore case. Elsewhere "admins" and "Admins" can be two groups.
+  const fold = (value: string) => (signOn.provider === 'entra' ? value.toLowerCase() : value);
+  const groups = new Set(groupsOf(user).map(fold));
+  const granted = signOn.mappings.filter(({ value }) => groups.has(fold(value))).map(({ role }) => role);
+  return ROLES.findLast((role) => granted.includes(role)) ?? signOn.otherwise;
+}
