@@ -15,6 +15,7 @@ import { restoreCommand } from './restore';
 import { runCommand } from './run';
 import { serveCommand } from './serve';
 import { tokenCommand } from './token';
+import { userCommand } from './user';
 import { whatifCommand } from './whatif';
 import { workerCommand } from './worker';
 
@@ -33,6 +34,7 @@ const commands = [
   reportCommand,
   whatifCommand,
   tokenCommand,
+  userCommand,
   rebuildCommand,
   backupCommand,
   restoreCommand,
