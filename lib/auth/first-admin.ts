@@ -23,8 +23,10 @@ export function issueSetupToken(db: Db): Promise<string | null> {
 export const isSetupToken = async (db: Reader, token: string) =>
   textAt(await readValue(db, 'setup'), 'hash') === hashToken(token) && !(await hasUsers(db));
 
+export const FirstAdmin = NewUser.omit({ role: true }).extend({ token: z.string() });
+
 export async function createFirstAdmin(db: Db, input: unknown): Promise<void> {
-  const { token, ...user } = validate(NewUser.omit({ role: true }).extend({ token: z.string() }), input);
+  const { token, ...user } = validate(FirstAdmin, input);
   const refuse = () =>
     new UserError(
       'forbidden',

@@ -1,0 +1,25 @@
+import { Readable, pipeline } from 'node:stream';
+import { stringify } from 'csv-stringify';
+import { logError } from '@/lib/log';
+
+/** A download that Excel opens as UTF-8, and in which no text is taken for a formula. */
+export function csvReply(
+  name: string,
+  columns: string[],
+  rows: Iterable<object> | AsyncIterable<object>,
+): Response {
+  const csv = stringify({
+    columns,
+    header: true,
+    bom: true,
+    escape_formulas: true,
+    cast: { date: (date) => date.toISOString(), boolean: String },
+  });
+  pipeline(Readable.from(rows), csv, (error) => error && logError(`export of ${name}`, error));
+  return new Response(Readable.toWeb(csv) as ReadableStream, {
+    headers: {
+      'Content-Type': 'text/csv; charset=utf-8',
+      'Content-Disposition': `attachment; filename="failpath-${name.replace(/[^\w-]/g, '-')}.csv"`,
+    },
+  });
+}

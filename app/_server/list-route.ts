@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { Right } from '@/lib/auth/rights';
+import { MAX_LIMIT, type Page } from '@/lib/paging';
+import { csvReply } from './csv-reply';
+import { type Call, route } from './route';
+
+interface List<Input, Row> {
+  right: Right;
+  summary: string;
+  /** Includes the fields of `Paging`. */
+  input: Input;
+  /** Its fields are also the columns of the CSV. */
+  row: Row;
+}
+
+/** A route that gives an array a page at a time, with the next page in the Link header, or all of it as CSV. */
+export function listRoute<Input extends z.ZodObject, Row extends z.ZodObject>(
+  { row, input, ...operation }: List<Input, Row>,
+  load: (call: Call<Right, Input>) => Promise<Page<NoInfer<z.output<Row>>>>,
+) {
+  const withFormat = input.extend({ format: z.enum(['json', 'csv']).optional() });
+  return route({ ...operation, input: withFormat, reply: z.array(row) }, async (call) => {
+    const loadPage = (paging: object) => {
+      const query = { ...call.input, ...paging };
+      return load({ ...call, input: query as z.input<Input>, parsed: input.parse(query) });
+    };
+    const url = new URL(call.request.url);
+
+    if (url.searchParams.get('format') === 'csv') {
+      // Before the answer starts, so that an error can still be one.
+      let page = await loadPage({ cursor: undefined, limit: MAX_LIMIT });
+      async function* everyRow() {
+        yield* page.rows;
+        while (page.next) yield* (page = await loadPage({ cursor: page.next, limit: MAX_LIMIT })).rows;
+      }
+      return csvReply(url.pathname.split('/').at(-1) ?? 'rows', Object.keys(row.shape), everyRow());
+    }
+
+    const { rows, next } = await loadPage({});
+    url.searchParams.set('cursor', next ?? '');
+    return Response.json(rows, {
+      headers: next ? { Link: `<${url.pathname}${url.search}>; rel="next"` } : {},
+    });
+  });
+}

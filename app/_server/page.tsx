@@ -1,0 +1,82 @@
+import { Lock, SearchX } from 'lucide-react';
+import { headers } from 'next/headers';
+import { redirect } from 'next/navigation';
+import { type ReactNode, cache } from 'react';
+import { PageFrame } from '@/components/frame/page-frame';
+import { ButtonLink } from '@/components/ui/button';
+import { Empty } from '@/components/ui/empty';
+import type { Actor, Right } from '@/lib/auth/rights';
+import { isUserError } from '@/lib/errors';
+import { type Freshness, freshness } from '@/lib/reports/freshness';
+import { pulseOf } from '@/lib/reports/pulse';
+import { type View, openView } from '@/lib/view';
+import { queryOf } from './request';
+import { type Visit, requireRight, visitOf } from './visit';
+
+export interface PageCall extends Visit {
+  actor: Actor;
+  view: View;
+  fresh: Freshness;
+  params: Record<string, string>;
+  /** The URL's filters. Empty ones are left out. */
+  query: Record<string, string>;
+}
+
+export const currentVisit = cache(async () => visitOf(await headers()));
+
+const currentUrl = async () => new URL((await headers()).get('x-failpath-path') ?? '/', 'http://localhost');
+
+/** Someone who is signed out comes back to this same address after signing in. */
+export async function signedInVisit(): Promise<Visit & { actor: Actor }> {
+  const { actor, ...visit } = await currentVisit();
+  if (actor) return { ...visit, actor };
+  const { pathname, search } = await currentUrl();
+  redirect(`/sign-in?${new URLSearchParams({ callbackUrl: pathname + search })}`);
+}
+
+function refusal(error: unknown, { pathname, search }: URL) {
+  if (!isUserError(error)) throw error;
+  const isFilter = error.code === 'bad-input' && search;
+  return (
+    <>
+      <h1 className="sr-only">This page cannot be shown</h1>
+      <Empty
+        icon={error.code === 'forbidden' ? Lock : SearchX}
+        title={error.message}
+        action={
+          <ButtonLink href={isFilter ? pathname : '/'}>
+            {isFilter ? 'Clear the filters' : 'Go to triage'}
+          </ButtonLink>
+        }
+      />
+    </>
+  );
+}
+
+/** The one way to make a page: it signs in, checks the right, and says how new the data is. */
+export function page(right: Right, render: (call: PageCall) => Promise<ReactNode>) {
+  async function Page(props: { params: Promise<object> }) {
+    const visit = await signedInVisit();
+    const url = await currentUrl();
+    const view = await openView(visit.db, new Date());
+    const fresh = await freshness(view);
+    // Before the content, so that a change made meanwhile refreshes the page.
+    const pulse = await pulseOf(view, fresh);
+    const content = async () => {
+      requireRight(visit, right);
+      return render({
+        ...visit,
+        view,
+        fresh,
+        params: { ...(await props.params) },
+        query: queryOf(url.searchParams),
+      });
+    };
+    return (
+      <PageFrame view={view} fresh={fresh} pulse={pulse} demo={visit.demo}>
+        {await content().catch((error: unknown) => refusal(error, url))}
+      </PageFrame>
+    );
+  }
+  return Object.assign(Page, { right });
+}

@@ -1,0 +1,44 @@
+import { readConfig } from '@/lib/config';
+import { UserError, badInput } from '@/lib/errors';
+
+const MAX_JSON_BYTES = 1024 * 1024;
+
+// No PostgreSQL column takes one.
+const withoutNul = (text: string) => text.replaceAll('\0', '');
+
+/** An empty filter is no filter. */
+export const queryOf = (params: URLSearchParams): Record<string, string> =>
+  Object.fromEntries(
+    [...params].map(([name, value]) => [name, withoutNul(value)]).filter(([, value]) => value),
+  );
+
+/** A browser sends its cookies whichever site asks, but says truthfully which site that is. */
+export function refuseCrossSite({ headers }: Request): void {
+  const [site, origin] = [headers.get('sec-fetch-site'), headers.get('origin')];
+  const isOurs = site
+    ? site === 'same-origin'
+    : !origin || origin === readConfig().publicUrl || URL.parse(origin)?.host === headers.get('host');
+  if (!isOurs) throw new UserError('forbidden', 'Another site may not make changes here.');
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  let size = 0;
+  const limited = request.body?.pipeThrough(
+    new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, next) {
+        size += chunk.length;
+        if (size > MAX_JSON_BYTES)
+          throw new UserError('too-large', 'A request may hold at most 1 MB of JSON.');
+        next.enqueue(chunk);
+      },
+    }),
+  );
+  const text = await new Response(limited).text();
+  try {
+    return JSON.parse(text || '{}', (_, value: unknown) =>
+      typeof value === 'string' ? withoutNul(value) : value,
+    );
+  } catch {
+    throw badInput('The body is not valid JSON.');
+  }
+}

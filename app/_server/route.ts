@@ -1,0 +1,68 @@
+import type { z } from 'zod';
+import type { Actor, Right } from '@/lib/auth/rights';
+import type { Db } from '@/lib/db';
+import { validate } from '@/lib/validate';
+import { type View, openView } from '@/lib/view';
+import { errorReply } from './error-reply';
+import { queryOf, readJson, refuseCrossSite } from './request';
+import { requireRight, visitOf } from './visit';
+
+/** What a route declares. The wrapper enforces it, and the OpenAPI document is made from it. */
+export interface Operation<Access = Right | 'public', Input = z.ZodType, Reply = z.ZodType> {
+  right: Access;
+  summary: string;
+  /** The query of a GET, else the JSON body. Without it the body is left for the handler to read. */
+  input?: Input;
+  /** Left out where the answer is empty, or is not JSON. */
+  reply?: Reply;
+  /** The type of an answer that is not JSON. */
+  produces?: string;
+}
+
+export interface Call<Access, Input> {
+  request: Request;
+  params: Record<string, string>;
+  /** As it was sent, once it has passed the schema. */
+  input: z.input<Input>;
+  parsed: z.output<Input>;
+  db: Db;
+  actor: Access extends 'public' ? Actor | null : Actor;
+  now: Date;
+  openView(): Promise<View>;
+}
+
+/** The one way to make a route: it signs in, checks the right, refuses cross-site writes and checks the input. */
+export function route<
+  Access extends Right | 'public',
+  Input extends z.ZodType = z.ZodUnknown,
+  Reply extends z.ZodType = z.ZodVoid,
+>(
+  operation: Operation<Access, Input, Reply>,
+  handle: (call: Call<Access, Input>) => Promise<NoInfer<z.output<Reply>> | Response>,
+) {
+  const { right, input: schema }: Operation = operation;
+
+  async function answer(request: Request, params: Record<string, string>) {
+    const reads = request.method === 'GET' || request.method === 'HEAD';
+    if (!reads) refuseCrossSite(request);
+    const visit = await visitOf(request.headers);
+    const actor = right === 'public' ? visit.actor : requireRight(visit, right);
+    const input = reads ? queryOf(new URL(request.url).searchParams) : schema && (await readJson(request));
+    const parsed = schema && validate(schema, input);
+    const { db } = visit;
+    const now = new Date();
+    const call = { request, params, input, parsed, db, actor, now, openView: () => openView(db, now) };
+    const result = await handle(call as Call<Access, Input>);
+    if (result instanceof Response) return result;
+    return result === undefined ? new Response(null, { status: 204 }) : Response.json(result);
+  }
+
+  async function handler(request: Request, context: { params: Promise<object> }) {
+    const response = await answer(request, { ...(await context.params) }).catch((error: unknown) =>
+      errorReply(error, request),
+    );
+    response.headers.set('Cache-Control', 'no-store');
+    return response;
+  }
+  return Object.assign(handler, { operation: operation as Operation });
+}

@@ -1,0 +1,48 @@
+import { getToken } from 'next-auth/jwt';
+import { NextRequest } from 'next/server';
+import { type Actor, DEMO_VISITOR, type Right, can } from '@/lib/auth/rights';
+import { actorOfToken } from '@/lib/auth/tokens';
+import { actorOfUser } from '@/lib/auth/users';
+import { readConfig } from '@/lib/config';
+import type { Db } from '@/lib/db';
+import { demoDir, isDemo, isDemoReady } from '@/lib/demo/folder';
+import { UserError } from '@/lib/errors';
+import { getDb } from './database';
+
+export const DEMO_COOKIE = 'failpath-demo';
+
+/** Who is asking, and whose data they see. */
+export interface Visit {
+  db: Db;
+  actor: Actor | null;
+  /** `served` by `failpath demo`, or `visited` by someone who is signed in to a real install. */
+  demo: 'served' | 'visited' | null;
+}
+
+export async function visitOf(headers: Headers): Promise<Visit> {
+  const db = getDb();
+  const { demo, dataDir } = readConfig();
+  const bearer = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+  if (bearer) return { db, actor: await actorOfToken(db, bearer), demo: null };
+  // The setting alone must not open a real database to everyone.
+  if (demo && (await isDemo(db))) return { db, actor: DEMO_VISITOR, demo: 'served' };
+
+  const req = new NextRequest('http://localhost', { headers: { cookie: headers.get('cookie') ?? '' } });
+  const session = await getToken({ req });
+  const actor = session?.sub ? await actorOfUser(db, session.sub) : null;
+  if (actor && req.cookies.has(DEMO_COOKIE) && (await isDemoReady(dataDir)))
+    return { db: getDb({ dataDir: demoDir(dataDir) }), actor: DEMO_VISITOR, demo: 'visited' };
+  return { db, actor, demo: null };
+}
+
+export function requireRight({ actor }: Visit, right: Right): Actor {
+  if (!actor)
+    throw new UserError('signed-out', 'Sign in, or send an API token as "Authorization: Bearer …".');
+  if (can(actor, right)) return actor;
+  throw new UserError(
+    'forbidden',
+    actor.kind === 'demo'
+      ? 'The demo does not allow this. It works in your own install.'
+      : `The ${actor.role} role does not allow this. Ask an admin for another role.`,
+  );
+}

@@ -1,0 +1,17 @@
+import { route } from '@/app/_server/route';
+import { changeSettings } from '@/lib/settings/change';
+import { Settings, readSettings } from '@/lib/settings/settings';
+
+export const GET = route({ right: 'read', summary: 'The team’s settings.', reply: Settings }, ({ db }) =>
+  readSettings(db),
+);
+
+export const PATCH = route(
+  {
+    right: 'administer',
+    summary: 'Change the settings that are given, and keep the rest.',
+    input: Settings,
+    reply: Settings,
+  },
+  ({ db, actor, input }) => changeSettings(db, actor, input),
+);

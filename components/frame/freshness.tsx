@@ -1,0 +1,62 @@
+import type { Freshness } from '@/lib/reports/freshness';
+import type { View } from '@/lib/view';
+import { plural } from '@/lib/words';
+import { Link } from '../ui/link';
+import { Notice } from '../ui/notice';
+import { Time } from '../ui/time';
+
+interface Props {
+  view: View;
+  fresh: Freshness;
+}
+
+const NAMED = 3;
+
+export const FreshnessLine = ({ view, fresh: { state, newestAt } }: Props) => (
+  <p className="flex items-center gap-2 text-muted">
+    <span className={`size-2 shrink-0 rounded-full ${state === 'fresh' ? 'bg-clean' : 'bg-warning'}`} />
+    {newestAt ? (
+      <span>
+        Newest run <Time at={newestAt} view={view} ago />
+        <span className="max-sm:hidden"> · times in {view.settings.timeZone}</span>
+      </span>
+    ) : (
+      'No run history yet'
+    )}
+  </p>
+);
+
+export function FreshnessBanner({ view, fresh: { state, workspaces } }: Props) {
+  if (state === 'judging')
+    return <Notice>New data is still being judged, so this page may be incomplete.</Notice>;
+  if (state !== 'stale') return null;
+  const stale = workspaces.filter((workspace) => workspace.stale);
+  return (
+    <Notice tone="warning">
+      <b className="font-semibold">Newer failures may be missing.</b>{' '}
+      {stale.slice(0, NAMED).map(({ workspace, newestAt }) => (
+        <span key={workspace}>
+          {newestAt ? (
+            <>
+              The newest run of {workspace} was <Time at={newestAt} view={view} ago />.{' '}
+            </>
+          ) : (
+            `There is no run history for ${workspace}. `
+          )}
+        </span>
+      ))}
+      {stale.length > NAMED && `The same goes for ${plural(stale.length - NAMED, 'more workspace')}. `}
+      <Link href="/sources" className="link">
+        Check the sources
+      </Link>
+    </Notice>
+  );
+}
+
+/** For an empty list: why it may not be good news. Null while the data is fresh. */
+export const doubtOf = ({ state }: Freshness) =>
+  state === 'fresh'
+    ? null
+    : state === 'empty'
+      ? 'There is no run history yet. Connect a source or import files.'
+      : 'The data is not up to date, so this is not an all-clear.';

@@ -1,0 +1,32 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
+import { useEffect } from 'react';
+import { send } from '../api';
+import { Notice } from '../ui/notice';
+
+/** Refreshes the page when there is something new, and says so when it can no longer tell. */
+export function Live({ pulse, shownAt }: { pulse: string; shownAt: string }) {
+  const router = useRouter();
+  const { data, error, dataUpdatedAt } = useQuery({
+    queryKey: ['pulse', pulse],
+    queryFn: async () => (await send<{ pulse: string }>('GET', '/api/v1/freshness')).pulse,
+    initialData: pulse,
+    staleTime: 2000,
+    gcTime: 0,
+    refetchInterval: /^(judging|empty)/.test(pulse) ? 3000 : 15_000,
+    retry: 1,
+  });
+  useEffect(() => {
+    if (data !== pulse) router.refresh();
+  }, [data, dataUpdatedAt, pulse, router]);
+
+  if (!error) return null;
+  return (
+    <Notice tone="warning">
+      This page is from {shownAt} and is no longer being updated.{' '}
+      {error.cause === 401 ? 'You have been signed out: reload it to sign in.' : error.message}
+    </Notice>
+  );
+}

@@ -1,0 +1,38 @@
+import {
+  BookOpen,
+  EyeOff,
+  Inbox,
+  ListX,
+  type LucideIcon,
+  Play,
+  RotateCw,
+  Settings,
+  Timer,
+  Workflow,
+} from 'lucide-react';
+import type { Right } from '@/lib/auth/rights';
+
+export interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  right?: Right;
+}
+
+export const NAVIGATION: Record<string, Destination[]> = {
+  Today: [
+    { href: '/', label: 'Triage', icon: Inbox },
+    { href: '/runs', label: 'Runs', icon: Play },
+    { href: '/pipelines', label: 'Pipelines', icon: Workflow },
+  ],
+  Trends: [
+    { href: '/swallowed', label: 'Swallowed failures', icon: EyeOff },
+    { href: '/steps', label: 'Failing steps', icon: ListX },
+    { href: '/timeouts', label: 'Timeouts', icon: Timer },
+    { href: '/retries', label: 'Retry costs', icon: RotateCw },
+  ],
+  'Set up': [
+    { href: '/runbooks', label: 'Runbooks', icon: BookOpen },
+    { href: '/settings', label: 'Settings', icon: Settings },
+  ],
+};

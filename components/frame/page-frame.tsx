@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import type { Freshness } from '@/lib/reports/freshness';
+import { formatTime } from '@/lib/times';
+import type { View } from '@/lib/view';
+import { DemoMark } from './demo-mark';
+import { FreshnessBanner, FreshnessLine } from './freshness';
+import { Live } from './live';
+
+interface Props {
+  view: View;
+  fresh: Freshness;
+  pulse: string;
+  demo: 'served' | 'visited' | null;
+  children: ReactNode;
+}
+
+export const PageFrame = ({ view, fresh, pulse, demo, children }: Props) => (
+  <main
+    id="content"
+    className="mx-auto w-full max-w-[96rem] min-w-0 flex-1 space-y-3 px-3 pb-10 sm:space-y-4 sm:px-6"
+  >
+    <div className="mb-0! flex min-h-9 flex-wrap items-center justify-between gap-x-3 py-1 text-xs sm:min-h-12">
+      <FreshnessLine view={view} fresh={fresh} />
+      {demo && <DemoMark canLeave={demo === 'visited'} />}
+    </div>
+    <Live pulse={pulse} shownAt={formatTime(view.now, view.settings.timeZone, view.now)} />
+    <FreshnessBanner view={view} fresh={fresh} />
+    {children}
+  </main>
+);

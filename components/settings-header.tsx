@@ -1,0 +1,14 @@
+import { type Actor, type Right, can } from '@/lib/auth/rights';
+import { PageHeader } from './ui/page-header';
+import { Tabs } from './ui/tabs';
+
+const SECTIONS: { href: string; label: string; right: Right }[] = [
+  { href: '/settings', label: 'General', right: 'read' },
+];
+
+export const SettingsHeader = ({ actor }: { actor: Actor }) => (
+  <>
+    <PageHeader title="Settings" />
+    <Tabs label="Settings" tabs={SECTIONS.filter(({ right }) => can(actor, right))} />
+  </>
+);

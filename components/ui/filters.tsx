@@ -1,0 +1,101 @@
+'use client';
+
+import { X } from 'lucide-react';
+import { usePathname, useRouter, useSearchParams } from 'next/navigation';
+import { useOptimistic, useTransition } from 'react';
+import { type Query, href } from '../href';
+import { Button } from './button';
+import { Input, Select } from './field';
+import { Progress } from './link';
+
+function useFilters() {
+  const [router, path, params] = [useRouter(), usePathname(), useSearchParams()];
+  const [pending, start] = useTransition();
+  const [query, showQuery] = useOptimistic<Query>(Object.fromEntries(params));
+  const change = (changes: Query) =>
+    start(() => {
+      const next = { ...query, ...changes, cursor: null };
+      showQuery(next);
+      router.push(href(path, next), { scroll: false });
+    });
+  return { query, change, progress: pending && <Progress /> };
+}
+
+const without = (names: string[]) => Object.fromEntries(names.map((name) => [name, null]));
+
+interface SelectProps {
+  name: string;
+  label: string;
+  /** Values with their labels. An empty value is no filter. */
+  options: (readonly [value: string, label: string])[];
+  /** What applies while the URL does not say. */
+  usual?: string;
+  /** Other filters that this one replaces. */
+  replaces?: string[];
+}
+
+/** A filter that lives in the URL. */
+export function FilterSelect({ name, label, options, usual = '', replaces = [] }: SelectProps) {
+  const { query, change, progress } = useFilters();
+  const value = String(query[name] || usual);
+  const shown = options.some(([known]) => known === value) ? options : [...options, [value, value]];
+  return (
+    <>
+      <Select
+        aria-label={label}
+        className="max-w-52 text-[13px]"
+        value={value}
+        onChange={({ target }) => change({ ...without(replaces), [name]: target.value })}
+      >
+        {shown.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </Select>
+      {progress}
+    </>
+  );
+}
+
+export function FilterSearch({ name = 'q', label }: { name?: string; label: string }) {
+  const { query, change, progress } = useFilters();
+  const value = String(query[name] || '');
+  return (
+    <form
+      role="search"
+      aria-label={label}
+      className="max-sm:w-full"
+      onSubmit={(event) => {
+        event.preventDefault();
+        change({ [name]: String(new FormData(event.currentTarget).get(name)).trim() });
+      }}
+    >
+      <Input
+        key={value}
+        type="search"
+        name={name}
+        aria-label={label}
+        placeholder={label}
+        defaultValue={value}
+        className="w-full text-[13px] sm:w-64"
+      />
+      {progress}
+    </form>
+  );
+}
+
+/** A filter that a link set, with a way to take it off. */
+export function FilterChip({ names, children }: { names: string[]; children: string }) {
+  const { change, progress } = useFilters();
+  return (
+    <Button
+      className="max-w-full"
+      aria-label={`Remove the filter ${children}`}
+      onClick={() => change(without(names))}
+    >
+      <span className="truncate">{children}</span> <X aria-hidden />
+      {progress}
+    </Button>
+  );
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { badInput } from './errors';
+
+export const MAX_LIMIT = 1000;
+
+export const Paging = z.object({
+  cursor: z.string().optional().describe('From the Link header of the page before.'),
+  limit: z.coerce.number().int().min(1).max(MAX_LIMIT).default(50),
+  sort: z.string().optional().describe('A field, with a minus sign before it for greatest first.'),
+});
+export type Paging = z.infer<typeof Paging>;
+
+export interface Page<Row> {
+  rows: Row[];
+  next: string | null;
+}
+
+/** A page of rows that were loaded with one to spare, which shows whether there are more. */
+export function pageFrom<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { rows: rows.slice(0, limit), next: last ? cursorOf(last) : null };
+}
+
+export const timeCursor = (time: Date, id: string) => `${time.getTime()}_${id}`;
+
+export function readTimeCursor(cursor: string): { time: Date; id: string } {
+  const [, time, id] = /^(-?\d{1,14})_(.+)$/.exec(cursor) ?? [];
+  if (!time || !id) throw badInput('cursor: this is not one that Failpath gave.');
+  return { time: new Date(Number(time)), id };
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+/** Unknown values go last, whichever way the list is sorted. */
+function sorted<Row extends object>(rows: Row[], sort: string): Row[] {
+  const [field, sign] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1];
+  if (rows[0] && !Object.hasOwn(rows[0], field)) throw badInput(`sort: this list has no field "${field}".`);
+  return rows.toSorted((first, second) => {
+    const [a, b]: unknown[] = [Reflect.get(first, field), Reflect.get(second, field)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return sign * (typeof a === 'string' ? collator.compare(a, String(b)) : Number(a) - Number(b));
+  });
+}
+
+/** Sorts and pages a report. Reports have a row per pipeline, step or incident, so they fit in memory; runs do not. */
+export function pageOf<Row extends object>(
+  all: Row[],
+  { cursor, limit, sort }: Paging,
+  keyOf: (row: Row) => string,
+): Page<Row> & { total: number } {
+  const rows = sort ? sorted(all, sort) : all;
+  const start = cursor ? rows.findIndex((row) => keyOf(row) === cursor) + 1 : 0;
+  if (cursor && !start) throw badInput('This list has changed. Start again from its first page.');
+  return { ...pageFrom(rows.slice(start, start + limit + 1), limit, keyOf), total: all.length };
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { VERDICTS } from '@/lib/diagnosis/types';
+import { ADVICE_LABELS, SAFETY_LABELS } from '@/lib/words';
+
+// The fields that the API promises. An answer may hold more.
+
+export const PipelineName = z.object({ pipelineId: z.string(), pipeline: z.string(), workspace: z.string() });
+
+export const RunRow = z.object({
+  runId: z.string(),
+  ...PipelineName.shape,
+  status: z.string().nullable().describe('As the service recorded it.'),
+  verdict: z.enum(VERDICTS),
+  startedAt: z.date().nullable(),
+  endedAt: z.date().nullable(),
+  durationMs: z.number().nullable(),
+});
+
+const Reasons = z.array(z.object({ text: z.string(), runId: z.string().optional() }));
+
+export const RunReply = RunRow.extend({
+  parentRunId: z.string().nullable(),
+  causes: z.array(
+    z.object({
+      runId: z.string(),
+      incidentId: z.number(),
+      step: z.string(),
+      message: z.string(),
+      errorClass: z.string(),
+      failedItems: z.number(),
+      totalItems: z.number().nullable(),
+      items: z.array(z.string()),
+      timedOut: z.boolean(),
+      accepted: z.boolean(),
+      runbook: z.object({ title: z.string() }).nullable(),
+    }),
+  ),
+  rerun: z.object({
+    advice: z.enum(Object.keys(ADVICE_LABELS)),
+    reasons: Reasons,
+    safety: z.enum(Object.keys(SAFETY_LABELS)),
+    safetyReasons: Reasons,
+    startFrom: RunRow,
+    parameters: z.record(z.string(), z.string()).nullable(),
+    kept: z.array(z.string()),
+    repeated: z.array(z.object({ pipeline: z.string(), step: z.string(), effect: z.string() })),
+    firstTime: z.array(z.string()),
+    portalUrl: z.string().nullable(),
+    command: z.object({ text: z.string().nullable(), note: z.string().nullable() }).nullable(),
+  }),
+});
