@@ -52,12 +52,11 @@ export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<voi
 
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());
-  const env = { ...process.env, FAILPATH_DATA_DIR: dataDir, NEXT_TELEMETRY_DISABLED: '1' };
+  const env = { ...process.env, FAILPATH_DATA_DIR: dataDir, NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: '1' };
   const webEnv = {
     ...env,
     HOSTNAME: host,
     PORT: String(port),
-    NEXTAUTH_URL: url,
     NEXTAUTH_SECRET: installSecret(),
   };
   const running = Promise.all([

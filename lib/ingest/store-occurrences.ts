@@ -1,4 +1,5 @@
 import { uniqBy } from 'es-toolkit';
+import { addToOutbox } from '@/lib/alerts/outbox';
 import { groupInto, indexBy } from '@/lib/collections';
 import { dayOf } from '@/lib/days';
 import type { Tx } from '@/lib/db';
@@ -104,7 +105,16 @@ export async function storeOccurrences(
   const before = await inChunks(runIds, (ids) =>
     tx.client.occurrence.findMany({
       where: { runId: { in: ids } },
-      select: { id: true, runId: true, step: true, signature: true, message: true, incidentId: true },
+      select: {
+        id: true,
+        runId: true,
+        step: true,
+        signature: true,
+        message: true,
+        incidentId: true,
+        kind: true,
+        failedItems: true,
+      },
     }),
   );
 
@@ -127,6 +137,7 @@ export async function storeOccurrences(
   const moves = movesOf(before, after, links);
   await countOccurrences(tx, before, after);
   await followMoves(tx, moves, origin);
+  if (origin === 'live') await addToOutbox(tx, before, after);
   await markPending(
     tx,
     'incident',

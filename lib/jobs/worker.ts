@@ -1,3 +1,4 @@
+import { ALERT_JOBS } from '@/lib/alerts/jobs';
 import { HOUR } from '@/lib/days';
 import { updateImport } from '@/lib/imports/history';
 import { discardAbandoned, discardUploads, importUploaded } from '@/lib/imports/uploads';
@@ -6,6 +7,7 @@ import type { JobKind } from './run-job';
 
 /** Everything that a worker does. */
 export const JOB_KINDS: Record<string, JobKind> = {
+  ...ALERT_JOBS,
   import: {
     run: importUploaded,
     async giveUp(db, id, error) {

@@ -575,8 +575,8 @@ CREATE TABLE "Job" (
 -- CreateTable
 CREATE TABLE "AlertOutbox" (
     "id" SERIAL NOT NULL,
+    "occurrenceId" TEXT NOT NULL,
     "runId" TEXT NOT NULL,
-    "step" TEXT NOT NULL,
     "at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "AlertOutbox_pkey" PRIMARY KEY ("id")
@@ -597,7 +597,6 @@ CREATE TABLE "AlertDelivery" (
     "channelId" INTEGER NOT NULL,
     "channel" TEXT NOT NULL,
     "groupKey" TEXT NOT NULL,
-    "recipients" JSONB NOT NULL,
     "severity" TEXT NOT NULL,
     "subject" TEXT NOT NULL,
     "alerts" JSONB NOT NULL,
@@ -606,8 +605,6 @@ CREATE TABLE "AlertDelivery" (
     "error" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "dueAt" TIMESTAMPTZ(3) NOT NULL,
-    "leaseId" TEXT,
-    "leasedUntil" TIMESTAMPTZ(3),
     "sentAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "AlertDelivery_pkey" PRIMARY KEY ("id")

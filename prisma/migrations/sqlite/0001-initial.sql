@@ -517,8 +517,8 @@ CREATE TABLE "Job" (
 -- CreateTable
 CREATE TABLE "AlertOutbox" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "occurrenceId" TEXT NOT NULL,
     "runId" TEXT NOT NULL,
-    "step" TEXT NOT NULL,
     "at" DATETIME NOT NULL
 );
 
@@ -537,7 +537,6 @@ CREATE TABLE "AlertDelivery" (
     "channelId" INTEGER NOT NULL,
     "channel" TEXT NOT NULL,
     "groupKey" TEXT NOT NULL,
-    "recipients" JSONB NOT NULL,
     "severity" TEXT NOT NULL,
     "subject" TEXT NOT NULL,
     "alerts" JSONB NOT NULL,
@@ -546,8 +545,6 @@ CREATE TABLE "AlertDelivery" (
     "error" TEXT,
     "createdAt" DATETIME NOT NULL,
     "dueAt" DATETIME NOT NULL,
-    "leaseId" TEXT,
-    "leasedUntil" DATETIME,
     "sentAt" DATETIME
 );
 

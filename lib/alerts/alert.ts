@@ -1,0 +1,92 @@
+/** Something wrong with a pipeline. */
+export const PROBLEMS = [
+  'swallowed',
+  'failed',
+  'logged',
+  'overdue',
+  'stuck',
+  'empty-load',
+  'cancelled',
+] as const;
+export type Problem = (typeof PROBLEMS)[number];
+export const ALERT_TYPES = [...PROBLEMS, 'stale-source', 'recovery', 'digest', 'review'] as const;
+export type AlertType = (typeof ALERT_TYPES)[number];
+
+// A run is mostly cancelled on purpose, by someone who already knows.
+export const USUAL_TYPES: AlertType[] = [
+  ...PROBLEMS.filter((type) => type !== 'cancelled'),
+  'stale-source',
+  'recovery',
+];
+
+export const ALERT_TYPE_LABELS: Record<AlertType, string> = {
+  swallowed: 'Swallowed failures',
+  failed: 'Failed runs',
+  logged: 'Logged failures',
+  overdue: 'Overdue runs',
+  stuck: 'Stuck runs',
+  'empty-load': 'Empty loads',
+  cancelled: 'Cancelled runs',
+  'stale-source': 'Stale sources',
+  recovery: 'Recoveries',
+  digest: 'Morning digest',
+  review: 'Weekly review',
+};
+
+/** Least first. */
+export const SEVERITIES = ['info', 'warning', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const SEVERITY_LABELS: Record<Severity, string> = {
+  info: 'Info',
+  warning: 'Warning',
+  critical: 'Critical',
+};
+
+export interface Fact {
+  label: string;
+  text: string;
+  /** Set in a fixed-width font, on its own, so that it is easy to copy. */
+  code?: boolean;
+}
+
+export interface Link {
+  text: string;
+  /** Within Failpath, such as `/runs/ID`. */
+  path: string;
+}
+
+/** What a person reads. Every string is plain text, and each channel escapes it in its own way. */
+export interface Content {
+  severity: Severity;
+  subject: string;
+  summary: string;
+  facts: Fact[];
+  list: Link[];
+  link: Link;
+}
+
+/** One thing to tell one channel. It is stored until sent, so it holds only JSON. */
+export interface Alert extends Content {
+  type: AlertType | 'test';
+  /** What it is about, such as `incident/12`. A channel hears of a topic once, until that is over. */
+  topic: string;
+  /** Alerts with the same key make one message. */
+  stormKey: string;
+  /** What those alerts have in common, for that message's subject. */
+  stormTitle: string;
+  incidentId?: number;
+  runId?: string;
+  pipeline?: string;
+  workspace?: string;
+  step?: string;
+  errorClass?: string;
+  ownerEmail?: string | null;
+}
+
+export interface Message extends Content {
+  /** The same on every try, so that a receiver can drop a repeat. */
+  id: string;
+  baseUrl: string;
+  alerts: Alert[];
+}

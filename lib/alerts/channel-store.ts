@@ -1,0 +1,120 @@
+import { omit, pick } from 'es-toolkit';
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import type { Db, Reader, Row } from '@/lib/db';
+import { UserError, badInput } from '@/lib/errors';
+import { redact } from '@/lib/formats/redact';
+import { decryptSecret, encryptSecret } from '@/lib/secrets';
+import { validate } from '@/lib/validate';
+import type { ChannelKind } from './channels/kind';
+import { CHANNEL_KINDS, type ChannelKindName } from './channels/kinds';
+import { wakeAlerts } from './outbox';
+import { Route } from './route';
+
+type Config = Record<string, unknown>;
+
+const ChannelInput = z.strictObject({
+  name: z.string().trim().min(1, 'give the channel a name').max(100).transform(redact),
+  kind: z.enum(Object.keys(CHANNEL_KINDS) as ChannelKindName[]),
+  /** A secret that is left out keeps its stored value. */
+  config: z.record(z.string(), z.unknown()).default({}),
+  route: Route.prefault({}),
+  paused: z.boolean().default(false),
+});
+
+export const kindOf = ({ kind }: { kind: string }): ChannelKind => CHANNEL_KINDS[kind as ChannelKindName];
+
+/** A channel without its secrets. */
+function shown({ id, name, kind, settings, route, paused, createdAt }: Row.AlertChannel) {
+  const { target, config } = settings as { target: string; config: Config };
+  return {
+    id,
+    name,
+    kind: kind as ChannelKindName,
+    target,
+    config,
+    route: Route.parse(route),
+    paused,
+    createdAt,
+  };
+}
+export type Channel = ReturnType<typeof shown>;
+
+export const listChannels = async (db: Reader): Promise<Channel[]> =>
+  (await db.client.alertChannel.findMany({ orderBy: { id: 'asc' } })).map(shown);
+
+export const wholeConfig = (row: Row.AlertChannel): Config => ({
+  ...shown(row).config,
+  ...(row.secrets ? (JSON.parse(decryptSecret(row.secrets)) as Config) : {}),
+});
+
+export const sendsOnlyToOwners = ({ to }: Config) => Array.isArray(to) && !to.length;
+
+export async function requireChannel(db: Reader, id: number): Promise<Row.AlertChannel> {
+  const row = await db.client.alertChannel.findUnique({ where: { id } });
+  if (!row) throw new UserError('not-found', 'There is no such channel. Someone may have deleted it.');
+  return row;
+}
+
+export function saveChannel(
+  db: Db,
+  actor: Actor,
+  id: number | null,
+  input: unknown,
+  now: Date,
+): Promise<Channel> {
+  const { config: given, ...channel } = validate(ChannelInput, input);
+  const kind = kindOf(channel);
+  return db.write(async (tx) => {
+    const before = id ? await requireChannel(tx, id) : null;
+    if (before && before.kind !== channel.kind)
+      throw badInput("A channel's kind cannot change. Add a new one.");
+    const missing = kind.secrets.filter((name) => given[name] === undefined);
+    const kept = before && missing.length ? pick(wholeConfig(before), missing) : {};
+    const config = validate(kind.config, { ...given, ...kept });
+    if (
+      sendsOnlyToOwners(config) &&
+      channel.route.types.some((type) => type === 'digest' || type === 'review')
+    )
+      throw badInput('The digest and the review have no one owner. Give an address to send them to.');
+
+    const data = {
+      ...channel,
+      settings: { target: kind.target(config), config: omit(config, kind.secrets) as Row.Prisma.JsonObject },
+      secrets: kind.secrets.length ? encryptSecret(JSON.stringify(pick(config, kind.secrets))) : '',
+    };
+    const saved = shown(
+      before
+        ? await tx.client.alertChannel.update({ where: { id: before.id }, data })
+        : await tx.client.alertChannel.create({ data: { ...data, createdAt: now } }),
+    );
+    await audit(
+      tx,
+      actor,
+      before ? 'alerts.edit-channel' : 'alerts.add-channel',
+      saved.name,
+      JSON.stringify(saved),
+    );
+    // The change may be the mend that failing messages were waiting for.
+    await tx.client.alertDelivery.updateMany({
+      where: { channelId: saved.id, state: 'waiting', attempts: { gt: 0 } },
+      data: { dueAt: now },
+    });
+    await wakeAlerts(tx, now);
+    return saved;
+  });
+}
+
+export function deleteChannel(db: Db, actor: Actor, id: number): Promise<void> {
+  return db.write(async (tx) => {
+    const { name } = await requireChannel(tx, id);
+    await tx.client.alertChannel.delete({ where: { id } });
+    await tx.client.alertNotice.deleteMany({ where: { channelId: id } });
+    await tx.client.alertDelivery.updateMany({
+      where: { channelId: id, state: 'waiting' },
+      data: { state: 'dropped', error: 'The channel was deleted.' },
+    });
+    await audit(tx, actor, 'alerts.delete-channel', name);
+  });
+}

@@ -1,0 +1,145 @@
+import { DateTime } from 'luxon';
+import { NO_STEP } from '@/lib/diagnosis/types';
+import type { Incident } from '@/lib/incidents/list';
+import type { Occurrence } from '@/lib/runs/causes';
+import { type RunReport, getRun } from '@/lib/runs/get-run';
+import { type View, ownershipOf, pipelineOf } from '@/lib/view';
+import { ADVICE_LABELS, SAFETY_LABELS, failedItemsText, plural } from '@/lib/words';
+import type { Alert, Fact, Problem } from './alert';
+import { fact, oneLine, someOf } from './compose';
+import { firstStep } from './first-step';
+import { incidentTopic } from './notices';
+
+export const localTime = (view: View, at: Date) =>
+  DateTime.fromJSDate(at, { zone: view.settings.timeZone })
+    .setLocale('en-GB')
+    .toFormat('ccc d LLL HH:mm ZZZZ');
+
+export const headline = ({ step, summary, pipeline }: Pick<Occurrence, 'step' | 'summary' | 'pipeline'>) =>
+  `${step === NO_STEP ? '' : `${oneLine(step, 55)}: `}${oneLine(summary, 70)} · ${oneLine(pipeline, 55)}`;
+
+const SUMMARIES: Record<Problem, (step: string, pipeline: string) => string> = {
+  swallowed: (step, pipeline) => `${step} failed in ${pipeline}, but the run shows as succeeded.`,
+  failed: (step, pipeline) => `${step} failed in ${pipeline}.`,
+  logged: (step, pipeline) =>
+    `${step} failed in ${pipeline}, says the failure log. The run itself has not been seen yet.`,
+  overdue: (_, pipeline) => `${pipeline} has not run when it should have.`,
+  stuck: (_, pipeline) => `A run of ${pipeline} is taking far longer than usual.`,
+  cancelled: (_, pipeline) => `A run of ${pipeline} was cancelled.`,
+  'empty-load': (step, pipeline) => `${step} in ${pipeline} succeeded, but loaded no rows.`,
+};
+
+function historyOf(view: View, { regressed, occurrences, firstAt }: Incident): string {
+  if (regressed) return 'Regressed: it had been resolved.';
+  return occurrences > 1 ? `${plural(occurrences, 'time')} since ${localTime(view, firstAt)}` : 'New';
+}
+
+function adviceFacts({ rerun }: RunReport): Fact[] {
+  const { advice, reasons, safety, safetyReasons } = rerun;
+  const sentences = (label: string, why: { text: string }[]) =>
+    [`${label}.`, ...why.map(({ text }) => text)].join(' ');
+  return [
+    ...fact('Advice', sentences(ADVICE_LABELS[advice], reasons)),
+    ...fact('Safety', advice !== 'none' && sentences(SAFETY_LABELS[safety], safetyReasons)),
+  ];
+}
+
+async function affectedFacts(view: View, { id, runId, pipelineId }: Occurrence, run: RunReport | null) {
+  const links = await view.client.runCause.findMany({ where: { occurrenceId: id, runId: { not: runId } } });
+  const parents = await view.client.judgedRun.findMany({
+    where: { id: { in: links.map((link) => link.runId) } },
+    select: { pipelineId: true },
+    orderBy: { startedAt: 'desc' },
+  });
+  const parentIds = [...new Set(parents.map((parent) => parent.pipelineId))];
+  const reports = [pipelineId, ...parentIds].flatMap((one) => ownershipOf(view, one).reports);
+  return [
+    // While a run is going, a step with no row may yet run.
+    ...fact('Skipped', run && run.rerun.startFrom.verdict !== 'running' && someOf(run.rerun.firstTime)),
+    ...fact('Parents affected', someOf(parentIds.map((one) => pipelineOf(view, one).pipeline))),
+    ...fact('Reports affected', someOf([...new Set(reports)])),
+  ];
+}
+
+const identity = (view: View, { id, pipelineId, pipeline, workspace, step }: Incident) => ({
+  topic: incidentTopic(id),
+  incidentId: id,
+  pipeline,
+  workspace,
+  step,
+  ownerEmail: ownershipOf(view, pipelineId).email,
+});
+
+export async function failureAlert(view: View, incident: Incident, occurrence: Occurrence): Promise<Alert> {
+  const { runId, step, pipeline, workspace, summary, errorClass, runbook, failedItems, totalItems, items } =
+    occurrence;
+  const type: Problem = occurrence.kind;
+  const { tier, owner, team } = ownershipOf(view, incident.pipelineId);
+  const run = runId ? await getRun(view, runId) : null;
+  const partial = totalItems !== null && failedItems < totalItems;
+  return {
+    ...identity(view, incident),
+    type,
+    runId: runId || undefined,
+    errorClass,
+    stormKey: `error/${incident.signature}`,
+    stormTitle: oneLine(summary, 100),
+    severity: tier === 1 && !partial ? 'critical' : 'warning',
+    subject: `${headline(occurrence)} (${incident.regressed ? `${type} again` : type})`,
+    summary: SUMMARIES[type](step === NO_STEP ? 'Something' : step, pipeline),
+    facts: [
+      { label: `Error (${errorClass})`, text: summary },
+      ...fact('Items', [failedItemsText(occurrence), someOf(items)].filter(Boolean).join(': ')),
+      ...fact(
+        'Runbook',
+        runbook
+          ? [runbook.title, firstStep(runbook.steps) || runbook.url].filter(Boolean).join('\n')
+          : 'None matches yet.',
+      ),
+      ...(run ? adviceFacts(run) : []),
+      ...(await affectedFacts(view, occurrence, run)),
+      ...(runId ? [{ label: 'Run id', text: runId, code: true }] : []),
+      ...fact(
+        'Where and when',
+        [pipeline, workspace, localTime(view, occurrence.failedAt)].filter(Boolean).join(' · '),
+      ),
+      ...fact('Owner', [owner, team].filter(Boolean).join(', ')),
+      ...fact('History', historyOf(view, incident)),
+    ],
+    list: [],
+    link: runId
+      ? { text: 'Open the run', path: `/runs/${encodeURIComponent(runId)}` }
+      : { text: 'Open the incident', path: `/incidents/${incident.id}` },
+  };
+}
+
+const ENDINGS: Record<string, [title: string, sentence: string]> = {
+  recovered: ['Recovered', 'A rerun succeeded.'],
+  'passed-later': ['Passed later', "A later run succeeded, but the missed run's data may still be missing."],
+  ended: ['Ended', 'The run is no longer going. See how it ended.'],
+};
+
+/** Null unless the incident has closed by itself. */
+export function recoveryAlert(view: View, incident: Incident): Alert | null {
+  const [title, sentence] = ENDINGS[incident.state] ?? [];
+  if (!title) return null;
+  const { id, pipeline, workspace, latest, signature } = incident;
+  return {
+    ...identity(view, incident),
+    type: 'recovery',
+    stormKey: `${incident.state}/${signature}`,
+    stormTitle: `${title}: ${oneLine(latest.summary, 100)}`,
+    severity: 'info',
+    subject: `${title}: ${headline(latest)}`,
+    summary: `${pipeline}: ${sentence}`,
+    facts: [
+      ...fact('The error was', latest.summary),
+      ...fact(
+        'Where and when',
+        [pipeline, workspace, localTime(view, latest.failedAt)].filter(Boolean).join(' · '),
+      ),
+    ],
+    list: [],
+    link: { text: 'Open the incident', path: `/incidents/${id}` },
+  };
+}

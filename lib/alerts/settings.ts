@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import { readConfig } from '@/lib/config';
+import type { Db, Reader } from '@/lib/db';
+import { badInput } from '@/lib/errors';
+import { enqueue } from '@/lib/jobs/queue';
+import { encryptSecret } from '@/lib/secrets';
+import { readValue, storeValue } from '@/lib/settings/settings';
+import { validate } from '@/lib/validate';
+import { WebhookUrl } from './call-webhook';
+
+const MailServer = z.strictObject({
+  host: z
+    .string()
+    .trim()
+    .regex(/^[\w.:-]{1,253}$/, 'must be a host name such as smtp.example.com'),
+  port: z.number().int().min(1).max(65_535).default(587),
+  security: z.enum(['starttls', 'tls', 'none']).default('starttls'),
+  user: z.string().trim().max(320).default(''),
+  from: z.string().trim().pipe(z.email('must be an e-mail address')),
+});
+
+const Network = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()], {
+  error: 'must be an IP address or a network such as 10.1.0.0/16',
+});
+
+const Stored = z.strictObject({
+  mailServer: MailServer.nullable().default(null),
+  /** Encrypted, as is `heartbeatUrl`. */
+  mailPassword: z.string().nullable().default(null),
+  heartbeatUrl: z.string().nullable().default(null),
+  allowedNetworks: z.array(Network).max(100).default([]),
+  gatherSeconds: z.number().int().min(0).max(600).default(20),
+  stormMinutes: z.number().int().min(0).max(1440).default(15),
+  digestHour: z.number().int().min(0).max(23).default(7),
+  /** 1 is Monday. */
+  reviewWeekday: z.number().int().min(1).max(7).default(1),
+});
+export type AlertSettings = z.infer<typeof Stored>;
+
+const Change = z.looseObject({
+  mailPassword: z.string().min(1).max(1000).nullish(),
+  heartbeatUrl: WebhookUrl.nullish(),
+});
+
+export const readAlertSettings = async (db: Reader): Promise<AlertSettings> =>
+  Stored.parse((await readValue(db, 'alerts')) ?? {});
+
+export const withoutSecrets = ({ mailPassword, heartbeatUrl, ...rest }: AlertSettings) => ({
+  ...rest,
+  hasMailPassword: !!mailPassword,
+  hasHeartbeat: !!heartbeatUrl,
+});
+export type ShownAlertSettings = ReturnType<typeof withoutSecrets>;
+
+/** Where links in alerts lead. The launcher passes on the address that it serves at. */
+export const baseUrl = () => readConfig().publicUrl ?? process.env.NEXTAUTH_URL ?? 'http://127.0.0.1:3000';
+
+const sealed = (given: string | null | undefined, kept: string | null) =>
+  given === undefined ? kept : given && encryptSecret(given);
+
+const destination = ({ mailServer }: AlertSettings) =>
+  [mailServer?.host, mailServer?.port, mailServer?.security].join();
+
+/** Changes the settings that are given and keeps the rest. Null removes a secret. */
+export function changeAlertSettings(db: Db, actor: Actor, input: unknown): Promise<ShownAlertSettings> {
+  const { mailPassword, heartbeatUrl, ...change } = validate(Change, input);
+  return db.write(async (tx) => {
+    const before = await readAlertSettings(tx);
+    const after = validate(Stored, { ...before, ...change });
+    after.heartbeatUrl = sealed(heartbeatUrl, before.heartbeatUrl);
+    after.mailPassword = after.mailServer?.user ? sealed(mailPassword, before.mailPassword) : null;
+    // Otherwise the stored password could be read by pointing it at another server.
+    if (after.mailPassword && !mailPassword && destination(after) !== destination(before))
+      throw badInput('Enter the password again, since the mail server has changed.');
+    await storeValue(tx, 'alerts', after);
+    await audit(tx, actor, 'alerts.settings', 'alerts', JSON.stringify(withoutSecrets(after)));
+    if (heartbeatUrl) await enqueue(tx, 'heartbeat', '', new Date());
+    return withoutSecrets(after);
+  });
+}
