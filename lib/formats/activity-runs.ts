@@ -2,10 +2,10 @@ import { kindOf } from '@/lib/engine/step-kinds';
 import { hashOf } from '@/lib/hash';
 import { type JsonObject, dig, numberAt, textAt } from '@/lib/json';
 import { activityDetails } from './activity-details';
-import type { Fact } from './facts';
+import type { AttemptDetails, Fact } from './facts';
 import { idOf, isGuid, messageText, nameOf, required } from './fields';
 import type { JsonFormat, ReadContext } from './json-format';
-import { mention, workspaceOf } from './mentions';
+import { mention, placeOf } from './mentions';
 import { timeOf } from './times';
 
 /** PowerShell flattens an object to `@{a=1; b=2}`, and Log Analytics holds it as JSON text. */
@@ -24,17 +24,24 @@ function objectOf(value: unknown): unknown {
   }
 }
 
-export function readActivityRun(record: JsonObject, { workspace }: ReadContext): Fact {
+export function readActivityRun(record: JsonObject, context: ReadContext, marks: AttemptDetails = {}): Fact {
+  // PowerShell and the Azure CLI set apart what their SDK does not know.
+  const extra = (key: string) => dig(record, key) ?? dig(record, 'additionalProperties', key);
+  const unnumbered = extra('iterationHash') === undefined && extra('retryAttempt') === undefined;
   const step = nameOf(required(textAt(record, 'activityName'), 'activityName'));
   const type = nameOf(textAt(record, 'activityType'));
-  const iteration = nameOf(textAt(record, 'iterationHash'));
-  const endedAt = timeOf(textAt(record, 'activityRunEnd'));
-  const startedAt = required(timeOf(textAt(record, 'activityRunStart')) ?? endedAt, 'activityRunStart');
-  const retry = Math.min(Math.max(Math.trunc(numberAt(record, 'retryAttempt') ?? 0), 0), 1e6);
+  const iteration = nameOf(textAt(extra('iterationHash')));
+  const endedAt = timeOf(textAt(record, 'activityRunEnd'), context);
+  const startedAt = required(
+    timeOf(textAt(record, 'activityRunStart'), context) ?? endedAt,
+    'activityRunStart',
+  );
+  const retry = Math.min(Math.max(Math.trunc(numberAt(extra('retryAttempt')) ?? 0), 0), 1e6);
   const duration = numberAt(record, 'durationInMs') ?? (endedAt && endedAt.getTime() - startedAt.getTime());
   const [input, output, error] = ['input', 'output', 'error'].map((key) => objectOf(dig(record, key)));
   const pipeline = nameOf(textAt(record, 'pipelineName'));
-  const place = workspaceOf(textAt(record, 'id'), workspace);
+  const place = placeOf(record, context.workspace);
+  const details = activityDetails(record, input, output);
   return {
     kind: 'attempt',
     // Fabric puts the pipeline's id where Data Factory puts its name.
@@ -60,7 +67,7 @@ export function readActivityRun(record: JsonObject, { workspace }: ReadContext):
       message: messageText(textAt(error, 'message')),
       failureType: nameOf(textAt(error, 'failureType')),
       childRunId: kindOf(type) === 'call' ? idOf(textAt(output, 'pipelineRunId')) : null,
-      details: activityDetails(record, input, output),
+      details: unnumbered ? { ...details, ...marks, unnumbered } : details,
     },
   };
 }
@@ -70,5 +77,6 @@ export const activityRuns: JsonFormat = {
   name: 'activity-runs',
   recognises: (record) =>
     dig(record, 'activityName') !== undefined && dig(record, 'activityRunStart') !== undefined,
+  tableNeeds: ['pipelinerunid', 'activityrunid', 'activitytype', 'status', 'error'],
   read: readActivityRun,
 };

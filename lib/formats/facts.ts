@@ -49,6 +49,10 @@ export interface AttemptDetails {
   billing?: Billing[];
   runtime?: string;
   linkedService?: string;
+  /** Its source has no iteration hash or retry number, so a retry and a loop's next item look alike. */
+  unnumbered?: boolean;
+  /** It came from a monitoring log, which does not say when a run's rows are all there. */
+  fromEvents?: boolean;
 }
 
 export interface Attempt {

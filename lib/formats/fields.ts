@@ -1,8 +1,8 @@
 import { badInput } from '@/lib/errors';
+import { LIMITS } from './limits';
 import { redact } from './redact';
 
-const MAX_NAME = 400;
-const MAX_MESSAGE = 16_000;
+const { nameCharacters: MAX_NAME, messageCharacters: MAX_MESSAGE } = LIMITS;
 
 const GUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
@@ -25,7 +25,7 @@ export function nameOf(text: string): string {
 }
 
 /** Cut before redacting to bound the work, and again after, so that half a secret is never left at the end. */
-export function messageText(text: string, limit = MAX_MESSAGE): string {
+export function messageText(text: string, limit: number = MAX_MESSAGE): string {
   const clean = redact(text.slice(0, 2 * MAX_MESSAGE).replaceAll('\r\n', '\n'));
   return clean.length > limit ? `${clean.slice(0, limit).toWellFormed()}…` : clean;
 }

@@ -1,5 +1,7 @@
 import { badInput } from '@/lib/errors';
+import type { JsonObject } from '@/lib/json';
 import type { Fact } from './facts';
+import type { Mapping } from './mapping';
 import type { ReadOptions } from './options';
 
 /** A file on disk or an upload. Paths use forward slashes. */
@@ -8,14 +10,18 @@ export interface InputFile {
   size: number;
   modifiedAt: Date;
   bytes(): AsyncIterable<Uint8Array>;
+  /** The bytes from `start` up to but not including `end`, if the file can be read out of order. */
+  range?(start: number, end: number): AsyncIterable<Uint8Array>;
   sibling(name: string): InputFile | undefined;
 }
 
 /** What a reader finds as it goes through a file. */
 export type Finding =
-  | { format: string; columns?: string[]; mapping?: Record<string, string> }
+  | { format: string | null; columns?: string[]; mapping?: Record<string, string>; logMapping?: Mapping }
   | { fact: Fact }
-  | { rejected: { line: number; reason: string } };
+  | { rejected: { line: number; reason: string }; values?: JsonObject }
+  | { ignored: string }
+  | { line: number; cells: string[] };
 
 export async function* textOf(file: InputFile, { encoding = 'utf-8' }: ReadOptions): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });

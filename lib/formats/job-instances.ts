@@ -1,4 +1,5 @@
 import { dig, textAt } from '@/lib/json';
+import { unpacked } from './cells';
 import { idOf, messageText, nameOf, required } from './fields';
 import type { JsonFormat } from './json-format';
 import { mention } from './mentions';
@@ -10,8 +11,10 @@ export const jobInstances: JsonFormat = {
   recognises: (record) =>
     dig(record, 'itemId') !== undefined &&
     (dig(record, 'startTimeUtc') !== undefined || !!dig(record, 'invokeType')),
-  read(record, { workspace }) {
-    const endedAt = timeOf(textAt(record, 'endTimeUtc'));
+  tableNeeds: ['id', 'status', 'starttimeutc'],
+  read(record, { workspace, dateOrder }) {
+    const endedAt = timeOf(textAt(record, 'endTimeUtc'), { dateOrder });
+    const reason = unpacked(dig(record, 'failureReason'));
     const trigger = nameOf(textAt(record, 'invokeType'));
     return {
       kind: 'run',
@@ -24,10 +27,10 @@ export const jobInstances: JsonFormat = {
       run: {
         id: required(idOf(textAt(record, 'id')), 'id'),
         status: nameOf(required(textAt(record, 'status'), 'status')),
-        startedAt: required(timeOf(textAt(record, 'startTimeUtc')) ?? endedAt, 'startTimeUtc'),
+        startedAt: required(timeOf(textAt(record, 'startTimeUtc'), { dateOrder }) ?? endedAt, 'startTimeUtc'),
         endedAt,
-        message: messageText(textAt(record, 'failureReason', 'message')),
-        errorCode: nameOf(textAt(record, 'failureReason', 'errorCode')),
+        message: messageText(textAt(reason, 'message')),
+        errorCode: nameOf(textAt(reason, 'errorCode')),
         groupId: null,
         parentRunId: null,
         callerId: '',

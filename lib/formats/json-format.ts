@@ -11,7 +11,13 @@ export interface ReadContext extends ReadOptions {
 
 export interface JsonFormat {
   name: string;
-  recognises(record: JsonObject): boolean;
+  recognises: (record: JsonObject) => boolean;
+  /** Further columns that a table must have to be taken for this format, in lower case. */
+  tableNeeds?: string[];
+  /** A row for each change of state, as monitoring logs have. */
+  isEvent?: boolean;
+  /** What kind of record this is, if it is sound but not about a pipeline. */
+  ignores?(record: JsonObject): string | undefined;
   /** Throws a bad-input error for a record that cannot be used. */
   read(record: JsonObject, context: ReadContext): Fact;
 }

@@ -1,9 +1,9 @@
 import { JSONParser, TokenType } from '@streamparser/json';
 import { badInput } from '@/lib/errors';
 import { dig, isObject } from '@/lib/json';
+import { LIMITS } from './limits';
 
-const MAX_DEPTH = 200;
-const MAX_RECORD_CHARACTERS = 50_000_000;
+const { jsonDepth: MAX_DEPTH, jsonRecordCharacters: MAX_RECORD_CHARACTERS } = LIMITS;
 
 export type JsonPiece = { record: unknown; line: number } | { endOfPage: true; more: boolean };
 

@@ -1,4 +1,6 @@
+import { type JsonObject, textAt } from '@/lib/json';
 import type { Mention, Service } from './facts';
+import { nameOf } from './fields';
 
 const RESOURCE =
   /^\/subscriptions\/[^/]+\/resourcegroups\/[^/]+\/providers\/microsoft\.(datafactory\/factories|synapse\/workspaces|trident\/workspaces)\/([^/]+)/;
@@ -12,6 +14,13 @@ export const mention = (source: Mention['source'], known: Partial<Mention>): Men
   itemId: known.itemId ?? '',
   name: known.name ?? '',
 });
+
+/** A run's workspace: from its resource path or, in PowerShell's output, by name. */
+export function placeOf(record: JsonObject, given: string | undefined): Partial<Mention> {
+  const [factory, synapse] = [textAt(record, 'DataFactoryName'), textAt(record, 'WorkspaceName')];
+  if (!factory && !synapse) return workspaceOf(textAt(record, 'id'), given);
+  return { service: factory ? 'adf' : 'synapse', workspace: given || nameOf(factory || synapse) };
+}
 
 /** What an Azure resource path says of the workspace. A name that the person gave comes first. */
 export function workspaceOf(path: string, given: string | undefined): Partial<Mention> {

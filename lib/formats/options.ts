@@ -1,14 +1,13 @@
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
+import { Mapping, type NamedMapping } from './mapping';
+import { TimeOptions } from './time-options';
 
-export const TimeZone = z
-  .string()
-  .refine((zone) => IANAZone.isValidZone(zone), 'must be a zone name such as Europe/London');
+export { TimeZone } from './time-options';
 
 export const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'] as const;
 
-/** What a person can tell us about files that the files do not say. */
-export const ReadOptions = z.object({
+/** What a person can tell us about files and tables that they do not say themselves. */
+export const ReadOptions = TimeOptions.extend({
   workspace: z
     .string()
     .trim()
@@ -16,7 +15,11 @@ export const ReadOptions = z.object({
     .regex(/^\P{Cc}*$/u, 'must be one line of text')
     .optional(),
   encoding: z.enum(ENCODINGS).optional(),
-  timeZone: TimeZone.optional(),
-  dateOrder: z.enum(['dmy', 'mdy']).optional(),
+  mapping: Mapping.optional(),
 });
-export type ReadOptions = z.infer<typeof ReadOptions>;
+export type ReadOptions = z.infer<typeof ReadOptions> & {
+  /** Each is used for a table that has the header it was made for. */
+  saved?: NamedMapping[];
+  /** Give a table's cells as they are, for a person to map. */
+  unmapped?: boolean;
+};

@@ -1,18 +1,17 @@
 import { isUserError } from '@/lib/errors';
-import { isObject, textAt } from '@/lib/json';
-import { activityRuns } from './activity-runs';
+import { type JsonObject, isObject, listAt, textAt } from '@/lib/json';
 import { armResources, isArmTemplate } from './arm-template';
-import { definitions } from './definitions';
 import { type Finding, type InputFile, headOf, textOf } from './input-file';
-import { jobInstances } from './job-instances';
 import type { JsonFormat, ReadContext } from './json-format';
-import { jsonRecords } from './json-records';
-import { logAnalyticsActivities } from './log-analytics';
+import { JSON_FORMATS } from './json-formats';
+import { type JsonPiece, jsonRecords } from './json-records';
+import { type NumberedRecord, SAMPLED_RECORDS, readRecordsAsTable } from './json-table';
+import { LIMITS } from './limits';
+import { Listings } from './listings';
+import { queryReplyRows } from './log-analytics';
 import type { ReadOptions } from './options';
-import { pipelineList } from './pipeline-list';
-import { pipelineRuns } from './pipeline-runs';
 
-const FORMATS = [activityRuns, pipelineRuns, jobInstances, pipelineList, definitions, logAnalyticsActivities];
+const WRAPPERS = ['records', 'rows', 'data', 'items', 'results'];
 
 /** A Fabric definition is named by the `.platform` file beside it, or else by its folder. */
 export async function fabricName(file: InputFile, options: ReadOptions): Promise<string | undefined> {
@@ -20,83 +19,100 @@ export async function fabricName(file: InputFile, options: ReadOptions): Promise
   if (name !== 'pipeline-content.json') return undefined;
   const platform = file.sibling('.platform');
   const [, quoted] =
-    /"displayName"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(platform ? await headOf(platform, options, 65_536) : '') ??
-    [];
+    /"displayName"\s*:\s*("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")/u.exec(
+      platform ? await headOf(platform, options, 65_536) : '',
+    ) ?? [];
   return quoted ? textAt(JSON.parse(quoted)) : /^(.+)\.DataPipeline$/i.exec(folder)?.[1];
 }
 
-/** Tracks the runs whose activity rows can be trusted to be all there. */
-class Listings {
-  private page = new Set<string>();
-  private readonly whole = new Set<string>();
-  private readonly damaged = new Set<string>();
-  private previous: string[] = [];
+const formatOf = (record: unknown) =>
+  isObject(record) ? JSON_FORMATS.find((format) => format.recognises(record)) : undefined;
 
-  saw(runId: string) {
-    this.page.add(runId);
-  }
+/** The records that an ARM template, a query's reply or a plain wrapper holds. */
+function contentsOf(record: JsonObject): unknown[] | undefined {
+  if (isArmTemplate(record)) return armResources(record, 'pipelines');
+  if (Object.keys(record).length > 4) return undefined;
+  return (
+    queryReplyRows(record) ?? WRAPPERS.map((key) => listAt(record, key)).find(([first]) => isObject(first))
+  );
+}
 
-  lostRowOf(record: unknown) {
-    this.damaged.add(textAt(record, 'pipelineRunId').toLowerCase());
-  }
-
-  endPage(more: boolean) {
-    // The last page may be empty, and then it ends the listing of the page before it.
-    const runIds = this.page.size ? [...this.page] : this.previous;
-    if (!more) runIds.forEach((runId) => this.whole.add(runId));
-    this.previous = runIds;
-    this.page = new Set();
-  }
-
-  finish(): string[] {
-    return [...new Set([...this.whole, ...this.page])].filter((runId) => !this.damaged.has(runId));
+async function* piecesOf(file: InputFile, options: ReadOptions): AsyncGenerator<JsonPiece> {
+  for await (const piece of jsonRecords(textOf(file, options))) {
+    const inner = 'record' in piece && isObject(piece.record) && contentsOf(piece.record);
+    if (!inner) yield piece;
+    // A template with no pipeline in it is not an empty list of ours.
+    else for (const record of inner.length ? inner : [null]) yield { record, line: piece.line };
   }
 }
 
-export async function* readJson(file: InputFile, options: ReadOptions): AsyncGenerator<Finding> {
+async function* recordsOf(file: InputFile, options: ReadOptions): AsyncGenerator<NumberedRecord> {
+  for await (const piece of piecesOf(file, options)) if ('record' in piece) yield piece;
+}
+
+/** The first records, up to one in a service's format. An error among them is met again when the file is read. */
+async function firstRecords(file: InputFile, options: ReadOptions): Promise<NumberedRecord[]> {
+  const first: NumberedRecord[] = [];
+  let size = 0;
+  try {
+    for await (const piece of recordsOf(file, options)) {
+      if (first.push(piece) >= SAMPLED_RECORDS || formatOf(piece.record)) break;
+      if ((size += JSON.stringify(piece.record).length) > LIMITS.rowCharacters) break;
+    }
+  } catch (error) {
+    if (!first.length || !isUserError(error)) throw error;
+  }
+  return first;
+}
+
+async function* readServiceRecords(
+  file: InputFile,
+  options: ReadOptions,
+  first: JsonFormat,
+): AsyncGenerator<Finding> {
   const context: ReadContext = {
     ...options,
+    // The services write UTC, with or without saying so.
+    timeZone: undefined,
     seenAt: file.modifiedAt,
     pipelineName: await fabricName(file, options),
   };
   const listings = new Listings();
-  let format: JsonFormat | undefined;
-  let records = 0;
+  let format = first;
 
-  function* read(record: unknown, line: number): Generator<Finding> {
-    const recognised = isObject(record)
-      ? FORMATS.find((candidate) => candidate.recognises(record))
-      : undefined;
-    if (recognised && !format) yield { format: recognised.name, columns: Object.keys(record as object) };
-    format = recognised ?? format;
-    if (!format || !isObject(record)) {
-      listings.lostRowOf(record);
-      return yield { rejected: { line, reason: 'not a run, an activity run or a pipeline' } };
-    }
+  function reject(record: unknown, line: number, reason: string): Finding {
+    listings.lostRowOf(textAt(record, 'pipelineRunId'));
+    return { rejected: { line, reason }, values: isObject(record) ? record : {} };
+  }
+
+  function read({ record, line }: NumberedRecord): Finding {
+    if (!isObject(record)) return reject(record, line, 'not a run, an activity run or a pipeline');
+    format = formatOf(record) ?? format;
     try {
+      const ignored = format.ignores?.(record);
+      if (ignored) return { ignored };
       const fact = format.read(record, context);
-      // Log Analytics rows come in no pages, so nothing shows that a run's are all there.
-      if (fact.kind === 'attempt' && format === activityRuns) listings.saw(fact.attempt.runId);
-      yield { fact };
+      listings.saw(fact);
+      return { fact };
     } catch (error) {
       if (!isUserError(error)) throw error;
-      listings.lostRowOf(record);
-      yield { rejected: { line, reason: error.message } };
+      return reject(record, line, error.message);
     }
   }
 
-  for await (const piece of jsonRecords(textOf(file, options))) {
-    if ('endOfPage' in piece) {
-      listings.endPage(piece.more);
-      continue;
-    }
-    records++;
-    const { record, line } = piece;
-    for (const inner of isObject(record) && isArmTemplate(record)
-      ? armResources(record, 'pipelines')
-      : [record])
-      yield* read(inner, line);
+  for await (const piece of piecesOf(file, options)) {
+    if ('endOfPage' in piece) listings.endPage(piece.more);
+    else yield read(piece);
   }
-  if (!records) yield { format: 'empty-list' };
-  for (const runId of listings.finish()) yield { fact: { kind: 'full-listing', runId } };
+  yield* listings.finish();
+}
+
+export async function* readJson(file: InputFile, options: ReadOptions): AsyncGenerator<Finding> {
+  const first = await firstRecords(file, options);
+  const record = first.at(-1)?.record;
+  const format = formatOf(record);
+  if (!first.length) return yield { format: 'empty-list' };
+  if (!format) return yield* readRecordsAsTable(first, recordsOf(file, options), options);
+  yield { format: format.name, columns: Object.keys(record as object) };
+  yield* readServiceRecords(file, options, format);
 }

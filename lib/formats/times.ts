@@ -1,53 +1,104 @@
 import { DateTime } from 'luxon';
 import { badInput } from '@/lib/errors';
-import type { ReadOptions } from './options';
-
-type TimeOptions = Pick<ReadOptions, 'timeZone' | 'dateOrder'>;
+import type { TimeOptions } from './time-options';
 
 const UTC_ISO = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?Z$/;
-const NUMERIC_DATE = /^(\d{1,4})[/.-](\d{1,2})[/.-](\d{1,4})(?:[T\s,]+(.*))?$/;
-const CLOCK = /^(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*([ap]m)?\s*(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$/i;
+const NUMERIC_DATE = /^(\d{1,4})([/.-]) ?(\d{1,2})\2 ?(\d{1,4})\.?(?:[T\s,]+(.*))?$/;
+const NAMED_DATE =
+  /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:(\d{1,2})(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?|([a-z]{3,9})\.?[ -](\d{1,2})(?:st|nd|rd|th)?),?[ /-]?(\d{4}|\d\d)(?:,? (?:at )?(.*))?$/i;
+const CLOCK =
+  /^(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?)?$/i;
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
 
-function datePart(text: string, [a, b, c]: string[], order: TimeOptions['dateOrder']) {
-  const [first, second, third] = [Number(a), Number(b), Number(c)];
-  if (a?.length === 4) return { year: first, month: second, day: third };
-  if (c?.length !== 4) throw badInput(`"${text}" has no four-digit year`);
-  if (!order && first <= 12 && second <= 12 && first !== second) {
-    throw badInput(
-      `"${text}" could be day first or month first: set the date order (--date-order dmy or mdy)`,
-    );
-  }
-  const dayFirst = order ? order === 'dmy' : first > 12;
-  return { year: third, month: dayFirst ? second : first, day: dayFirst ? first : second };
+const DAY_MS = 86_400_000;
+const EXCEL_DAYS_TO_1970 = 25_569;
+
+const fullYear = (year: string) => Number(year.length === 2 ? `20${year}` : year);
+
+/** The first two numbers of a date that does not begin with a four-digit year. */
+function dayAndMonth(text: string) {
+  const [, first = '', , second = '', year = ''] = NUMERIC_DATE.exec(text) ?? [];
+  return first && first.length <= 2 ? { first: Number(first), second: Number(second), year } : null;
 }
 
-function parse(text: string, { timeZone = 'UTC', dateOrder }: TimeOptions): Date {
+/** The order that a date proves, as 13/04/2026 does. With a two-digit year, the 13 could be the year. */
+export function dateOrderOf(text: string): TimeOptions['dateOrder'] {
+  const date = dayAndMonth(text);
+  if (!date || date.first > 12 === date.second > 12) return undefined;
+  return date.second > 12 ? 'mdy' : date.year.length === 4 ? 'dmy' : undefined;
+}
+
+export function isAmbiguousDate(text: string): boolean {
+  const date = dayAndMonth(text);
+  if (!date || dateOrderOf(text) || Math.min(date.first, date.second) > 12) return false;
+  return date.first !== date.second || date.year.length !== 4;
+}
+
+function split(text: string, order: TimeOptions['dateOrder']) {
+  const [, a = '', , b = '', c = '', clock] = NUMERIC_DATE.exec(text) ?? [];
+  if (a.length === 4) return { year: Number(a), month: Number(b), day: Number(c), clock };
+  if (a) {
+    if (!order && isAmbiguousDate(text))
+      throw badInput(
+        `"${text}" could be day first or month first: set the date order (--date-order dmy or mdy)`,
+      );
+    const [day, month] = (order ?? dateOrderOf(text)) === 'dmy' ? [a, b] : [b, a];
+    if (order && Number(month) > 12 && Number(day) <= 12)
+      throw badInput(
+        `"${text}" is not ${order === 'dmy' ? 'day' : 'month'} first, as the dates here are read`,
+      );
+    return { year: fullYear(c), month: Number(month), day: Number(day), clock };
+  }
+  const named = NAMED_DATE.exec(text);
+  if (!named) return null;
+  const name = (named[2] ?? named[3] ?? '').toLowerCase();
+  const month = MONTHS.findIndex((candidate) => candidate.startsWith(name)) + 1;
+  return { year: fullYear(named[5] ?? ''), month, day: Number(named[1] ?? named[4]), clock: named[6] };
+}
+
+/** Excel's days since 1900, a date without separators, or seconds or milliseconds since 1970. */
+function fromNumber(text: string, zone: string): Date {
+  const [number, digits] = [Number(text.replace(',', '.')), text.search(/\D|$/)];
+  if (digits === 8 || digits === 14)
+    return DateTime.fromFormat(text.padEnd(14, '0'), 'yyyyMMddHHmmss', { zone }).toJSDate();
+  if (digits !== 5) return new Date(digits === 10 ? number * 1000 : number);
+  const wall = DateTime.fromMillis(Math.round((number - EXCEL_DAYS_TO_1970) * DAY_MS), { zone: 'UTC' });
+  return wall.setZone(zone, { keepLocalTime: true }).toJSDate();
+}
+
+function parse(text: string, { timeZone = 'UTC', dateOrder }: TimeOptions): Date | null {
   if (UTC_ISO.test(text)) return new Date(text);
-  const date = NUMERIC_DATE.exec(text);
-  const clock = CLOCK.exec(date?.[4] ?? '0:00');
-  if (!date || !clock) return DateTime.fromISO(text, { zone: timeZone }).toJSDate();
-  const [, hour, minute, second = '0', fraction = '', half, offset] = clock;
+  if (/^\d+([.,]\d+)?$/.test(text)) return fromNumber(text, timeZone);
+  // Windows PowerShell's JSON.
+  const [, milliseconds] = /^\/Date\((-?\d+)(?:[+-]\d{4})?\)\/$/.exec(text) ?? [];
+  if (milliseconds) return new Date(Number(milliseconds));
+  const { clock: clockText = '0:00', ...date } = split(text, dateOrder) ?? {};
+  const clock = 'year' in date && CLOCK.exec(clockText);
+  if (!clock) return /^\d{4}.*T/.test(text) ? DateTime.fromISO(text, { zone: timeZone }).toJSDate() : null;
+  const [, hour, minute, second = '0', fraction = '', half, zone] = clock;
+  const offset = zone?.replace(/^[a-z]+/i, '').replace(/^(...)(\d\d)$/, '$1:$2');
   return DateTime.fromObject(
     {
-      ...datePart(text, date.slice(1, 4), dateOrder),
-      hour: half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour),
+      ...date,
+      hour: half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour),
       minute: Number(minute),
       second: Number(second),
       millisecond: Number(fraction.padEnd(3, '0').slice(0, 3)),
     },
-    {
-      zone: offset ? `UTC${/^[+-]/.test(offset) ? offset.replace(/^(...)(\d\d)$/, '$1:$2') : ''}` : timeZone,
-    },
+    { zone: zone ? `UTC${offset}` : timeZone },
   ).toJSDate();
 }
 
 /** A time without a zone is UTC unless the options say otherwise, never the machine's own. */
 export function timeOf(text: string, options: TimeOptions = {}): Date | null {
-  // Diagnostic logs and .NET write these years for "not yet".
-  if (!text || /^(1601|0001)-/.test(text)) return null;
-  const time = /\d[-/.]\d/.test(text) ? parse(text, options) : null;
-  if (!time || !(time.getUTCFullYear() >= 2000 && time.getUTCFullYear() < 2200)) {
+  if (!text) return null;
+  const time = text.length <= 80 ? parse(text.replace(/\s+/g, ' '), options) : null;
+  const year = time?.getUTCFullYear() ?? NaN;
+  // Diagnostic logs, .NET and SQL Server write these years for "not yet". A zone can tip them into the year before.
+  if ([0, 1, 1600, 1601, 1899, 1900].includes(year)) return null;
+  if (!(year >= 2000 && year < 2200))
     throw badInput(`"${text.slice(0, 60)}" is not a time such as 2026-03-01T05:00:00Z`);
-  }
   return time;
 }

@@ -3,7 +3,7 @@ import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db, Reader, Row } from '@/lib/db';
 import { UserError } from '@/lib/errors';
-import type { ReadOptions } from '@/lib/formats/options';
+import { ReadOptions } from '@/lib/formats/options';
 import type { FileReport } from '@/lib/formats/read-file';
 
 export type ImportState = 'uploading' | 'queued' | 'reading' | 'judging' | 'done' | 'failed';
@@ -22,7 +22,7 @@ export function beginImport(db: Db, actor: Actor, options: ReadOptions, state: I
       id: randomUUID(),
       actor: actor.name,
       workspace: options.workspace ?? '',
-      options,
+      options: ReadOptions.parse(options),
       state,
       bytesRead: 0,
       bytesTotal: 0,

@@ -1,0 +1,19 @@
+import { nameOf, required } from './fields';
+import type { TableLayout } from './table-layout';
+
+/** A team's control table, which says what table each parameter id stands for. */
+export const pipelineParameter: TableLayout = {
+  name: 'pipeline_parameter',
+  columns: { parameterId: 'parameter_id', schema: 'src_schema', table: 'src_name' },
+  recognises: (has) => has('parameterId') && has('table'),
+  reader:
+    ({ workspace = '' }) =>
+    (cell) => ({
+      kind: 'control',
+      row: {
+        parameterId: nameOf(required(cell('parameterId'), 'parameter_id')),
+        workspace: workspace.toLowerCase(),
+        item: nameOf([cell('schema'), required(cell('table'), 'src_name')].filter(Boolean).join('.')),
+      },
+    }),
+};
