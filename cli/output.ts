@@ -34,9 +34,8 @@ export function table(rows: string[][]): string[] {
   );
 }
 
-export function freshnessLine({ state, newestAt, workspaces }: Freshness): string {
+export function freshnessLine({ state, newestAt, warnings }: Freshness): string {
   if (state === 'empty')
     return 'There is no run history, so nothing is known. Add some with `failpath import`.';
-  const stale = workspaces.filter((workspace) => workspace.stale).map(({ workspace }) => workspace);
-  return `Newest run: ${newestAt?.toISOString() ?? 'none'}.${stale.length ? ` Stale, so failures may be missing: ${stale.join(', ')}.` : ''}`;
+  return [`Newest run: ${newestAt?.toISOString() ?? 'none'}.`, ...warnings].join('\n');
 }

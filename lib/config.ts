@@ -22,6 +22,7 @@ const Environment = z.object({
     .optional(),
   FAILPATH_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
   FAILPATH_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
+  FAILPATH_SOURCES: z.string().optional(),
   FAILPATH_RETENTION_DAYS: RetentionDays.optional(),
   FAILPATH_LOG_FORMAT: z.enum(['json', 'text'], 'must be json or text').optional(),
   FAILPATH_DEMO: z.literal('1').optional(),
@@ -37,6 +38,8 @@ export function readConfig() {
     databaseUrl: env.DATABASE_URL,
     publicUrl: env.FAILPATH_PUBLIC_URL && new URL(env.FAILPATH_PUBLIC_URL).origin,
     secret: env.FAILPATH_SECRET,
+    // The demo asks for no sign-in, so real data must never get into it.
+    sourcesFile: env.FAILPATH_DEMO ? undefined : env.FAILPATH_SOURCES,
     retentionDays: env.FAILPATH_RETENTION_DAYS,
     demo: env.FAILPATH_DEMO === '1',
   };

@@ -85,6 +85,7 @@ export async function rerunGuidance(view: View, run: JudgedRun, causes: SeenCaus
     advice,
     reasons,
     ...plan,
+    failedSteps,
     startFrom: summariseRun(view, start),
     parameters: (fact?.parameters ?? null) as Record<string, string> | null,
     portalUrl: pipeline && fact ? portalLink(pipeline, start.id) : null,
