@@ -8,6 +8,7 @@ import { backupCommand } from './backup';
 import { importCommand } from './import';
 import { incidentsCommand } from './incidents';
 import { inspectCommand } from './inspect';
+import { lintCommand } from './lint';
 import { plainText } from './output';
 import { rebuildCommand } from './rebuild';
 import { reportCommand } from './report';
@@ -33,6 +34,7 @@ const commands = [
   incidentsCommand,
   reportCommand,
   whatifCommand,
+  lintCommand,
   tokenCommand,
   userCommand,
   rebuildCommand,
