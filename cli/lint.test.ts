@@ -43,10 +43,18 @@ test('a broken file is listed and fails a folder, and is bad input by name', asy
   expect(inFolder.code).toBe(1);
   expect(JSON.parse(inFolder.stdout)).toMatchObject({
     pipelines: [{ name: 'nightly' }],
-    unreadable: [{ file: expect.stringMatching(/broken\.json$/), reason: expect.stringMatching(/not valid JSON at line/) }],
+    unreadable: [
+      {
+        file: expect.stringMatching(/broken\.json$/),
+        reason: expect.stringMatching(/not valid JSON at line/),
+      },
+    ],
     skipped: [expect.stringMatching(/trigger\.json$/)],
   });
-  expect(await command('lint', broken)).toMatchObject({ code: 2, stderr: expect.stringContaining('broken.json') });
+  expect(await command('lint', broken)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('broken.json'),
+  });
 });
 
 test('SARIF has the rule, the level and the place', async () => {
@@ -55,16 +63,29 @@ test('SARIF has the rule, the level and the place', async () => {
   expect(tool.driver.rules[results[0].ruleIndex].id).toBe('swallows-failure');
   expect(results[0]).toMatchObject({
     level: 'error',
-    locations: [{ physicalLocation: { artifactLocation: { uri: expect.stringMatching(/^file:.*my%20pipeline\.json$/) }, region: { startLine: 6 } } }],
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: expect.stringMatching(/^file:.*my%20pipeline\.json$/) },
+          region: { startLine: 6 },
+        },
+      },
+    ],
   });
 });
 
 test('--fix turns the run red, and keeps the byte-order mark and the secrets in the file', async () => {
-  const path = write('p.json', `\uFEFF${JSON.stringify({ ...caught, note: 'Password=hunter2;' }, null, '\t')}`);
+  const path = write(
+    'p.json',
+    `\uFEFF${JSON.stringify({ ...caught, note: 'Password=hunter2;' }, null, '\t')}`,
+  );
   const { code, stdout } = await command('lint', path, '--fix');
   expect([code, stdout]).toEqual([0, expect.stringContaining('Add the Fail activity "Rethrow Load"')]);
   expect(readFileSync(path, 'utf8')).toMatch(/^\uFEFF\{[^]*Password=hunter2;/);
-  expect(JSON.parse((await command('whatif', path, '--fail', 'Load', '--json')).stdout)).toMatchObject({ status: 'Failed', told: ['Tell'] });
+  expect(JSON.parse((await command('whatif', path, '--fail', 'Load', '--json')).stdout)).toMatchObject({
+    status: 'Failed',
+    told: ['Tell'],
+  });
 });
 
 test('the what-if table follows a Fabric child by its logical id', async () => {

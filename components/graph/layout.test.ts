@@ -4,8 +4,10 @@ import { allSteps } from '@/lib/engine/definition';
 import { parsed, randomActivities, work } from '@/test/definitions';
 import { layOut } from './layout';
 
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-const holds = (a, b) => a.x <= b.x && a.y <= b.y && a.x + a.width >= b.x + b.width && a.y + a.height >= b.y + b.height;
+const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const holds = (a, b) =>
+  a.x <= b.x && a.y <= b.y && a.x + a.width >= b.x + b.width && a.y + a.height >= b.y + b.height;
 
 test('every step is drawn inside its container, and clear of every other', () => {
   fc.assert(
@@ -22,6 +24,10 @@ test('every step is drawn inside its container, and clear of every other', () =>
 });
 
 test('a definition with a cycle, a missing step and an odd name is still drawn', () => {
-  const { steps } = parsed([work('A', { B: 'Failed', A: 'Failed' }), work('B', { A: 'Failed' }), work('__proto__', { Gone: 'Failed' })]);
+  const { steps } = parsed([
+    work('A', { B: 'Failed', A: 'Failed' }),
+    work('B', { A: 'Failed' }),
+    work('__proto__', { Gone: 'Failed' }),
+  ]);
   expect(layOut(steps, new Set(), 'LR')).toMatchObject({ boxes: { length: 3 }, lines: { length: 2 } });
 });

@@ -44,7 +44,11 @@ function moved({ boxes, lines }: Drawing, by: Point): Pick<Drawing, 'boxes' | 'l
   const move = <T extends Point>(point: T): T => ({ ...point, x: point.x + by.x, y: point.y + by.y });
   return {
     boxes: boxes.map(move),
-    lines: lines.map((line) => ({ ...line, points: line.points.map(move), label: line.label && move(line.label) })),
+    lines: lines.map((line) => ({
+      ...line,
+      points: line.points.map(move),
+      label: line.label && move(line.label),
+    })),
   };
 }
 
@@ -56,7 +60,9 @@ export function layOut(steps: Step[], open: Set<string>, direction: Direction, d
     const titled = isFork(step.kind);
     const parts: { branch: Branch; drawing: Drawing; y: number }[] = [];
     let height = CARD.height;
-    for (const branch of open.has(step.name) ? step.branches.filter((one) => titled || one.steps.length) : []) {
+    for (const branch of open.has(step.name)
+      ? step.branches.filter((one) => titled || one.steps.length)
+      : []) {
       const drawing = layOut(branch.steps, open, direction, depth + 1);
       height += titled ? TITLE_HEIGHT : PADDING;
       parts.push({ branch, drawing, y: height });
@@ -67,7 +73,12 @@ export function layOut(steps: Step[], open: Set<string>, direction: Direction, d
   }
 
   const sized = steps.map(inside);
-  const graph = new Graph({ multigraph: true }).setGraph({ rankdir: direction, nodesep: 26, ranksep: 44, edgesep: 14 });
+  const graph = new Graph({ multigraph: true }).setGraph({
+    rankdir: direction,
+    nodesep: 26,
+    ranksep: 44,
+    edgesep: 14,
+  });
   // Ids are places in the list, because a name may be any text, and may be repeated in a faulty definition.
   sized.forEach(({ width, height }, index) => graph.setNode(`n${index}`, { width, height }));
   const edges = steps.flatMap((step, to) =>
@@ -89,14 +100,27 @@ export function layOut(steps: Step[], open: Set<string>, direction: Direction, d
   };
   const lines = edges.map(({ id, edge, to, from, index, labelled }): Line => {
     const { points, x, y }: Point & { points: Point[] } = graph.edge(id);
-    return { edge, to, depth, points: [side(from, 1), ...points.slice(1, -1), side(index, -1)], label: labelled ? { x, y } : null };
+    return {
+      edge,
+      to,
+      depth,
+      points: [side(from, 1), ...points.slice(1, -1), side(index, -1)],
+      label: labelled ? { x, y } : null,
+    };
   });
   const boxes = sized.flatMap(({ step, parts, titled, width, height }, index): Box[] => {
     const [x, y] = [(centres[index]?.x ?? 0) - width / 2, (centres[index]?.y ?? 0) - height / 2];
-    const inner = parts.map((part) => moved(part.drawing, { x: x + (width - part.drawing.width) / 2, y: y + part.y }));
+    const inner = parts.map((part) =>
+      moved(part.drawing, { x: x + (width - part.drawing.width) / 2, y: y + part.y }),
+    );
     lines.push(...inner.flatMap((one) => one.lines));
-    const titles = titled ? parts.map((part) => ({ label: part.branch.label, y: part.y - TITLE_HEIGHT })) : [];
-    return [{ step, x, y, width, height, depth, titles, open: parts.length > 0 }, ...inner.flatMap((one) => one.boxes)];
+    const titles = titled
+      ? parts.map((part) => ({ label: part.branch.label, y: part.y - TITLE_HEIGHT }))
+      : [];
+    return [
+      { step, x, y, width, height, depth, titles, open: parts.length > 0 },
+      ...inner.flatMap((one) => one.boxes),
+    ];
   });
   const { width = 0, height = 0 }: Partial<Size> = graph.graph();
   return { width, height, boxes, lines };
@@ -109,7 +133,9 @@ export function curveThrough(points: Point[], direction: Direction): string {
       const from = points[index - 1];
       if (!from) return `M${x},${y}`;
       const [midX, midY] = [(from.x + x) / 2, (from.y + y) / 2];
-      return direction === 'LR' ? `C${midX},${from.y} ${midX},${y} ${x},${y}` : `C${from.x},${midY} ${x},${midY} ${x},${y}`;
+      return direction === 'LR'
+        ? `C${midX},${from.y} ${midX},${y} ${x},${y}`
+        : `C${from.x},${midY} ${x},${midY} ${x},${y}`;
     })
     .join(' ');
 }

@@ -42,7 +42,7 @@ test("a container reads what its own expressions name, not its steps'", () => {
   const [loop] = parsed([
     forEach('Each', {}, [inner], { items: expression("@activity('A').output.value") }),
   ]).steps;
-  expect(loop.reads).toEqual({ steps: ['A'], variables: [], errorsOf: [] });
+  expect(loop.reads).toMatchObject({ steps: ['A'], variables: [], errorsOf: [] });
   expect(loop.branches[0].steps[0].reads.errorsOf).toEqual(['B']);
 });
 

@@ -163,8 +163,15 @@ export function parseDefinition(properties: unknown): Definition {
   return { steps };
 }
 
-export const allSteps = (steps: Step[]): Step[] =>
-  steps.flatMap((step) => [step, ...step.branches.flatMap((branch) => allSteps(branch.steps))]);
+export function allSteps(steps: Step[]): Step[] {
+  const found: Step[] = [];
+  function add(step: Step) {
+    found.push(step);
+    for (const branch of step.branches) branch.steps.forEach(add);
+  }
+  steps.forEach(add);
+  return found;
+}
 
 /** Every list of sibling steps: the pipeline's own, then those inside its containers. */
 export const scopesOf = (steps: Step[]): Step[][] => [

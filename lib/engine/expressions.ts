@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { mapValues, uniq } from 'es-toolkit';
 import { isObject } from '@/lib/json';
 
 /** What a step's own expressions refer to. */
@@ -7,6 +7,8 @@ export interface Reads {
   variables: string[];
   /** Steps whose `error` is read with nothing to allow for there being none. */
   errorsOf: string[];
+  /** The same for `output`. */
+  outputsOf: string[];
 }
 
 /** The keys under which a container holds its steps. */
@@ -22,7 +24,7 @@ function expressionsIn(value: unknown): string[] {
 }
 
 export function readsOf(activity: unknown): Reads {
-  const reads: Reads = { steps: [], variables: [], errorsOf: [] };
+  const reads: Reads = { steps: [], variables: [], errorsOf: [], outputsOf: [] };
   for (const text of expressionsIn(activity)) {
     const uses = [...text.matchAll(ACTIVITY)].map(([, empty, step = '', before, field = '', after]) => ({
       step,
@@ -33,10 +35,11 @@ export function readsOf(activity: unknown): Reads {
     for (const { step, field } of uses) {
       reads.steps.push(step);
       if (field === 'error' && !checked.has(step)) reads.errorsOf.push(step);
+      if (field === 'output' && !checked.has(step)) reads.outputsOf.push(step);
     }
     for (const [, variable = ''] of text.matchAll(VARIABLE)) reads.variables.push(variable);
   }
-  return { steps: uniq(reads.steps), variables: uniq(reads.variables), errorsOf: uniq(reads.errorsOf) };
+  return mapValues(reads, uniq);
 }
 
 /** The text of a field that may be an expression. Null when it is only known at run time. */

@@ -35,6 +35,8 @@ export interface Ending {
   told: string[];
   /** Notifiers that an expression decides on. */
   maybeTold: string[];
+  /** Whether the pipeline's return value can tell its caller of the failure. */
+  returned: boolean;
   /** Steps that would have run. */
   lost: string[];
   /** Fail activities that make the run red. */
@@ -122,6 +124,7 @@ export function endingOf(model: Model, scenario: Scenario, without: Scenario): E
     handlers: [...run.ran].filter((name) => !calm.ran.has(name)),
     told: notifiers(aware).filter((name) => !maybeTold.includes(name) && !scenario.fail.includes(name)),
     maybeTold,
+    returned: aware.some(({ sets }) => sets === 'pipelineReturnValue'),
     lost: [...calm.ran].filter((name) => !run.ran.has(name)),
     thrownBy:
       run.status === 'Failed'

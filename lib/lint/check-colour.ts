@@ -1,4 +1,5 @@
 import type { Step } from '@/lib/engine/definition';
+import { play } from '@/lib/engine/simulate';
 import { isControl, isReadOnly } from '@/lib/engine/step-kinds';
 import type { Wired } from '@/lib/engine/wiring';
 import { describeLink, listNames } from '@/lib/engine/wording';
@@ -16,6 +17,20 @@ function hiddenFailure({ step, guards }: Wired, { endingOf }: Context) {
   return `If "${step.name}" fails, the run still succeeds: ${describeLink(hiding.link)} hides it.${silent}`;
 }
 
+/** A later step that reads an output which the failure took away, and whose own failure would make the run red. */
+function trippedReader({ step }: Wired, { model, endingOf }: Context): string | undefined {
+  const ending = endingOf(step.name);
+  if (!ending) return undefined;
+  const { scenario, run, lost } = ending;
+  // A copy reports its counts even when it fails.
+  const isMissing = (source: string) => (source === step.name ? step.kind !== 'copy' : lost.includes(source));
+  return [...run.ran].find(
+    (name) =>
+      model.wiring.get(name)?.step.reads.outputsOf.some(isMissing) &&
+      play(model.steps, { ...scenario, fail: [...scenario.fail, name] }).status === 'Failed',
+  );
+}
+
 const onlyReads = ({ kind, method, callsProcedure }: Step) => isReadOnly(kind, method) && !callsProcedure;
 
 const isPolling = ({ step, containers }: Wired) =>
@@ -26,8 +41,20 @@ export const colourChecks: Checks = {
   'swallows-failure'(wired, context) {
     const { step } = wired;
     const message = (step.throws || (doesWork(step) && !isPolling(wired))) && hiddenFailure(wired, context);
+    if (!message) return null;
+    if (context.endingOf(step.name)?.returned)
+      return {
+        message: `${message} Only a caller that checks the return value learns of it.`,
+        severity: 'warning',
+      };
+    const reader = trippedReader(wired, context);
+    if (reader)
+      return {
+        message: `${message} It is red only if "${reader}" then fails on reading the missing output.`,
+        severity: 'warning',
+      };
     // A read that may fail is often a probe, and a caught Fail activity is sometimes a way to leave a branch.
-    return !!message && { message, severity: onlyReads(step) || step.throws ? 'warning' : 'error' };
+    return { message, severity: onlyReads(step) || step.throws ? 'warning' : 'error' };
   },
 
   'swallows-reporting-failure'(wired, context) {

@@ -188,3 +188,21 @@ test('a finding is accepted by a reason in the description of its step or its co
   ])
     expect(reasons(body(description))).toEqual([[null, true]]);
 });
+
+test.each([
+  ['error', 'No notifier runs.', [work('A'), work('B', { A: 'Completed' })]],
+  [
+    'warning',
+    'red only if "B" then fails',
+    [work('A'), setVariable('B', { A: 'Completed' }, 'rows', expression("@activity('A').output.rows"))],
+  ],
+  [
+    'warning',
+    'checks the return value',
+    [work('A'), setVariable('B', { A: 'Failed' }, 'pipelineReturnValue', [{ key: 'ok', value: false }])],
+  ],
+])('a swallowed failure is a(n) %s that says: %s', (severity, words, activities) =>
+  expect(found('swallows-failure', activities)).toMatchObject([
+    { step: 'A', severity, message: expect.stringContaining(words) },
+  ]),
+);

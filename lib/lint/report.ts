@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import type { ValueNode } from '@humanwhocodes/momoa';
 import type { Runbook } from '@/lib/formats/facts';
 import { activityNodes, nodeAt, parseWithPositions } from '@/lib/formats/json-positions';
 import { lint } from './lint';
@@ -11,7 +11,10 @@ export function lintSources(
   runbooks: Runbook[] | null,
   ignored: Rule[],
 ) {
-  const treeOf = memoize(parseWithPositions);
+  // A file's pipelines come together, and keeping every file's tree doubles the time that parsing takes.
+  let last: { text: string; tree: ValueNode } | undefined;
+  const treeOf = (text: string) =>
+    (last = last?.text === text ? last : { text, tree: parseWithPositions(text) }).tree;
   return {
     pipelines: pipelines.map((pipeline) => {
       const found = lint(pipeline, runbooks).filter(({ rule }) => !ignored.includes(rule));
