@@ -16,6 +16,7 @@ export interface Check {
 export interface Connection<Settings> {
   /** With the secrets, decrypted. */
   settings: Settings;
+  db: Reader;
   clock: Clock;
   signal: AbortSignal;
 }
@@ -45,7 +46,6 @@ export interface Hint {
 
 export interface Sync<Settings> extends Connection<Settings> {
   sourceId: string;
-  db: Reader;
   everyMs: number;
   /** A person asked for this sync, so nothing should be put off as not yet due. */
   forced: boolean;

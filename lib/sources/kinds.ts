@@ -1,7 +1,9 @@
 import { badInput } from '@/lib/errors';
 import type { SourceKind } from './kind';
+import { deltaFolderSource, oneLakeSource } from './tables/delta';
+import { sqlSource } from './tables/sql';
 
-export const SOURCE_KINDS: SourceKind[] = [];
+export const SOURCE_KINDS: SourceKind[] = [sqlSource, oneLakeSource, deltaFolderSource];
 
 export function kindNamed(name: string): SourceKind {
   const kind = SOURCE_KINDS.find((candidate) => candidate.name === name);

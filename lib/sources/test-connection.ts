@@ -18,10 +18,10 @@ const Draft = z.object({
   settings: z.record(z.string(), z.unknown()),
 });
 
-async function runChecks(kind: SourceKind, settings: unknown, clock: Clock): Promise<Check[]> {
+async function runChecks(db: Reader, kind: SourceKind, settings: unknown, clock: Clock): Promise<Check[]> {
   const scrub = scrubber(kind, settings);
   const checks = await kind
-    .test({ settings, clock, signal: AbortSignal.timeout(PATIENCE_MS) })
+    .test({ settings, db, clock, signal: AbortSignal.timeout(PATIENCE_MS) })
     .catch((error: unknown): Check[] => [{ title: 'Connect', outcome: 'failed', detail: messageOf(error) }]);
   return checks.map((check) => ({ ...check, detail: scrub(check.detail) }));
 }
@@ -31,11 +31,16 @@ export async function testDraft(db: Reader, input: unknown, clock = systemClock)
   const draft = validate(Draft, input);
   const before = draft.id ? await findSource(db, draft.id) : undefined;
   const kind = kindNamed(before?.kind ?? draft.kind);
-  return runChecks(kind, acceptSettings(kind, draft.settings, { before, naming: 'label' }).settings, clock);
+  return runChecks(
+    db,
+    kind,
+    acceptSettings(kind, draft.settings, { before, naming: 'label' }).settings,
+    clock,
+  );
 }
 
 export async function testSource(db: Reader, id: string, clock = systemClock): Promise<Check[]> {
   const source = await findSource(db, id);
   const kind = kindNamed(source.kind);
-  return runChecks(kind, openSettings(kind, source), clock);
+  return runChecks(db, kind, openSettings(kind, source), clock);
 }

@@ -27,11 +27,13 @@ function explain(error: unknown): Error {
 export function lakeStore(
   { container, prefix, roots }: LakeAddress,
   credential: TokenCredential,
+  signal: AbortSignal,
 ): TableStore {
   const client = new ContainerClient(container, credential, {
     retryOptions: { retryDelayInMs: 500 },
     userAgentOptions: { userAgentPrefix: 'failpath' },
   });
+  const patience = () => AbortSignal.any([signal, AbortSignal.timeout(REQUEST_MS)]);
 
   return {
     roots,
@@ -40,7 +42,7 @@ export function lakeStore(
       const start = `${prefix}${folder}/`;
       const files: StoredFile[] = [];
       try {
-        const abortSignal = AbortSignal.timeout(REQUEST_MS);
+        const abortSignal = patience();
         for await (const item of client.listBlobsByHierarchy('/', { prefix: start, abortSignal })) {
           if (item.kind !== 'blob') continue;
           const { contentLength = 0, lastModified } = item.properties;
@@ -57,7 +59,7 @@ export function lakeStore(
         const { readableStreamBody } = await client
           .getBlobClient(prefix + path)
           .download(range?.start, range && range.end - range.start, {
-            abortSignal: AbortSignal.timeout(REQUEST_MS),
+            abortSignal: patience(),
           });
         return readableStreamBody ? await buffer(readableStreamBody) : Buffer.alloc(0);
       } catch (error) {

@@ -1,5 +1,5 @@
 import { badInput, messageOf } from '@/lib/errors';
-import { numberAt, textAt } from '@/lib/json';
+import { listAt, numberAt, textAt } from '@/lib/json';
 
 const INVALID_OBJECT = 208;
 const PERMISSION_DENIED = [229, 230];
@@ -13,7 +13,8 @@ function remedyFor(error: unknown): string {
     return "Allow this machine's address in the server's firewall.";
   if (code === 'ELOGIN')
     return "Check the database's name and the credential. In Fabric the identity needs the Viewer role in the workspace; in Azure SQL, a user in this database.";
-  if (code === 'EFEDAUTH') return 'Entra ID gave no token: check the tenant, the client id and the secret.';
+  // The driver puts the credential's own error after its own.
+  if (code === 'EFEDAUTH') return listAt(error, 'originalError', 'errors').slice(1).map(messageOf).join(' ');
   if (code === 'ETIMEOUT') return 'A paused database or capacity, or a firewall, can cause this.';
   if (code === 'ESOCKET') return "Check the server's name and port, and that this machine may reach it.";
   return '';

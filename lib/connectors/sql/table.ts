@@ -18,6 +18,7 @@ export interface SqlTable {
   columns: SqlColumn[];
   /** The first of the candidates whose type can say which rows are new. */
   orderedBy(candidates: (string | undefined)[]): SqlColumn | undefined;
+  sample(size: number): AsyncIterable<string[]>;
   /** Every row that `position` does not cover, as text, and the position to keep once they are stored. */
   read(
     order: SqlColumn | undefined,
@@ -58,6 +59,8 @@ export async function openSqlTable(connection: SqlConnection, table: string): Pr
       candidates
         .map((candidate) => columns.find(({ name }) => name === candidate))
         .find((column) => column && [...TIMES, ...INTEGERS].includes(column.type)),
+
+    sample: (size) => texts(select.replace('SELECT', `SELECT TOP (${size})`)),
 
     async read(order, position, now) {
       if (!order) return { rows: texts(select), next: null };

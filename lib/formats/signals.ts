@@ -1,0 +1,51 @@
+import { dig, listAt, textAt } from '@/lib/json';
+import { isGuid } from './fields';
+import { workspaceOf } from './mentions';
+
+/** Word that something happened to a run. It holds no steps or errors, so it only says where to look. */
+export interface Signal {
+  /** The workspace by name, Fabric id or Azure resource id, as far as the message says. */
+  workspaces: string[];
+  runId?: string;
+  itemId?: string;
+}
+
+const JOB_EVENT = /^Microsoft\.Fabric\.(JobEvents\.)?ItemJob/i;
+const JOB_SUBJECT = /^\/workspaces\/([^/]+)\/items\/([^/]+)\/jobs\/instances\/([^/]+)/i;
+
+const guid = (text = '') => (isGuid(text) ? text.toLowerCase() : undefined);
+
+function jobEvent(event: unknown): Signal[] {
+  const data = dig(event, 'data') ?? event;
+  const kind = textAt(data, 'itemKind');
+  if (kind && !/pipeline/i.test(kind)) return [];
+  const [, workspaceId, itemId, runId] = JOB_SUBJECT.exec(textAt(event, 'subject')) ?? [];
+  return [
+    {
+      workspaces: [guid(textAt(data, 'workspaceId') || workspaceId), textAt(data, 'workspaceName')].filter(
+        (known): known is string => !!known,
+      ),
+      itemId: guid(textAt(data, 'itemId') || itemId),
+      runId: guid(textAt(data, 'jobInstanceId') || runId),
+    },
+  ];
+}
+
+function monitorAlert(alert: unknown): Signal[] {
+  const essentials = dig(alert, 'data', 'essentials');
+  // "Resolved" means only that the metric went quiet.
+  if (/^resolved$/i.test(textAt(essentials, 'monitorCondition'))) return [];
+  const targets = listAt(essentials, 'alertTargetIDs').flatMap((target) => {
+    const { resourceId, workspace } = workspaceOf(String(target), undefined);
+    return resourceId && workspace ? [{ workspaces: [resourceId, workspace] }] : [];
+  });
+  // A log alert's target is the Log Analytics workspace, which says nothing of the factory.
+  return targets.length ? targets : [{ workspaces: [] }];
+}
+
+/** Reads a Fabric job event or an Azure Monitor alert. Empty if it needs no poll; null if it is neither. */
+export function signalsIn(message: unknown): Signal[] | null {
+  if (textAt(message, 'schemaId') === 'azureMonitorCommonAlertSchema') return monitorAlert(message);
+  const isEventData = textAt(message, 'jobInstanceId') && textAt(message, 'itemKind');
+  return JOB_EVENT.test(textAt(message, 'type')) || isEventData ? jobEvent(message) : null;
+}

@@ -1,0 +1,138 @@
+import { type Limit, spendTry } from '@/lib/auth/rate-limit';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import { MINUTE } from '@/lib/days';
+import type { Db, Reader, Tx } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import { UserError, badInput, isUserError } from '@/lib/errors';
+import { UNLINKED } from '@/lib/formats/facts';
+import { isGuid, messageText } from '@/lib/formats/fields';
+import { type LogFact, pushedEntry } from '@/lib/formats/pushed-entry';
+import { type Signal, signalsIn } from '@/lib/formats/signals';
+import { hashOf } from '@/lib/hash';
+import { listMappings } from '@/lib/imports/mappings';
+import { storeFacts } from '@/lib/ingest/store-facts';
+import { promptPoll } from '@/lib/sources/prompt';
+import { count } from '@/lib/words';
+import { type BoundWorkspace, boundWorkspace, workspacesOfRuns } from './workspace';
+
+export const PUSH_LIMITS = { bytes: 1024 ** 2, records: 1000, perMinute: 600 };
+
+/** Call it before the body is read, so that requests which turn out bad count too. */
+export function spendPush(db: Db, token: Actor, now: Date): Promise<void> {
+  const limit: Limit = { key: `ingest/${token.id}`, max: PUSH_LIMITS.perMinute, windowMs: MINUTE };
+  return spendTry(
+    db,
+    [limit],
+    now,
+    (wait) => `This token has made ${limit.max} requests in a minute. Try again in ${wait} s.`,
+  );
+}
+
+async function readBody(db: Reader, body: unknown) {
+  const records: unknown[] = Array.isArray(body) ? body : [body];
+  if (records.length > PUSH_LIMITS.records)
+    throw new UserError(
+      'too-large',
+      `Post at most ${count(PUSH_LIMITS.records)} entries at a time. Nothing was stored.`,
+    );
+  const saved = await listMappings(db);
+  const [facts, signals]: [LogFact[], Signal[]] = [[], []];
+  for (const [index, record] of records.entries()) {
+    try {
+      const found = signalsIn(record);
+      if (found) signals.push(...found);
+      else facts.push(pushedEntry(record, saved));
+    } catch (error) {
+      if (!isUserError(error)) throw error;
+      throw badInput(
+        `Entry ${index + 1} cannot be used: ${messageText(error.message, 400)}. Nothing was stored.`,
+      );
+    }
+  }
+  return { facts, signals };
+}
+
+/** Checks that everything is about the token's workspace. A token without one is bound by its first use. */
+async function confine(tx: Tx, actor: Actor, facts: LogFact[], signals: Signal[]): Promise<BoundWorkspace> {
+  const token = await tx.client.apiToken.findUnique({ where: { id: Number(actor.id) } });
+  if (!token) throw new UserError('signed-out', 'This token has been revoked.');
+  const ofRuns = await workspacesOfRuns(
+    tx,
+    facts.map(({ entry }) => entry.runId),
+  );
+  const named = [
+    ...facts.flatMap(({ mention }) => mention.workspace || mention.workspaceId || []),
+    ...signals.flatMap(({ workspaces }) => workspaces.at(-1) ?? []),
+  ];
+  const name = token.workspace || messageText([...ofRuns.values(), ...named].find(Boolean) ?? 'default', 200);
+  if (!token.workspace && (facts.length || named.length)) {
+    await tx.client.apiToken.update({ where: { id: token.id }, data: { workspace: name } });
+    await audit(tx, actor, 'token.bind', token.name, name);
+  }
+
+  const workspace = await boundWorkspace(tx, name);
+  const foreign =
+    [...ofRuns.values()].some(workspace.excludes) ||
+    facts.some(({ mention }) => workspace.excludes(mention.workspace || mention.workspaceId)) ||
+    signals.some(
+      ({ workspaces }) => !workspaces.some(workspace.includes) && workspaces.some(workspace.excludes),
+    );
+  if (foreign)
+    throw new UserError(
+      'forbidden',
+      `This token is for the workspace "${name}", and the request is about another. Nothing was stored.`,
+    );
+  return workspace;
+}
+
+/** Puts an entry in the token's workspace, whatever it said. Its time of arrival stays out of its key, so a repeat is known. */
+function placed({ mention, entry }: LogFact, name: string, now: Date): LogFact {
+  const [workspace, workspaceId] = isGuid(name) ? ['', name.toLowerCase()] : [name, ''];
+  const unlinked = entry.runId.startsWith(UNLINKED);
+  const key = unlinked ? hashOf(name.toLowerCase(), entry.key) : entry.key;
+  return {
+    kind: 'log',
+    mention: { ...mention, workspace, workspaceId },
+    entry: {
+      ...entry,
+      key,
+      runId: unlinked ? UNLINKED + key : entry.runId,
+      workspace: workspace.toLowerCase(),
+      loggedAt: entry.loggedAt ?? now,
+    },
+  };
+}
+
+/** Stores the log entries of a request, all or none, and has the runs that it speaks of polled. */
+export async function receivePush(db: Db, token: Actor, body: unknown, now: Date) {
+  const { facts, signals } = await readBody(db, body);
+  const { workspace, added } = await db.write(async (tx) => {
+    const workspace = await confine(tx, token, facts, signals);
+    const byKey = new Map(
+      facts.map((fact) => placed(fact, workspace.name, now)).map((fact) => [fact.entry.key, fact]),
+    );
+    const stored = await inChunks(byKey.keys(), (keys) =>
+      tx.client.logEntry.findMany({ where: { key: { in: keys } }, select: { key: true } }),
+    );
+    for (const { key } of stored) byKey.delete(key);
+    if (byKey.size) await storeFacts(tx, [...byKey.values()], 'live');
+    return { workspace, added: [...byKey.values()] };
+  });
+
+  const runIds = new Set(added.map(({ entry }) => entry.runId).filter(isGuid));
+  const prompts = [
+    ...signals.map(({ runId, itemId }) => ({ runId, itemId })),
+    ...[...runIds].map((runId) => ({ runId })),
+  ];
+  let polling = 0;
+  for (const prompt of prompts.slice(0, 50))
+    polling = Math.max(polling, await promptPoll(db, { ...prompt, workspace: workspace.name }, now));
+  return {
+    workspace: workspace.name,
+    added: added.length,
+    repeated: facts.length - added.length,
+    hints: signals.length,
+    sourcesPrompted: polling,
+  };
+}

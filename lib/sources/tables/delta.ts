@@ -1,0 +1,134 @@
+import { isAbsolute, resolve } from 'node:path';
+import { z } from 'zod';
+import { CREDENTIAL_FIELDS, credentialShape } from '@/lib/connectors/azure/credentials';
+import { checkSignIn, signIn } from '@/lib/connectors/azure/sign-in';
+import { folderStore } from '@/lib/connectors/delta/folder-store';
+import { lakeAddress } from '@/lib/connectors/delta/lake-address';
+import { lakeStore } from '@/lib/connectors/delta/lake-store';
+import { findLogSegment } from '@/lib/connectors/delta/log-files';
+import { DeltaPosition, filesSince, positionOf } from '@/lib/connectors/delta/position';
+import type { TableStore } from '@/lib/connectors/delta/store';
+import { openDeltaTable } from '@/lib/connectors/delta/table';
+import { plural } from '@/lib/words';
+import type { Connection, SourceKind, Sync } from '../kind';
+import { checkInTurn, describeReader, trySample } from './checks';
+import { readerFor } from './reader';
+import { READING_FIELDS, type Reading, readingShape } from './settings';
+import { positionFor, storeRows } from './store-rows';
+
+const testTable = (store: TableStore, { settings, db }: Connection<Reading>) =>
+  checkInTurn(async (step) => {
+    const segment = await step(
+      'Find the table',
+      () => findLogSegment(store),
+      ({ version }) => `Its newest version is ${version}.`,
+    );
+    const table = await step(
+      'Read its log',
+      () => openDeltaTable(store, segment),
+      ({ columns, files }) =>
+        `It has ${plural(columns.length, 'column')} and ${plural(files.length, 'data file')}.`,
+    );
+    const reader = await step(
+      'Recognise the columns',
+      () => readerFor(db, settings, table.columns),
+      describeReader,
+    );
+    await step(
+      'Read rows',
+      () => trySample(reader, table.rows(table.files.toReversed())),
+      (check) => check,
+    );
+  });
+
+const Seen = z.object({ stamp: z.string(), columns: z.array(z.string()) });
+
+async function syncTable(store: TableStore, sync: Sync<Reading>) {
+  const segment = await findLogSegment(store);
+  // Most syncs find no new commit, and then cost one listing.
+  const seen = Seen.safeParse(sync.cursors.get('log')).data;
+  if (seen?.stamp === segment.stamp && !sync.forced) {
+    const position = positionFor(sync, await readerFor(sync.db, sync.settings, seen.columns), DeltaPosition);
+    if (position?.version === segment.version) return;
+  }
+  const table = await openDeltaTable(store, segment);
+  const reader = await readerFor(sync.db, sync.settings, table.columns);
+  const files = filesSince(table, reader.isLog ? positionFor(sync, reader, DeltaPosition) : null);
+  await storeRows(sync, reader, table.rows(files), positionOf(table, sync.clock.now()));
+  await sync.store({ origin: 'live', cursors: { log: { stamp: segment.stamp, columns: table.columns } } });
+}
+
+const FolderSettings = z.object({
+  path: z
+    .string()
+    .trim()
+    .refine(isAbsolute, 'must be a full path')
+    .transform((path) => resolve(/* turbopackIgnore: true */ path)),
+  ...readingShape,
+});
+
+export const deltaFolderSource: SourceKind<z.infer<typeof FolderSettings>> = {
+  name: 'delta-folder',
+  label: 'Delta table in a folder',
+  description: 'A failure log or runbook table on a disk or share that the Failpath server can read.',
+  supplies: 'tables',
+  fields: [
+    {
+      name: 'path',
+      label: 'Folder',
+      required: true,
+      help: 'The folder on the Failpath server that holds _delta_log.',
+    },
+    ...READING_FIELDS,
+  ],
+  settings: FolderSettings,
+  hosts: () => [],
+  target: ({ path }) => path,
+  test: (connection) => testTable(folderStore(connection.settings.path), connection),
+  sync: (sync) => syncTable(folderStore(sync.settings.path), sync),
+};
+
+const LakeSettings = z.object({
+  address: z.string().transform((text, context) => {
+    const address = lakeAddress(text);
+    if (!address) context.addIssue("must be the table's ABFS path or https URL, with no SAS token");
+    return address ?? z.NEVER;
+  }),
+  ...credentialShape,
+  ...readingShape,
+});
+type LakeSettings = z.infer<typeof LakeSettings>;
+
+const storeAt = ({ settings, signal }: Connection<LakeSettings>) =>
+  lakeStore(settings.address, signIn(settings), signal);
+
+export const oneLakeSource: SourceKind<LakeSettings> = {
+  name: 'onelake',
+  label: 'Delta table on OneLake',
+  description:
+    'A failure log or runbook table in a Fabric lakehouse or warehouse, or in a storage account, read as files.',
+  supplies: 'tables',
+  fields: [
+    {
+      name: 'address',
+      label: 'Table address',
+      required: true,
+      placeholder: 'abfss://Sales@onelake.dfs.fabric.microsoft.com/Ops.Lakehouse/Tables/failures',
+      help: "The ABFS path or URL under the table's Properties.",
+    },
+    ...CREDENTIAL_FIELDS,
+    ...READING_FIELDS,
+  ],
+  settings: LakeSettings,
+  hosts: ({ address, authority }) => [new URL(address.container).host, authority],
+  target: ({ address }) => `${address.container}/${address.prefix}`,
+  async test(connection) {
+    const token = await checkSignIn(
+      connection.settings,
+      'https://storage.azure.com/.default',
+      connection.signal,
+    );
+    return [token, ...(token.outcome === 'failed' ? [] : await testTable(storeAt(connection), connection))];
+  },
+  sync: (sync) => syncTable(storeAt(sync), sync),
+};

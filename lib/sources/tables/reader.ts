@@ -1,0 +1,51 @@
+import type { Reader } from '@/lib/db';
+import { badInput } from '@/lib/errors';
+import { type Mapping, columnOf, indexIn, missingColumns } from '@/lib/formats/mapping';
+import { openTable } from '@/lib/formats/open-table';
+import { type TableRow, readTable } from '@/lib/formats/read-table';
+import { hashOf } from '@/lib/hash';
+import { getMapping, listMappings } from '@/lib/imports/mappings';
+import type { Reading } from './settings';
+
+export type Rows = AsyncIterable<unknown[]> | Iterable<unknown[]>;
+
+async function* numbered(rows: Rows): AsyncGenerator<TableRow> {
+  let line = 0;
+  for await (const values of rows) yield { line: ++line, values };
+}
+
+/** Settles how a table with these columns is read, by the same rules as for a file. */
+export async function readerFor(
+  db: Reader,
+  { mapping: name, workspace, timeZone, dateOrder }: Reading,
+  columns: string[],
+) {
+  const saved = await listMappings(db);
+  const mapping = name ? await getMapping(db, name) : undefined;
+  const missing = mapping ? missingColumns(mapping, columns) : [];
+  if (missing.length)
+    throw badInput(`The table lacks columns that the mapping names: ${missing.join(', ')}.`);
+
+  const options = { workspace, timeZone, dateOrder, mapping, saved };
+  const table = openTable(columns, options);
+  if (!table) {
+    throw badInput(
+      `The columns are not those of a failure log or runbooks that Failpath knows: ${columns.join(', ')}. Upload a few of its rows as a file, map the columns and save the mapping.`,
+    );
+  }
+
+  const columnFor = (field: keyof Mapping['columns']) => {
+    const source = table.logMapping?.columns[field];
+    return source && columns[indexIn(columns, columnOf(source))];
+  };
+  return {
+    format: table.format,
+    mapping: table.mapping,
+    isLog: !!table.logMapping,
+    columnFor,
+    /** Changes when the same rows would be read differently, and so have to be read again. */
+    fingerprint: hashOf(table.format, table.logMapping, workspace, timeZone, dateOrder),
+    read: (rows: Rows) => readTable(columns, numbered(rows), options),
+  };
+}
+export type TableReader = Awaited<ReturnType<typeof readerFor>>;
