@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { badInput } from '@/lib/errors';
+import { dig, isObject, listAt, textAt } from '@/lib/json';
+import { validate } from '@/lib/validate';
+import type { Fact, Mention } from './facts';
+import { nameOf, required } from './fields';
+import type { JsonFormat } from './json-format';
+import { mention } from './mentions';
+import { type Schedule, TimeOfDay, Weekday, ianaZone, scheduleTime } from './schedule';
+
+const WEEK_INDEXES = ['First', 'Second', 'Third', 'Fourth', 'Fifth'];
+
+const Configuration = z.object({
+  type: z.string(),
+  startDateTime: z.string(),
+  endDateTime: z.string().nullish(),
+  localTimeZoneId: z.string().default('UTC'),
+});
+
+const times = z.array(TimeOfDay).min(1).max(100);
+const Cron = z.object({ interval: z.coerce.number().int().min(1).max(5_270_400) });
+const Daily = z.object({ times });
+const Weekly = z.object({ times, weekdays: z.array(Weekday).min(1).max(7) });
+const Monthly = z.object({
+  times,
+  recurrence: z.number().int().min(1).max(12).default(1),
+  occurrence: z.union([
+    z.object({ dayOfMonth: z.number().int().min(1).max(31) }),
+    z.object({ weekIndex: z.enum(WEEK_INDEXES), weekday: Weekday }),
+  ]),
+});
+
+function ruleOf(type: string, configuration: unknown, zone: string): Schedule['rule'] {
+  const anyDay = { every: 1, weekdays: [], monthDays: [] };
+  switch (type) {
+    case 'Cron':
+      return { unit: 'minute', every: validate(Cron, configuration).interval, offsets: [0], floats: zone !== 'UTC' };
+    case 'Daily':
+      return { ...anyDay, unit: 'day', ...validate(Daily, configuration) };
+    case 'Weekly': {
+      const { times, weekdays } = validate(Weekly, configuration);
+      return { ...anyDay, unit: 'week', times, weekdays: weekdays.map((day) => ({ day, nth: null })) };
+    }
+    case 'Monthly': {
+      const { times, recurrence, occurrence } = validate(Monthly, configuration);
+      const days =
+        'dayOfMonth' in occurrence
+          ? { monthDays: [occurrence.dayOfMonth] }
+          : { weekdays: [{ day: occurrence.weekday, nth: WEEK_INDEXES.indexOf(occurrence.weekIndex) + 1 }] };
+      return { ...anyDay, unit: 'month', every: recurrence, times, ...days };
+    }
+    default:
+      return null;
+  }
+}
+
+function scheduleOf(entry: unknown): Schedule {
+  const configuration = dig(entry, 'configuration');
+  const { type, startDateTime, endDateTime, localTimeZoneId } = validate(Configuration, configuration);
+  const zone = ianaZone(localTimeZoneId);
+  // Its start and end may be meant in UTC or in its zone, so only the stretch that both readings share counts.
+  const readings = (text?: string | null) => ['UTC', zone].flatMap((one) => scheduleTime(text, one) ?? []);
+  const [starts, ends] = [readings(startDateTime), readings(endDateTime)];
+  required(starts.length, 'startDateTime');
+  return {
+    enabled: dig(entry, 'enabled') === true,
+    zone,
+    startsAt: Math.max(...starts),
+    endsAt: ends.length ? Math.min(...ends) : null,
+    rule: ruleOf(type, configuration, zone),
+  };
+}
+
+/** All the schedules that one Fabric pipeline has. An empty list says that it has none. */
+export function fabricSchedulesFact(entries: unknown[], pipeline: Partial<Mention>, seenAt: Date): Fact {
+  const owner = mention('definition', { ...pipeline, service: 'fabric' });
+  const schedules = entries.map((entry) => ({ mention: owner, trigger: '', schedule: scheduleOf(entry) }));
+  return { kind: 'schedules', of: { pipeline: owner }, seenAt, schedules };
+}
+
+/** The `.schedules` file that Git keeps beside a definition. */
+export const fabricSchedules: JsonFormat = {
+  name: 'schedules',
+  recognises: (record) =>
+    /\/schedules\//.test(textAt(record, '$schema')) ||
+    (Array.isArray(record.schedules) && record.schedules.every((entry) => isObject(dig(entry, 'configuration')))),
+  read(record, { workspace, seenAt, pipelineName }) {
+    if (!pipelineName)
+      throw badInput('schedules do not name their pipeline: import the NAME.DataPipeline folder that holds this .schedules file');
+    return fabricSchedulesFact(listAt(record, 'schedules'), { workspace, name: nameOf(pipelineName) }, seenAt);
+  },
+};
