@@ -1,0 +1,112 @@
+import { HOUR } from '@/lib/days';
+import type { Schedule } from '@/lib/formats/schedule';
+import { plural } from '@/lib/words';
+import { type Due, dueTimes, firingTimes } from './due-times';
+import type { ScheduleInForce } from './schedules-in-force';
+import { NO_STEP } from './types';
+import { type Lapse, momentText } from './unreported';
+
+export interface Period {
+  from: number;
+  to: number;
+}
+
+export interface RunTimes {
+  startedAt: number;
+  /** Null unless it succeeded or failed. */
+  finishedAt: number | null;
+}
+
+export interface Deadline {
+  id: number;
+  time: number;
+  zone: string;
+  weekdays: number[];
+  withinHours: number;
+  declaredAt: Date;
+}
+
+/** What is known of one pipeline over the stretch that is being judged. */
+export interface Watched extends Period {
+  /** In order of start. */
+  runs: RunTimes[];
+  seen: Period[];
+  teamZone: string;
+}
+
+// A schedule that fires every minute would otherwise add thousands of occurrences for each day that it is broken.
+const MOST_MISSES = 500;
+
+/** Periods that touch, joined. */
+export function joinPeriods(periods: Period[]): Period[] {
+  const joined: Period[] = [];
+  for (const { from, to } of periods.toSorted((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else joined.push({ from, to });
+  }
+  return joined;
+}
+
+const wasSeen = (seen: Period[], from: number, to: number) => seen.some((period) => period.from <= from && to <= period.to);
+
+function isAnswered({ from, until }: Due, runs: RunTimes[]): boolean {
+  let [low, high] = [0, runs.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((runs[middle]?.startedAt ?? 0) < from) low = middle + 1;
+    else high = middle;
+  }
+  return (runs[low]?.startedAt ?? Infinity) <= until;
+}
+
+const lapse = (signature: string, after: number, at: number, message: string): Lapse => ({
+  kind: 'overdue',
+  runId: '',
+  step: NO_STEP,
+  stepType: '',
+  signature,
+  runStartedAt: new Date(after),
+  failedAt: new Date(at),
+  message,
+  items: [],
+});
+
+export const NEVER_STARTED = 'overdue: never started';
+
+export function missedStarts(schedule: ScheduleInForce, { from, to, runs, seen, teamZone }: Watched): Lapse[] {
+  if (!schedule.enabled) return [];
+  const dues = dueTimes(schedule, schedule.changed ? Math.max(from, schedule.since) : from, to).filter((due) => wasSeen(seen, due.from, due.until));
+  // Before it was first seen, a schedule is believed only from the last time that a run bore it out.
+  const believedFrom = dues.findLast((due) => due.at < schedule.since && isAnswered(due, runs))?.at ?? schedule.since;
+  const by = schedule.trigger ? `the trigger ${schedule.trigger}` : 'its schedule';
+  return dues
+    .filter((due) => due.at >= believedFrom && !isAnswered(due, runs))
+    .slice(-MOST_MISSES)
+    .map(({ at }) => lapse(NEVER_STARTED, at, at, `No run started when one was due on ${momentText(at, teamZone)}, by ${by}.`));
+}
+
+export const deadlineAsSchedule = ({ time, zone, weekdays, declaredAt }: Deadline): Schedule => ({
+  enabled: true,
+  zone,
+  startsAt: declaredAt.getTime(),
+  endsAt: null,
+  rule: { unit: 'week', every: 1, times: [time], weekdays: weekdays.map((day) => ({ day, nth: null })), monthDays: [] },
+});
+
+export const MISSED_DEADLINE = 'overdue: missed its deadline';
+
+/** A run that failed in time meets a deadline: its failure is an incident of its own. */
+export function missedDeadlines(deadline: Deadline, { from, to, runs, seen }: Watched): Lapse[] {
+  return [...firingTimes(deadlineAsSchedule(deadline), from, to)].flatMap((at) => {
+    const opens = at - deadline.withinHours * HOUR;
+    if (!wasSeen(seen, opens, at)) return [];
+    if (runs.some(({ finishedAt }) => finishedAt !== null && finishedAt > opens && finishedAt <= at)) return [];
+    const late = runs.findLast(({ startedAt, finishedAt }) => startedAt <= at && (finishedAt ?? startedAt) > opens);
+    const why = late
+      ? `The run that started on ${momentText(late.startedAt, deadline.zone)} had not finished.`
+      : `No run started in the ${plural(deadline.withinHours, 'hour')} before it.`;
+    const after = Math.min(opens, (late?.startedAt ?? Infinity) - 1);
+    return [lapse(MISSED_DEADLINE, after, at, `Missed its deadline of ${momentText(at, deadline.zone)}. ${why}`)];
+  });
+}
