@@ -14,6 +14,13 @@ function asStored(fact: Fact): object[] {
   if (fact.kind === 'full-listing') return [];
   if (fact.kind === 'runbook') return [fact.runbook];
   if (fact.kind === 'control') return [fact.row];
+  if (fact.kind === 'seen-in-full') return [{ scope: fact.scope, from: fact.from, to: fact.to }];
+  if (fact.kind === 'schedules')
+    return fact.schedules.map(({ mention, trigger, schedule }) => ({
+      pipeline: mention.name,
+      trigger,
+      ...schedule,
+    }));
   const { name, itemId, workspace, workspaceId } = fact.mention;
   const pipeline = { pipeline: name || itemId, workspace: workspace || workspaceId };
   if (fact.kind === 'pipeline') return [{ ...pipeline, itemId }];

@@ -13,7 +13,8 @@ export interface Due {
   until: number;
 }
 
-const clocksChange = (from: number, to: number, zone: string) => inZone(from, zone).offset !== inZone(to, zone).offset;
+const clocksChange = (from: number, to: number, zone: string) =>
+  inZone(from, zone).offset !== inZone(to, zone).offset;
 
 function* intervalTimes({ startsAt }: Schedule, { every, offsets }: IntervalRule, from: number, to: number) {
   const step = every * MINUTE;
@@ -23,7 +24,11 @@ function* intervalTimes({ startsAt }: Schedule, { every, offsets }: IntervalRule
     for (const offset of sorted) yield base + offset;
 }
 
-function isDueOn(day: DateTime, start: DateTime, { unit, every, weekdays, monthDays }: CalendarRule): boolean {
+function isDueOn(
+  day: DateTime,
+  start: DateTime,
+  { unit, every, weekdays, monthDays }: CalendarRule,
+): boolean {
   // Both are midnights in UTC that stand for calendar days, so every day is 24 hours long.
   if (day.startOf(unit).diff(start.startOf(unit), unit).as(unit) % every) return false;
   const fromEnd = day.day - day.endOf('month').day - 1;
@@ -41,7 +46,8 @@ function* calendarTimes({ startsAt, zone }: Schedule, rule: CalendarRule, from: 
   const times = [...new Set(rule.times)].sort((a, b) => a - b);
   for (let day = dayOf(from); day <= last; day = day.plus({ days: 1 })) {
     if (!isDueOn(day, start, rule)) continue;
-    for (const minutes of times) yield day.plus({ minutes }).setZone(zone, { keepLocalTime: true }).toMillis();
+    for (const minutes of times)
+      yield day.plus({ minutes }).setZone(zone, { keepLocalTime: true }).toMillis();
   }
 }
 
@@ -50,7 +56,10 @@ export function* firingTimes(schedule: Schedule, from: number, to: number): Gene
   const { rule, startsAt, endsAt } = schedule;
   const [first, last] = [Math.max(from, startsAt), Math.min(to, endsAt ?? to)];
   if (!rule || first > last) return;
-  const times = rule.unit === 'minute' ? intervalTimes(schedule, rule, first, last) : calendarTimes(schedule, rule, first, last);
+  const times =
+    rule.unit === 'minute'
+      ? intervalTimes(schedule, rule, first, last)
+      : calendarTimes(schedule, rule, first, last);
   for (const time of times) if (time >= first && time <= last) yield time;
 }
 
@@ -65,7 +74,9 @@ function dueAt(at: number, { rule, zone }: Schedule): Due[] {
   if (zone === 'UTC' || !clocksChange(at - HOUR, at + HOUR, zone)) return [due];
   // Neither service says what it does with a time that the clocks skip or repeat.
   const { hour, minute } = inZone(at, zone);
-  return rule?.times.includes(hour * 60 + minute) ? [{ at, from: due.from - HOUR, until: due.until + HOUR }] : [];
+  return rule?.times.includes(hour * 60 + minute)
+    ? [{ at, from: due.from - HOUR, until: due.until + HOUR }]
+    : [];
 }
 
 export const dueTimes = (schedule: Schedule, from: number, to: number): Due[] =>

@@ -51,7 +51,11 @@ function againstHistory(series: Seen[], isOdd: (load: Load) => boolean): Odd[] {
 
 const forItems = (odd: Odd[]) => {
   const [first] = odd;
-  return odd.length > 1 ? ` for ${plural(odd.length, 'item')}` : first?.load[0] ? ` for ${first.load[0]}` : '';
+  return odd.length > 1
+    ? ` for ${plural(odd.length, 'item')}`
+    : first?.load[0]
+      ? ` for ${first.load[0]}`
+      : '';
 };
 
 const loadsBefore = (odd: Odd[]) => plural(Math.min(...odd.map(({ before }) => before.length)), 'load');
@@ -69,7 +73,10 @@ const ODDITIES = [
     signature: 'empty-load: skipped rows',
     isOdd: ([, , skipped]: Load) => skipped > 0,
     describe: (odd: Odd[]) =>
-      `Succeeded, but skipped ${plural(sumBy(odd, ({ load }) => load[2]), 'row')}${forItems(odd)}. None of the ${loadsBefore(odd)} before skipped any.`,
+      `Succeeded, but skipped ${plural(
+        sumBy(odd, ({ load }) => load[2]),
+        'row',
+      )}${forItems(odd)}. None of the ${loadsBefore(odd)} before skipped any.`,
   },
 ];
 
@@ -80,18 +87,21 @@ export function emptyLoads(results: StepLoads[]): Lapse[] {
     .flatMap((of) => of.loads.map((load) => ({ of, at: of.runStartedAt.getTime(), load })));
   const byItem = [...groupInto(seen, ({ load }) => load[0]).values()];
   return ODDITIES.flatMap(({ signature, isOdd, describe }) =>
-    [...groupInto(byItem.flatMap((series) => againstHistory(series, isOdd)), ({ of }) => of)].map(
-      ([{ runId, step, type, runStartedAt, startedAt }, odd]): Lapse => ({
-        kind: 'empty-load',
-        runId,
-        step,
-        stepType: type,
-        signature,
-        runStartedAt,
-        failedAt: startedAt,
-        message: describe(odd),
-        items: odd.flatMap(({ load }) => load[0] || []).sort(),
-      }),
-    ),
+    [
+      ...groupInto(
+        byItem.flatMap((series) => againstHistory(series, isOdd)),
+        ({ of }) => of,
+      ),
+    ].map(([{ runId, step, type, runStartedAt, startedAt }, odd]): Lapse => ({
+      kind: 'empty-load',
+      runId,
+      step,
+      stepType: type,
+      signature,
+      runStartedAt,
+      failedAt: startedAt,
+      message: describe(odd),
+      items: odd.flatMap(({ load }) => load[0] || []).sort(),
+    })),
   );
 }

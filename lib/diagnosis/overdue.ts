@@ -48,7 +48,8 @@ export function joinPeriods(periods: Period[]): Period[] {
   return joined;
 }
 
-const wasSeen = (seen: Period[], from: number, to: number) => seen.some((period) => period.from <= from && to <= period.to);
+const wasSeen = (seen: Period[], from: number, to: number) =>
+  seen.some((period) => period.from <= from && to <= period.to);
 
 function isAnswered({ from, until }: Due, runs: RunTimes[]): boolean {
   let [low, high] = [0, runs.length];
@@ -74,16 +75,29 @@ const lapse = (signature: string, after: number, at: number, message: string): L
 
 export const NEVER_STARTED = 'overdue: never started';
 
-export function missedStarts(schedule: ScheduleInForce, { from, to, runs, seen, teamZone }: Watched): Lapse[] {
+export function missedStarts(
+  schedule: ScheduleInForce,
+  { from, to, runs, seen, teamZone }: Watched,
+): Lapse[] {
   if (!schedule.enabled) return [];
-  const dues = dueTimes(schedule, schedule.changed ? Math.max(from, schedule.since) : from, to).filter((due) => wasSeen(seen, due.from, due.until));
+  const dues = dueTimes(schedule, schedule.changed ? Math.max(from, schedule.since) : from, to).filter(
+    (due) => wasSeen(seen, due.from, due.until),
+  );
   // Before it was first seen, a schedule is believed only from the last time that a run bore it out.
-  const believedFrom = dues.findLast((due) => due.at < schedule.since && isAnswered(due, runs))?.at ?? schedule.since;
+  const believedFrom =
+    dues.findLast((due) => due.at < schedule.since && isAnswered(due, runs))?.at ?? schedule.since;
   const by = schedule.trigger ? `the trigger ${schedule.trigger}` : 'its schedule';
   return dues
     .filter((due) => due.at >= believedFrom && !isAnswered(due, runs))
     .slice(-MOST_MISSES)
-    .map(({ at }) => lapse(NEVER_STARTED, at, at, `No run started when one was due on ${momentText(at, teamZone)}, by ${by}.`));
+    .map(({ at }) =>
+      lapse(
+        NEVER_STARTED,
+        at,
+        at,
+        `No run started when one was due on ${momentText(at, teamZone)}, by ${by}.`,
+      ),
+    );
 }
 
 export const deadlineAsSchedule = ({ time, zone, weekdays, declaredAt }: Deadline): Schedule => ({
@@ -91,7 +105,13 @@ export const deadlineAsSchedule = ({ time, zone, weekdays, declaredAt }: Deadlin
   zone,
   startsAt: declaredAt.getTime(),
   endsAt: null,
-  rule: { unit: 'week', every: 1, times: [time], weekdays: weekdays.map((day) => ({ day, nth: null })), monthDays: [] },
+  rule: {
+    unit: 'week',
+    every: 1,
+    times: [time],
+    weekdays: weekdays.map((day) => ({ day, nth: null })),
+    monthDays: [],
+  },
 });
 
 export const MISSED_DEADLINE = 'overdue: missed its deadline';
@@ -101,12 +121,17 @@ export function missedDeadlines(deadline: Deadline, { from, to, runs, seen }: Wa
   return [...firingTimes(deadlineAsSchedule(deadline), from, to)].flatMap((at) => {
     const opens = at - deadline.withinHours * HOUR;
     if (!wasSeen(seen, opens, at)) return [];
-    if (runs.some(({ finishedAt }) => finishedAt !== null && finishedAt > opens && finishedAt <= at)) return [];
-    const late = runs.findLast(({ startedAt, finishedAt }) => startedAt <= at && (finishedAt ?? startedAt) > opens);
+    if (runs.some(({ finishedAt }) => finishedAt !== null && finishedAt > opens && finishedAt <= at))
+      return [];
+    const late = runs.findLast(
+      ({ startedAt, finishedAt }) => startedAt <= at && (finishedAt ?? startedAt) > opens,
+    );
     const why = late
       ? `The run that started on ${momentText(late.startedAt, deadline.zone)} had not finished.`
       : `No run started in the ${plural(deadline.withinHours, 'hour')} before it.`;
     const after = Math.min(opens, (late?.startedAt ?? Infinity) - 1);
-    return [lapse(MISSED_DEADLINE, after, at, `Missed its deadline of ${momentText(at, deadline.zone)}. ${why}`)];
+    return [
+      lapse(MISSED_DEADLINE, after, at, `Missed its deadline of ${momentText(at, deadline.zone)}. ${why}`),
+    ];
   });
 }

@@ -21,14 +21,24 @@ export interface ScheduleInForce extends Schedule {
 }
 
 /** A pipeline's schedules as last seen. Of the lists that could hold a schedule, the newest decides. */
-export function schedulesInForce(all: Sighting[], mentionKeys: string[], workspace: string): ScheduleInForce[] {
-  const own = ({ schedules }: Sighting) => schedules.filter(({ mentionKey }) => mentionKeys.includes(mentionKey));
-  const scopes = new Set([...mentionKeys, workspace.toLowerCase(), ...all.filter((one) => own(one).length).map(({ scope }) => scope)]);
+export function schedulesInForce(
+  all: Sighting[],
+  mentionKeys: string[],
+  workspace: string,
+): ScheduleInForce[] {
+  const own = ({ schedules }: Sighting) =>
+    schedules.filter(({ mentionKey }) => mentionKeys.includes(mentionKey));
+  const scopes = new Set([
+    ...mentionKeys,
+    workspace.toLowerCase(),
+    ...all.filter((one) => own(one).length).map(({ scope }) => scope),
+  ]);
   const sightings = all.filter(({ scope }) => scopes.has(scope)).sort((a, b) => (a.hash < b.hash ? -1 : 1));
 
   return uniqBy(sightings.flatMap(own), ({ trigger }) => trigger).flatMap(({ trigger }) => {
     const lists = sightings.filter((one) => !one.trigger || one.trigger === trigger);
-    const listedIn = (sighting: Sighting) => own(sighting).flatMap((one) => (one.trigger === trigger ? [one.schedule] : []));
+    const listedIn = (sighting: Sighting) =>
+      own(sighting).flatMap((one) => (one.trigger === trigger ? [one.schedule] : []));
     const newest = maxBy(lists, ({ lastSeenAt }) => lastSeenAt.getTime());
     return (newest ? listedIn(newest) : []).map((schedule) => {
       const holds = (sighting: Sighting) => listedIn(sighting).some((other) => isEqual(other, schedule));
@@ -39,7 +49,9 @@ export function schedulesInForce(all: Sighting[], mentionKeys: string[], workspa
         trigger,
         since: Math.max(firstSeen, ...others.map(({ lastSeenAt }) => lastSeenAt.getTime())),
         changed: others.length > 0,
-        wasEnabled: others.flatMap(listedIn).some((other) => other.enabled && isEqual(other.rule, schedule.rule)),
+        wasEnabled: others
+          .flatMap(listedIn)
+          .some((other) => other.enabled && isEqual(other.rule, schedule.rule)),
       };
     });
   });

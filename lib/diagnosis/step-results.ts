@@ -6,6 +6,7 @@ import { thin } from './durations';
 import { type Failure, failuresBefore, mayBeHandler } from './failures';
 import { type Item, hasFailed, hasRun } from './items';
 import type { Layout } from './layout';
+import { loadsOf } from './loads';
 import { isTimedOut, limitOf, serviceSaysTimedOut } from './timeouts';
 import type { Child, Role, RunCause, RunFacts, StepResult } from './types';
 import { addUsage, usageOf } from './usage';
@@ -91,6 +92,7 @@ function resultOf(first: Item, inputs: Inputs): StepResult {
       ),
     ),
     ...retries,
+    ...loadsOf(items),
   };
 }
 
@@ -115,6 +117,7 @@ function rowlessResult(step: string, blamed: RunCause[], { layout }: Inputs): St
     longestMs: null,
     wastedUsage: null,
     durations: [],
+    ...loadsOf([]),
   };
   const { stepType: type, failedAt: startedAt } = first.cause;
   return [

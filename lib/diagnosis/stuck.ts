@@ -32,7 +32,8 @@ const MIN_SAMPLES = 5;
 const LEAST_EXCESS = 30 * MINUTE;
 
 function stuckAt({ startedAt, usual }: Going): number {
-  if (!usual || usual.samples < MIN_SAMPLES || usual.medianMs === null || usual.p95Ms === null) return Infinity;
+  if (!usual || usual.samples < MIN_SAMPLES || usual.medianMs === null || usual.p95Ms === null)
+    return Infinity;
   return startedAt + Math.ceil(Math.max(3 * usual.medianMs, 1.5 * usual.p95Ms, usual.p95Ms + LEAST_EXCESS));
 }
 

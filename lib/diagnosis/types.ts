@@ -103,7 +103,13 @@ export interface StepResult {
   rescued: number;
   wastedMs: number;
   wastedUsage: Usage | null;
+  /** Null unless it copied, and said how many rows. */
+  loads: Load[] | null;
+  oddLoad: boolean;
 }
+
+/** What a copy that succeeded moved for one item. The item is empty where it has no name. */
+export type Load = [item: string, copied: number, skipped: number];
 
 export interface Diagnosis {
   id: string;

@@ -5,7 +5,8 @@ import { inZone } from '@/lib/formats/schedule';
 export const UNREPORTED_KINDS = ['overdue', 'stuck', 'cancelled', 'empty-load'] as const;
 export type UnreportedKind = (typeof UNREPORTED_KINDS)[number];
 
-export const isUnreported = (kind: string): kind is UnreportedKind => UNREPORTED_KINDS.some((one) => one === kind);
+export const isUnreported = (kind: string): kind is UnreportedKind =>
+  UNREPORTED_KINDS.some((one) => one === kind);
 
 /** What a runbook's `error_code` matches. */
 export const UNREPORTED_CODES: Record<UnreportedKind, string> = {

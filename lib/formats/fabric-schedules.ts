@@ -34,7 +34,12 @@ function ruleOf(type: string, configuration: unknown, zone: string): Schedule['r
   const anyDay = { every: 1, weekdays: [], monthDays: [] };
   switch (type) {
     case 'Cron':
-      return { unit: 'minute', every: validate(Cron, configuration).interval, offsets: [0], floats: zone !== 'UTC' };
+      return {
+        unit: 'minute',
+        every: validate(Cron, configuration).interval,
+        offsets: [0],
+        floats: zone !== 'UTC',
+      };
     case 'Daily':
       return { ...anyDay, unit: 'day', ...validate(Daily, configuration) };
     case 'Weekly': {
@@ -83,10 +88,17 @@ export const fabricSchedules: JsonFormat = {
   name: 'schedules',
   recognises: (record) =>
     /\/schedules\//.test(textAt(record, '$schema')) ||
-    (Array.isArray(record.schedules) && record.schedules.every((entry) => isObject(dig(entry, 'configuration')))),
+    (Array.isArray(record.schedules) &&
+      record.schedules.every((entry) => isObject(dig(entry, 'configuration')))),
   read(record, { workspace, seenAt, pipelineName }) {
     if (!pipelineName)
-      throw badInput('schedules do not name their pipeline: import the NAME.DataPipeline folder that holds this .schedules file');
-    return fabricSchedulesFact(listAt(record, 'schedules'), { workspace, name: nameOf(pipelineName) }, seenAt);
+      throw badInput(
+        'schedules do not name their pipeline: import the NAME.DataPipeline folder that holds this .schedules file',
+      );
+    return fabricSchedulesFact(
+      listAt(record, 'schedules'),
+      { workspace, name: nameOf(pipelineName) },
+      seenAt,
+    );
   },
 };

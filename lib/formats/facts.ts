@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/json';
+import type { Schedule } from './schedule';
 
 export type Service = 'fabric' | 'adf' | 'synapse' | '';
 
@@ -97,6 +98,16 @@ export interface ControlRow {
   item: string;
 }
 
+export interface ListedSchedule {
+  mention: Mention;
+  /** Empty for Fabric, whose schedules have no names. */
+  trigger: string;
+  schedule: Schedule;
+}
+
+/** What a list of schedules is the whole of. With no trigger named, it is all of a workspace's. */
+type ScheduleScope = { pipeline: Mention } | { workspace: string; trigger: string };
+
 export const RERUN_RULES = ['', 'safe', 'unsafe', 'fix-first'] as const;
 
 export interface Runbook {
@@ -117,6 +128,9 @@ export type Fact =
   | { kind: 'run'; mention: Mention; run: Run; updatedAt: Date | null }
   | { kind: 'attempt'; mention: Mention; attempt: Attempt }
   | { kind: 'full-listing'; runId: string }
+  | { kind: 'schedules'; of: ScheduleScope; seenAt: Date; schedules: ListedSchedule[] }
+  /** Every run that started in the period is stored, as it stood at `to`. The scope is a Fabric item id or a workspace's name. */
+  | { kind: 'seen-in-full'; scope: string; from: Date; to: Date }
   | { kind: 'log'; mention: Mention; entry: LogEntry }
   | { kind: 'control'; row: ControlRow }
   | { kind: 'runbook'; runbook: Runbook };

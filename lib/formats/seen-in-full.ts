@@ -17,8 +17,15 @@ export const seenInFull: JsonFormat = {
     const [from, to] = [timeAt('from'), timeAt('to')];
     if (from >= to) throw badInput('seenInFull.from must be before seenInFull.to');
     if (to.getTime() > context.seenAt.getTime() + SLACK_MS)
-      throw badInput('seenInFull.to is later than the file was written, so that period cannot have been seen');
+      throw badInput(
+        'seenInFull.to is later than the file was written, so that period cannot have been seen',
+      );
     const scope = context.workspace || nameOf(field('workspace'));
-    return { kind: 'seen-in-full', scope: required(scope, 'seenInFull.workspace (or --workspace)'), from, to };
+    return {
+      kind: 'seen-in-full',
+      scope: required(scope, 'seenInFull.workspace (or --workspace)'),
+      from,
+      to,
+    };
   },
 };

@@ -11,7 +11,10 @@ import { mention, workspaceOf } from './mentions';
 import { type Schedule, Weekday, ianaZone, inZone, scheduleTime } from './schedule';
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
-  z.preprocess((value) => (value === null || value === undefined ? [] : [value].flat()), z.array(item).max(100));
+  z.preprocess(
+    (value) => (value === null || value === undefined ? [] : [value].flat()),
+    z.array(item).max(100),
+  );
 
 const whole = (least: number, most: number) => z.coerce.number().int().min(least).max(most);
 
@@ -38,7 +41,11 @@ const MINUTES_IN: Record<string, number> = { minute: 1, hour: 60 };
 const orElse = <Item>(given: Item[] | undefined, otherwise: Item) => (given?.length ? given : [otherwise]);
 
 /** What the `schedule` part leaves out comes from the start time. */
-function ruleOf({ frequency: unit, interval: every, schedule }: Recurrence, startsAt: number, zone: string): Schedule['rule'] {
+function ruleOf(
+  { frequency: unit, interval: every, schedule }: Recurrence,
+  startsAt: number,
+  zone: string,
+): Schedule['rule'] {
   const start = inZone(startsAt, zone);
   const minutes = orElse(schedule?.minutes, start.minute);
   if (unit === 'minute' || unit === 'hour') {
@@ -47,13 +54,20 @@ function ruleOf({ frequency: unit, interval: every, schedule }: Recurrence, star
     return { unit: 'minute', every: every * (MINUTES_IN[unit] ?? 1), offsets, floats: false };
   }
   // With minutes alone the service may fire every hour. The start's hour is due on either reading.
-  const times = orElse(schedule?.hours, start.hour).flatMap((hour) => minutes.map((minute) => hour * 60 + minute));
+  const times = orElse(schedule?.hours, start.hour).flatMap((hour) =>
+    minutes.map((minute) => hour * 60 + minute),
+  );
   const anyDay = { every, times, weekdays: [], monthDays: [] };
   if (unit === 'day') return { ...anyDay, unit };
   if (unit === 'week')
-    return { ...anyDay, unit, weekdays: orElse(schedule?.weekDays, start.weekday).map((day) => ({ day, nth: null })) };
+    return {
+      ...anyDay,
+      unit,
+      weekdays: orElse(schedule?.weekDays, start.weekday).map((day) => ({ day, nth: null })),
+    };
   if (unit !== 'month') return null;
-  const weekdays = schedule?.monthlyOccurrences.map(({ day, occurrence }) => ({ day, nth: occurrence ?? null })) ?? [];
+  const weekdays =
+    schedule?.monthlyOccurrences.map(({ day, occurrence }) => ({ day, nth: occurrence ?? null })) ?? [];
   return weekdays.length
     ? { ...anyDay, unit, weekdays }
     : { ...anyDay, unit, monthDays: orElse(schedule?.monthDays, start.day) };
@@ -93,7 +107,11 @@ function schedulesOf(record: unknown, place: Partial<Mention>): ListedSchedule[]
     .map((target) => nameOf(textAt(target, 'pipelineReference', 'referenceName')))
     .filter(Boolean);
   return schedule
-    ? [...new Set(names)].map((name) => ({ mention: mention('definition', { ...place, name }), trigger: triggerName(record), schedule }))
+    ? [...new Set(names)].map((name) => ({
+        mention: mention('definition', { ...place, name }),
+        trigger: triggerName(record),
+        schedule,
+      }))
     : [];
 }
 

@@ -6,7 +6,7 @@ import { upsert } from '@/lib/db/upsert';
 export const ORIGINS = ['rebuild', 'backfill', 'live'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-export type PendingKind = 'identity' | 'run' | 'incident' | 'day' | 'pipeline';
+export type PendingKind = 'identity' | 'run' | 'incident' | 'day' | 'pipeline' | 'loads' | 'due' | 'running';
 
 export const markPending = (tx: Tx, kind: PendingKind, keys: Iterable<string>, origin: Origin) =>
   upsert(

@@ -6,6 +6,7 @@ import { hashOf } from '@/lib/hash';
 import { storeRunbooks } from '@/lib/runbooks/store';
 import { type Origin, markFound, markPending } from './pending';
 import { storeDefinition } from './store-definitions';
+import { storeSchedules, storeSeenPeriod } from './store-schedules';
 import { attemptVersion, mentionVersion, runVersion, versionOf } from './versions';
 
 function runIdOf(fact: Fact): string | undefined {
@@ -22,12 +23,18 @@ async function storeMentions(tx: Tx, facts: Fact[], origin: Origin) {
     known.set(text, identity);
     return identity;
   };
-  const mentions = facts.flatMap((fact) => ('mention' in fact ? [{ fact, ...identify(fact.mention) }] : []));
+  const mentions = facts.flatMap((fact) =>
+    (fact.kind === 'schedules' ? fact.schedules : 'mention' in fact ? [fact] : []).map(({ mention }) => ({
+      fact,
+      mention,
+      ...identify(mention),
+    })),
+  );
 
   // Only a list is dated: it is what tells an old name from a new one.
-  const rows = mentions.map(({ fact, key }) => ({
+  const rows = mentions.map(({ fact, mention, key }) => ({
     key,
-    ...fact.mention,
+    ...mention,
     seenAt: fact.kind === 'pipeline' ? fact.seenAt : new Date(0),
   }));
   if (await upsert(tx, 'Mention', rows, { key: ['key'], greatest: 'seenAt' }))
@@ -92,6 +99,8 @@ export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin): Promise
 
   for (const { mention, seenAt, content } of of('definition'))
     await storeDefinition(tx, hashOf(mention), seenAt, content, origin);
+  for (const fact of of('schedules')) await storeSchedules(tx, fact, origin);
+  for (const fact of of('seen-in-full')) await storeSeenPeriod(tx, fact, origin);
   await storeRunbooks(
     tx,
     of('runbook').map(({ runbook }) => runbook),

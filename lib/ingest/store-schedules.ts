@@ -12,7 +12,11 @@ export const markDue = (tx: Tx, scope: string, from: Date, origin: Origin) =>
   markPending(tx, 'due', [dayKey(scope, Math.floor(from.getTime() / DAY))], origin);
 
 /** Each version of a list of schedules is kept once, with the first and last time that it was seen. */
-export async function storeSchedules(tx: Tx, { of, seenAt, schedules }: FactOf<'schedules'>, origin: Origin): Promise<void> {
+export async function storeSchedules(
+  tx: Tx,
+  { of, seenAt, schedules }: FactOf<'schedules'>,
+  origin: Origin,
+): Promise<void> {
   const listed = schedules.map(({ mention, ...rest }) => ({ mentionKey: hashOf(mention), ...rest }));
   const key = {
     ...('pipeline' in of
@@ -23,12 +27,18 @@ export async function storeSchedules(tx: Tx, { of, seenAt, schedules }: FactOf<'
   const known = await tx.client.scheduleSighting.findUnique({ where: { scope_trigger_hash: key } });
   const firstSeenAt = known && known.firstSeenAt < seenAt ? known.firstSeenAt : seenAt;
   const lastSeenAt = known && known.lastSeenAt > seenAt ? known.lastSeenAt : seenAt;
-  await upsert(tx, 'ScheduleSighting', [{ ...key, schedules: known?.schedules ?? listed, firstSeenAt, lastSeenAt }], {
-    key: ['scope', 'trigger', 'hash'],
-  });
+  await upsert(
+    tx,
+    'ScheduleSighting',
+    [{ ...key, schedules: known?.schedules ?? listed, firstSeenAt, lastSeenAt }],
+    {
+      key: ['scope', 'trigger', 'hash'],
+    },
+  );
   // What a schedule shows of the past is not live news.
   if (!known || known.firstSeenAt > seenAt) {
-    for (const { mentionKey } of listed) await markDue(tx, mentionKey, new Date(0), origin === 'live' ? 'backfill' : origin);
+    for (const { mentionKey } of listed)
+      await markDue(tx, mentionKey, new Date(0), origin === 'live' ? 'backfill' : origin);
   }
 }
 

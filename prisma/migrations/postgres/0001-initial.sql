@@ -146,6 +146,27 @@ CREATE TABLE "DefinitionSighting" (
 );
 
 -- CreateTable
+CREATE TABLE "ScheduleSighting" (
+    "scope" TEXT NOT NULL,
+    "trigger" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "schedules" JSONB NOT NULL,
+    "firstSeenAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastSeenAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "ScheduleSighting_pkey" PRIMARY KEY ("scope","trigger","hash")
+);
+
+-- CreateTable
+CREATE TABLE "SeenPeriod" (
+    "scope" TEXT NOT NULL,
+    "from" TIMESTAMPTZ(3) NOT NULL,
+    "to" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SeenPeriod_pkey" PRIMARY KEY ("scope","from")
+);
+
+-- CreateTable
 CREATE TABLE "Pending" (
     "kind" TEXT NOT NULL,
     "key" TEXT NOT NULL,
@@ -243,6 +264,8 @@ CREATE TABLE "StepResult" (
     "rescued" INTEGER NOT NULL,
     "wastedMs" DOUBLE PRECISION NOT NULL,
     "wastedUsage" JSONB,
+    "loads" JSONB,
+    "oddLoad" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "StepResult_pkey" PRIMARY KEY ("runId","step")
 );
@@ -426,6 +449,20 @@ CREATE TABLE "IncidentDecision" (
     "withdrawnAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "IncidentDecision_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Deadline" (
+    "id" SERIAL NOT NULL,
+    "pipelineId" TEXT NOT NULL,
+    "time" INTEGER NOT NULL,
+    "zone" TEXT NOT NULL,
+    "weekdays" JSONB NOT NULL,
+    "withinHours" INTEGER NOT NULL,
+    "declaredBy" TEXT NOT NULL,
+    "declaredAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Deadline_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable

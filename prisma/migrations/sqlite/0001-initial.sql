@@ -130,6 +130,27 @@ CREATE TABLE "DefinitionSighting" (
 );
 
 -- CreateTable
+CREATE TABLE "ScheduleSighting" (
+    "scope" TEXT NOT NULL,
+    "trigger" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "schedules" JSONB NOT NULL,
+    "firstSeenAt" DATETIME NOT NULL,
+    "lastSeenAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("scope", "trigger", "hash")
+);
+
+-- CreateTable
+CREATE TABLE "SeenPeriod" (
+    "scope" TEXT NOT NULL,
+    "from" DATETIME NOT NULL,
+    "to" DATETIME NOT NULL,
+
+    PRIMARY KEY ("scope", "from")
+);
+
+-- CreateTable
 CREATE TABLE "Pending" (
     "kind" TEXT NOT NULL,
     "key" TEXT NOT NULL,
@@ -219,6 +240,8 @@ CREATE TABLE "StepResult" (
     "rescued" INTEGER NOT NULL,
     "wastedMs" REAL NOT NULL,
     "wastedUsage" JSONB,
+    "loads" JSONB,
+    "oddLoad" BOOLEAN NOT NULL DEFAULT false,
 
     PRIMARY KEY ("runId", "step")
 );
@@ -390,6 +413,18 @@ CREATE TABLE "IncidentDecision" (
     "decidedBy" TEXT NOT NULL,
     "decidedAt" DATETIME NOT NULL,
     "withdrawnAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "Deadline" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "pipelineId" TEXT NOT NULL,
+    "time" INTEGER NOT NULL,
+    "zone" TEXT NOT NULL,
+    "weekdays" JSONB NOT NULL,
+    "withinHours" INTEGER NOT NULL,
+    "declaredBy" TEXT NOT NULL,
+    "declaredAt" DATETIME NOT NULL
 );
 
 -- CreateTable

@@ -1,0 +1,19 @@
+import { sumBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
+import { type Item, nameOfItem } from './items';
+import type { Load, StepResult } from './types';
+
+export function loadsOf(items: Item[]): Pick<StepResult, 'loads' | 'oddLoad'> {
+  const counted = items.filter(
+    ({ state, last }) => state === 'succeeded' && last.details?.rowsCopied !== undefined,
+  );
+  const loads = [...groupInto(counted, nameOfItem)].map(([name, same]): Load => [
+    name,
+    sumBy(same, ({ last }) => last.details?.rowsCopied ?? 0),
+    sumBy(same, ({ last }) => last.details?.rowsSkipped ?? 0),
+  ]);
+  return {
+    loads: loads.length ? loads : null,
+    oddLoad: loads.some(([, copied, skipped]) => !copied || skipped > 0),
+  };
+}
