@@ -38,6 +38,7 @@ export async function openView(db: Reader, now: Date): Promise<View> {
     .map(({ incidentId }) => incidentId);
   return {
     client,
+    driver: db.driver,
     now,
     today: dayOf(now, settings.timeZone),
     settings,

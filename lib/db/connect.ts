@@ -1,10 +1,14 @@
 import { join } from 'node:path';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { PrismaPg } from '@prisma/adapter-pg';
+import type Sqlite from 'better-sqlite3';
+import pg from 'pg';
 import type { Db } from '.';
 import { CONNECT_TIMEOUT_MS } from './drivers';
 import { PrismaClient as PostgresClient } from './generated/postgres/client';
 import { PrismaClient } from './generated/sqlite/client';
+import { postgresDriver } from './postgres-driver';
+import { sqliteDriver } from './sqlite-driver';
 import { serialWriter } from './write';
 
 export interface Location {
@@ -17,30 +21,51 @@ export const sqliteFile = (dataDir: string) => join(dataDir, 'failpath.db');
 // Any fuller format quotes a failed query's values, which would then reach the log.
 const errorFormat = 'minimal';
 
+/** Prisma's adapters keep their connection to themselves, and raw statements must share its transaction. */
+const connectionOf = <Connection>(adapter: object): Connection => Reflect.get(adapter, 'client');
+
+const ended = () => new Error('This transaction has ended.');
+
 function sqliteClient(file: string, timeout: number, pragmas: string) {
+  let database: Sqlite.Database | undefined;
   class Adapter extends PrismaBetterSqlite3 {
     override async connect() {
       const connection = await super.connect();
       await connection.executeScript(pragmas);
+      database = connectionOf(connection);
       return connection;
     }
   }
-  return new PrismaClient({ adapter: new Adapter({ url: `file:${file}`, timeout }), errorFormat });
+  const client = new PrismaClient({ adapter: new Adapter({ url: `file:${file}`, timeout }), errorFormat });
+  async function open() {
+    if (!database?.open) await client.$connect();
+    if (!database) throw new Error('The database did not open.');
+    return database;
+  }
+  return { client, open };
 }
 
 function connectSqlite(file: string): Db {
   const reader = sqliteClient(file, 5000, 'PRAGMA query_only=ON');
   // SQLite's own wait for the lock would block the event loop, so the writer retries in JavaScript.
+  // An import changes the same index pages again and again, so rarer checkpoints copy far fewer.
   const writer = sqliteClient(
     file,
     0,
-    'PRAGMA busy_timeout=5000; PRAGMA synchronous=FULL; PRAGMA busy_timeout=0',
+    `PRAGMA busy_timeout=5000; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=16000;
+     PRAGMA journal_size_limit=100000000; PRAGMA busy_timeout=0`,
   );
+  const inTransaction = sqliteDriver(async () => {
+    const database = await writer.open();
+    if (!database.inTransaction) throw ended();
+    return database;
+  });
   return {
     dialect: 'sqlite',
-    client: reader,
-    write: serialWriter(writer, 'sqlite'),
-    close: async () => void (await Promise.all([reader.$disconnect(), writer.$disconnect()])),
+    client: reader.client,
+    driver: sqliteDriver(reader.open),
+    write: serialWriter(writer.client, inTransaction, 'sqlite'),
+    close: async () => void (await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()])),
   };
 }
 
@@ -48,18 +73,40 @@ function connectPostgres(connectionString: string): Db {
   // In any other session zone the adapter shifts every instant. JIT costs more than these queries take.
   // A process that hangs or vanishes in a write must not keep the lock from all the others.
   const options = '-c TimeZone=UTC -c jit=off -c idle_in_transaction_session_timeout=60s';
-  const adapter = new PrismaPg({
-    connectionString,
-    options,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    keepAlive: true,
+  const pool = new pg.Pool({ connectionString, options, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true });
+  // A lost connection also fails its next query, which is where it is reported.
+  pool.on('error', () => {}).on('connect', (connection) => connection.on('error', () => {}));
+
+  // Writes run one at a time, so the latest transaction is the current write's.
+  let writing: pg.PoolClient | undefined;
+  pool.on('release', (_, connection) => void (connection === writing && (writing = undefined)));
+  class Adapter extends PrismaPg {
+    override async connect() {
+      const connection = await super.connect();
+      const start = connection.startTransaction.bind(connection);
+      connection.startTransaction = async (level) => {
+        const transaction = await start(level);
+        writing = connectionOf(transaction);
+        return transaction;
+      };
+      return connection;
+    }
+  }
+  // One connection takes one query at a time.
+  let previous: Promise<unknown> = Promise.resolve();
+  const inTransaction = postgresDriver((query) => {
+    const own = writing;
+    const result = previous.then(() => (own && own === writing ? own.query(query) : Promise.reject(ended())));
+    previous = result.catch(() => {});
+    return result;
   });
-  const client = new PostgresClient({ adapter, errorFormat }) as unknown as PrismaClient;
+  const client = new PostgresClient({ adapter: new Adapter(pool), errorFormat }) as unknown as PrismaClient;
   return {
     dialect: 'postgres',
     client,
-    write: serialWriter(client, 'postgres'),
-    close: () => client.$disconnect(),
+    driver: postgresDriver((query) => pool.query(query)),
+    write: serialWriter(client, inTransaction, 'postgres'),
+    close: () => client.$disconnect().then(() => (pool.ending ? undefined : pool.end())),
   };
 }
 

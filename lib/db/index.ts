@@ -1,3 +1,4 @@
+import type { Sql } from '@prisma/client/runtime/client';
 import type { Prisma } from './generated/sqlite/client';
 
 export type * as Row from './generated/sqlite/client';
@@ -8,14 +9,22 @@ export type Dialect = 'sqlite' | 'postgres';
 /** Both clients have the SQLite client's shape, so one body of queries serves both. */
 export type Client = Prisma.TransactionClient;
 
+/** Raw statements, straight to the database: Prisma's handling of them costs more than most take to run. */
+export interface Driver {
+  all(statement: Sql): Promise<object[]>;
+  run(statement: Sql): Promise<number>;
+  insert(table: string, columns: string[], rows: Record<string, unknown>[], onConflict: string): Promise<number>;
+}
+
 /** An open write transaction. */
 export interface Tx {
   client: Client;
+  driver: Driver;
   dialect: Dialect;
 }
 
 /** Anything that can be read from: the database, or a transaction on it. */
-export type Reader = Pick<Tx, 'client'>;
+export type Reader = Pick<Tx, 'client' | 'driver'>;
 
 export interface Db extends Reader {
   dialect: Dialect;

@@ -1,14 +1,11 @@
 import { chunk } from 'es-toolkit';
-import { type Reader, type Sql, join, sql } from '.';
+import { type Reader, type Row, type Sql, type Tx, join, raw, sql } from '.';
 
-/** Runs a raw query. Whole numbers come back as numbers from both databases; read Json through the models. */
-export async function query<T extends object>(db: Reader, statement: Sql): Promise<T[]> {
-  const rows = await db.client.$queryRaw<Record<string, unknown>[]>(statement);
-  for (const row of rows) {
-    for (const column in row) if (typeof row[column] === 'bigint') row[column] = Number(row[column]);
-  }
-  return rows as T[];
-}
+/** Runs a raw query. Numbers, and plain columns of every type, come back alike from both databases. */
+export const query = <T extends object>(db: Reader, statement: Sql) => db.driver.all(statement) as Promise<T[]>;
+
+/** Runs a raw change, and returns how many rows it touched. */
+export const execute = (tx: Tx, statement: Sql) => tx.driver.run(statement);
 
 /** Runs a query for a list of any length, in pieces that Prisma's SQLite `in` can take. */
 export async function inChunks<Key, Result>(
@@ -19,6 +16,25 @@ export async function inChunks<Key, Result>(
   for (const piece of chunk([...new Set(keys)], 900)) pieces.push(await load(piece));
   return pieces.flat() as Result[];
 }
+
+type Models = Row.Prisma.TypeMap['model'];
+export type Columns<Table extends keyof Models> = Models[Table]['payload']['scalars'];
+
+/** The whole rows that have one of these keys in a column. */
+export const rowsWith = <Table extends keyof Models>(
+  db: Reader,
+  table: Table,
+  column: keyof Columns<Table> & string,
+  keys: Iterable<string | number>,
+) => inChunks(keys, (some) => query<Columns<Table>>(db, sql`SELECT * FROM ${raw(`"${table}"`)} WHERE ${isIn(raw(`"${column}"`), some)}`));
+
+/** Deletes the rows that have one of these keys in a column. */
+export const deleteWith = <Table extends keyof Models>(
+  tx: Tx,
+  table: Table,
+  column: keyof Columns<Table> & string,
+  keys: Iterable<string | number>,
+) => inChunks(keys, (some) => execute(tx, sql`DELETE FROM ${raw(`"${table}"`)} WHERE ${isIn(raw(`"${column}"`), some)}`));
 
 export const isIn = (column: Sql, values: readonly (string | number)[]) =>
   values.length ? sql`${column} IN (${join([...values])})` : sql`1 = 0`;

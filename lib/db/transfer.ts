@@ -4,6 +4,7 @@ import type pg from 'pg';
 import { type Location, sqliteFile } from './connect';
 import { copySqlite, withPostgres, withSqlite } from './drivers';
 import { migrateSqlite } from './migrate';
+import { forSqlite } from './sqlite-driver';
 import { TAKE_LOCK } from './write';
 
 interface Table {
@@ -38,11 +39,6 @@ export const countRows = (path: string) =>
       ]),
     ),
   );
-
-function forSqlite(value: unknown) {
-  if (value instanceof Date) return value.toISOString().replace('Z', '+00:00');
-  return typeof value === 'boolean' ? Number(value) : value;
-}
 
 async function readPostgres(db: pg.Client, file: Sqlite.Database) {
   await db.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');

@@ -1,7 +1,7 @@
-import { type Row, type Tx, empty, raw, sql } from '.';
+import type { Row, Tx } from '.';
+import type { Columns } from './query';
 
 type Table = Row.Prisma.ModelName;
-type Columns<T extends Table> = Row.Prisma.TypeMap['model'][T]['payload']['scalars'];
 
 /** A whole row, in which a Json column may hold any of our own shapes. */
 export type NewRow<T extends Table> = {
@@ -18,22 +18,19 @@ interface Conflict<T extends Table> {
 
 const quoted = (name: string) => `"${name}"`;
 
-// Prisma writes SQLite times with this suffix, and they are compared as text.
-const forSqlite = (value: unknown) =>
-  value instanceof Date ? value.toISOString().replace('Z', '+00:00') : value;
-
 /** PostgreSQL refuses a statement that has one key twice. */
 function winners<T extends Table>(rows: NewRow<T>[], { key, greatest }: Conflict<T>) {
   const byKey = new Map<string, NewRow<T>>();
   for (const row of rows) {
-    const id = JSON.stringify(key.map((column) => row[column]));
+    // No stored text holds a NUL, and a time's own text would lose its milliseconds.
+    const id = key.map((column) => row[column]?.valueOf()).join('\0');
     const other = byKey.get(id);
     if (!other || !greatest || row[greatest] > other[greatest]) byKey.set(id, row);
   }
   return [...byKey.values()];
 }
 
-/** Writes many rows in one statement, as one JSON parameter. Returns how many were written. */
+/** Writes many rows at once. Returns how many were written. */
 export async function upsert<T extends Table>(
   tx: Tx,
   table: T,
@@ -42,25 +39,11 @@ export async function upsert<T extends Table>(
 ): Promise<number> {
   if (!rows[0]) return 0;
   const columns = Object.keys(rows[0]) as (keyof Columns<T> & string)[];
-  const unique = winners(rows, conflict);
-  const name = raw(quoted(table));
-  const list = raw(columns.map(quoted).join(', '));
-
-  const source =
-    tx.dialect === 'postgres'
-      ? sql`SELECT ${list} FROM jsonb_populate_recordset(NULL::${name}, ${JSON.stringify(unique)}::jsonb)`
-      : sql`SELECT ${raw(columns.map((_, i) => `value->>${i}`).join(', '))}
-            FROM jsonb_each(${JSON.stringify(unique.map((row) => columns.map((column) => forSqlite(row[column]))))}) WHERE true`;
-
+  const { key, greatest } = conflict;
   const updates = columns
-    .filter((column) => !conflict.key.includes(column))
+    .filter((column) => !key.includes(column))
     .map((column) => `"${column}" = excluded."${column}"`);
-  const greatest = conflict.greatest && raw(quoted(conflict.greatest));
-  const action = updates.length
-    ? sql`UPDATE SET ${raw(updates.join(', '))} ${greatest ? sql`WHERE excluded.${greatest} > ${name}.${greatest}` : empty}`
-    : sql`NOTHING`;
-
-  return tx.client.$executeRaw(
-    sql`INSERT INTO ${name} (${list}) ${source} ON CONFLICT (${raw(conflict.key.map(quoted).join(', '))}) DO ${action}`,
-  );
+  const guard = greatest ? `WHERE excluded."${greatest}" > "${table}"."${greatest}"` : '';
+  const action = updates.length ? `UPDATE SET ${updates.join(', ')} ${guard}` : 'NOTHING';
+  return tx.driver.insert(table, columns, winners(rows, conflict), `ON CONFLICT (${key.map(quoted).join(', ')}) DO ${action}`);
 }

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Db, Dialect, Tx } from '.';
+import { type Db, type Dialect, type Driver, type Tx, raw } from '.';
 import type { PrismaClient } from './generated/sqlite/client';
 
 // The adapter's BEGIN is deferred, so the first statement has to take the write lock.
@@ -11,14 +11,16 @@ export const TAKE_LOCK: Record<Dialect, string> = {
 
 const PATIENCE_MS = 60_000;
 
-const isBusy = (error: unknown) =>
-  error instanceof Error && 'meta' in error && JSON.stringify(error.meta).includes('SQLITE_BUSY');
+// A first import outgrows PostgreSQL's statistics, and it would then read whole tables for every batch.
+const BEGIN_WRITE = { ...TAKE_LOCK, postgres: `${TAKE_LOCK.postgres}, set_config('enable_seqscan', 'off', true)` };
+
+const isBusy = (error: unknown) => error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_BUSY');
 
 /**
  * Runs writes one at a time, each in its own transaction. Prisma's SQLite adapter shares one connection,
  * so a plain write would join another task's transaction and be rolled back with it after being acknowledged.
  */
-export function serialWriter(writer: PrismaClient, dialect: Dialect): Db['write'] {
+export function serialWriter(writer: PrismaClient, driver: Driver, dialect: Dialect): Db['write'] {
   const inside = new AsyncLocalStorage<true>();
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -29,15 +31,18 @@ export function serialWriter(writer: PrismaClient, dialect: Dialect): Db['write'
       try {
         return await writer.$transaction(
           async (client) => {
-            await client.$executeRawUnsafe(TAKE_LOCK[dialect]);
+            await driver.run(raw(BEGIN_WRITE[dialect]));
             locked = true;
-            return inside.run(true, async () => await work({ client, dialect }));
+            return inside.run(true, async () => await work({ client, driver, dialect }));
           },
           { timeout: 2 * PATIENCE_MS, maxWait: PATIENCE_MS },
         );
       } catch (error) {
         if (locked || Date.now() > deadline || !isBusy(error)) throw error;
         await sleep(1 + Math.random() * 4);
+      } finally {
+        // While it is on, every promise in the process is several times dearer.
+        inside.disable();
       }
     }
   }

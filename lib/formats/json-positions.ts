@@ -1,16 +1,23 @@
 import { type ValueNode, parse } from '@humanwhocodes/momoa';
+import { attempt } from 'es-toolkit';
 import { badInput } from '@/lib/errors';
 import { INNER_STEPS } from '@/lib/engine/expressions';
 
 export type JsonPath = (string | number)[];
+
+const lineOf = (error: unknown) => (error instanceof Error && 'line' in error ? Number(error.line) : 1);
+
+/** JSON.parse does not say where it failed. */
+export function lineOfSyntaxError(text: string): number {
+  return lineOf(attempt(() => parse(text))[0]);
+}
 
 /** Parses JSON, keeping the place of every value in the text. */
 export function parseWithPositions(text: string): ValueNode {
   try {
     return parse(text).body;
   } catch (error) {
-    const line = error instanceof Error && 'line' in error ? ` at line ${String(error.line)}` : '';
-    throw badInput(`It is not valid JSON${line}.`);
+    throw badInput(`It is not valid JSON at line ${lineOf(error)}.`);
   }
 }
 

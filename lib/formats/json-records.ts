@@ -1,74 +1,58 @@
-import { JSONParser, TokenType } from '@streamparser/json';
-import { badInput } from '@/lib/errors';
-import { dig, isObject } from '@/lib/json';
-import { LIMITS } from './limits';
-
-const { jsonDepth: MAX_DEPTH, jsonRecordCharacters: MAX_RECORD_CHARACTERS } = LIMITS;
+import { dig } from '@/lib/json';
+import { JsonCursor, cutShortAt, invalidAt, parseAt } from './json-cursor';
 
 export type JsonPiece = { record: unknown; line: number } | { endOfPage: true; more: boolean };
 
 const hasMore = (page: unknown) =>
   ['continuationToken', 'continuationUri', 'nextLink'].some((key) => !!dig(page, key));
 
+/** Steps into a list or past a comma. False once the list has ended. */
+async function hasNext(cursor: JsonCursor, first: boolean): Promise<boolean> {
+  const separator = await cursor.peek();
+  if (!separator) throw cutShortAt(cursor.line);
+  if (!first && separator !== ',' && separator !== ']') throw invalidAt(cursor.line);
+  cursor.skip();
+  if (separator === ']') return false;
+  const next = await cursor.peek();
+  if (!next) throw cutShortAt(cursor.line);
+  if (!first || next !== ']') return true;
+  cursor.skip();
+  return false;
+}
+
+async function* pageOrRecord(cursor: JsonCursor): AsyncGenerator<JsonPiece> {
+  let { line } = cursor;
+  let { text, unfinished } = await cursor.take(true);
+  if (!unfinished) return yield { record: parseAt(text, line), line };
+
+  // What stands before and after the list is parsed as if the list were empty.
+  let more = false;
+  while (unfinished) {
+    more = hasMore(parseAt(`${text}[]}`, line)) || more;
+    for (let first = true; await hasNext(cursor, first); first = false) {
+      const { line } = cursor;
+      yield { record: parseAt((await cursor.take()).text, line), line };
+    }
+    ({ line } = cursor);
+    ({ text, unfinished } = await cursor.take(true, 1));
+    text = `{"value":[]${text}`;
+  }
+  yield { endOfPage: true, more: hasMore(parseAt(text, line)) || more };
+}
+
 /**
  * Streams the records of `{ "value": [...] }`, a bare array, one object, or any number of these in a row,
  * holding one record at a time. Records before a syntax error are given before the error is thrown.
  */
 export async function* jsonRecords(text: AsyncIterable<string>): AsyncGenerator<JsonPiece> {
-  const parser = new JSONParser({ paths: ['$', '$.*', '$.value.*', '$.*.value.*'], separator: '' });
-  const found: JsonPiece[] = [];
-  const openedOn: number[] = [];
-  let [line, depth, unfinished] = [1, 0, 0];
-
-  function add(record: unknown, level: number) {
-    found.push({ record, line: (isObject(record) && openedOn[level]) || line });
-    unfinished = 0;
-  }
-
-  function addPageOrRecord(value: unknown, level: number) {
-    if (isObject(value) && Array.isArray(value.value)) found.push({ endOfPage: true, more: hasMore(value) });
-    else add(value, level);
-  }
-
-  parser.onToken = ({ token }) => {
-    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) openedOn[depth++] = line;
-    else if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
-    if (depth > MAX_DEPTH) throw badInput(`Line ${line} is nested more than ${MAX_DEPTH} deep.`);
-  };
-
-  parser.onValue = ({ value, key, parent, stack }) => {
-    const level = stack.length;
-    const inRootArray = typeof (level === 1 ? key : stack[1]?.key) === 'number';
-    if (level === 0 && !Array.isArray(value)) addPageOrRecord(value, level);
-    if (!Array.isArray(parent) || (level === 3 && !inRootArray)) return;
-    if (level === 1) addPageOrRecord(value, level);
-    else add(value, level);
-    // The parser would keep every element for the sake of the root.
-    parent.pop();
-  };
-
+  const pieces = text[Symbol.asyncIterator]();
+  const cursor = new JsonCursor(pieces);
   try {
-    for await (const piece of text) {
-      // Line by line, so that a record or an error can be given its line.
-      for (let start = 0; start < piece.length;) {
-        const newline = piece.indexOf('\n', start);
-        const end = newline < 0 ? piece.length : newline + 1;
-        parser.write(piece.slice(start, end));
-        if (newline >= 0) line++;
-        start = end;
-      }
-      unfinished += piece.length;
-      if (unfinished > MAX_RECORD_CHARACTERS)
-        throw badInput(`The record at line ${line} is larger than 50 MB.`);
-      yield* found.splice(0);
+    for (let next; (next = await cursor.peek());) {
+      if (next !== '[') yield* pageOrRecord(cursor);
+      else for (let first = true; await hasNext(cursor, first); first = false) yield* pageOrRecord(cursor);
     }
-    if (depth > 0)
-      throw badInput(`It ends at line ${line} in the middle of its JSON: it may have been cut short.`);
-    if (!parser.isEnded) parser.end();
-  } catch (error) {
-    yield* found.splice(0);
-    const syntax = error instanceof Error && /^(Unexpected|Tokenizer ended|Parser ended)/.test(error.message);
-    throw syntax ? badInput(`It is not valid JSON at line ${line}.`) : error;
+  } finally {
+    await pieces.return?.();
   }
-  yield* found;
 }

@@ -1,7 +1,7 @@
 import { maxBy, sumBy } from 'es-toolkit';
 import { groupInto } from '@/lib/collections';
 import { type Row, type Tx, join, sql } from '@/lib/db';
-import { inChunks, query } from '@/lib/db/query';
+import { execute, query, rowsWith } from '@/lib/db/query';
 import { type NewRow, upsert } from '@/lib/db/upsert';
 import { thin } from '@/lib/diagnosis/durations';
 import type { Verdict } from '@/lib/diagnosis/types';
@@ -86,10 +86,7 @@ export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise
   );
   runs.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1));
   const results = groupInto(
-    await inChunks(
-      runs.map(({ id }) => id),
-      (ids) => tx.client.stepResult.findMany({ where: { runId: { in: ids } } }),
-    ),
+    await rowsWith(tx, 'StepResult', 'runId', runs.map(({ id }) => id)),
     ({ runId }) => runId,
   );
 
@@ -106,8 +103,8 @@ export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise
       stepDays.push(...stepDay(first, ofStep));
   }
 
-  await tx.client.$executeRaw`DELETE FROM "PipelineDay" WHERE ${touched}`;
-  await tx.client.$executeRaw`DELETE FROM "StepDay" WHERE ${touched}`;
+  await execute(tx, sql`DELETE FROM "PipelineDay" WHERE ${touched}`);
+  await execute(tx, sql`DELETE FROM "StepDay" WHERE ${touched}`);
   await upsert(tx, 'PipelineDay', pipelineDays, { key: ['pipelineId', 'day'] });
   await upsert(tx, 'StepDay', stepDays, { key: ['pipelineId', 'day', 'step'] });
   await markPending(tx, 'pipeline', byPipeline.keys(), origin);

@@ -1,6 +1,6 @@
 import { dayOf } from '@/lib/days';
 import type { Tx } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { deleteWith, rowsWith } from '@/lib/db/query';
 import { type NewRow, upsert } from '@/lib/db/upsert';
 import { type FamilyMember, diagnose } from '@/lib/diagnosis/diagnose';
 import { gist } from '@/lib/diagnosis/unwrap';
@@ -64,12 +64,7 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
   const members = diagnose(runs, errorWords);
   const ids = runs.map(({ id }) => id);
   const judged = members.map((member) => judgedRun(member, timeZone));
-  const before = await inChunks(ids, (some) =>
-    tx.client.judgedRun.findMany({
-      where: { id: { in: some } },
-      select: { id: true, pipelineId: true, day: true, groupId: true },
-    }),
-  );
+  const before = await rowsWith(tx, 'JudgedRun', 'id', ids);
 
   // What these runs closed before matters as much as what they close now.
   await markIncidentsAround(
@@ -78,10 +73,7 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
     origin,
   );
   await upsert(tx, 'JudgedRun', judged, { key: ['id'] });
-  await inChunks(
-    before.map(({ id }) => id),
-    (some) => tx.client.stepResult.deleteMany({ where: { runId: { in: some } } }),
-  );
+  await deleteWith(tx, 'StepResult', 'runId', before.map(({ id }) => id));
   const steps = members.flatMap(({ facts, diagnosis }) =>
     diagnosis.steps.map((step) => ({ runId: facts.id, pipelineId: facts.pipelineId, ...step })),
   );

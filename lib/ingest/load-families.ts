@@ -1,6 +1,6 @@
 import { groupInto, indexBy } from '@/lib/collections';
 import { type Reader, sql } from '@/lib/db';
-import { inChunks, isIn, query } from '@/lib/db/query';
+import { inChunks, isIn, query, rowsWith } from '@/lib/db/query';
 import { definitionAt } from '@/lib/diagnosis/definition-at';
 import { startOf } from '@/lib/diagnosis/diagnose-run';
 import type { RunFacts } from '@/lib/diagnosis/types';
@@ -37,7 +37,6 @@ async function withRelatives(db: Reader, runIds: string[]): Promise<string[]> {
 }
 
 export async function loadFamilies(db: Reader, runIds: string[]): Promise<PlacedRun[]> {
-  const { client } = db;
   const places = await inChunks(await withRelatives(db, runIds), (ids) =>
     query<{ runId: string; pipelineId: string; service: Service; itemId: string }>(
       db,
@@ -48,25 +47,13 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
   );
   const ids = places.map(({ runId }) => runId);
   const pipelineIds = places.map(({ pipelineId }) => pipelineId);
-  const omit = { version: true } as const;
 
-  const runs = indexBy(
-    (await inChunks(ids, (some) => client.run.findMany({ where: { id: { in: some } }, omit }))) as Run[],
-    ({ id }) => id,
-  );
-  const rows = (await inChunks(ids, (some) =>
-    client.attempt.findMany({ where: { runId: { in: some } }, omit }),
-  )) as Attempt[];
-  const attempts = groupInto(rows, ({ runId }) => runId);
-  const listed = indexBy(
-    await inChunks(ids, (some) => client.fullListing.findMany({ where: { runId: { in: some } } })),
-    ({ runId }) => runId,
-  );
+  const runs = indexBy((await rowsWith(db, 'Run', 'id', ids)) as Run[], ({ id }) => id);
+  const attempts = groupInto((await rowsWith(db, 'Attempt', 'runId', ids)) as Attempt[], ({ runId }) => runId);
+  const listed = indexBy(await rowsWith(db, 'FullListing', 'runId', ids), ({ runId }) => runId);
   const log = groupInto(await loadLogEntries(db, ids), ({ runId }) => runId);
   const limits = groupInto(
-    await inChunks(pipelineIds, (some) =>
-      client.observedLimit.findMany({ where: { pipelineId: { in: some } } }),
-    ),
+    await rowsWith(db, 'ObservedLimit', 'pipelineId', pipelineIds),
     ({ pipelineId }) => pipelineId,
   );
   const pruned = await loadPrunedSteps(db, ids);

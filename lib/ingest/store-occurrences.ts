@@ -3,7 +3,7 @@ import { addToOutbox } from '@/lib/alerts/outbox';
 import { groupInto, indexBy } from '@/lib/collections';
 import { dayOf } from '@/lib/days';
 import type { Tx } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { deleteWith, inChunks, rowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import type { FamilyMember } from '@/lib/diagnosis/diagnose';
 import type { OccurrenceKind } from '@/lib/diagnosis/states';
@@ -102,27 +102,10 @@ export async function storeOccurrences(
     recovered: false,
     items: cause.items.slice(0, MAX_NAMED_ITEMS),
   }));
-  const before = await inChunks(runIds, (ids) =>
-    tx.client.occurrence.findMany({
-      where: { runId: { in: ids } },
-      select: {
-        id: true,
-        runId: true,
-        step: true,
-        signature: true,
-        message: true,
-        incidentId: true,
-        kind: true,
-        failedItems: true,
-      },
-    }),
-  );
+  const before = await rowsWith(tx, 'Occurrence', 'runId', runIds);
 
-  await inChunks(
-    before.map(({ id }) => id),
-    (ids) => tx.client.occurrence.deleteMany({ where: { id: { in: ids } } }),
-  );
-  await inChunks(runIds, (ids) => tx.client.runCause.deleteMany({ where: { runId: { in: ids } } }));
+  await deleteWith(tx, 'Occurrence', 'id', before.map(({ id }) => id));
+  await deleteWith(tx, 'RunCause', 'runId', runIds);
   await upsert(tx, 'Occurrence', after, { key: ['id'] });
   const links = members.flatMap(({ diagnosis }) =>
     diagnosis.causes.map(({ cause, waited, path }) => ({

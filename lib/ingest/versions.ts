@@ -1,6 +1,6 @@
 import type { Attempt, Mention, Run } from '@/lib/formats/facts';
 import { progressOf } from '@/lib/formats/status';
-import { hashOf } from '@/lib/hash';
+import { hashOfJson } from '@/lib/hash';
 
 // A version is a string that sorts as precedence does. It ends in a hash, so two different rows never tie.
 
@@ -10,15 +10,20 @@ const digits = (value: number, width: number) =>
 const filled = (row: object) => Object.values(row).filter(Boolean).length;
 
 /** The row that says more wins. */
-export const versionOf = (row: object, ...first: string[]) =>
-  [...first, digits(filled(row), 2), digits(JSON.stringify(row).length, 6), hashOf(row).slice(0, 12)].join(
-    '',
-  );
+export function versionOf(row: object, ...first: string[]): string {
+  const json = JSON.stringify(row);
+  return [...first, digits(filled(row), 2), digits(json.length, 6), hashOfJson(json).slice(0, 12)].join('');
+}
 
 export const runVersion = (run: Run, updatedAt: Date | null) =>
   versionOf(run, String(progressOf(run.status)), digits(updatedAt?.getTime() ?? 0, 14));
 
-export const attemptVersion = (attempt: Attempt) => versionOf(attempt, String(progressOf(attempt.status)));
+// There are millions of these, and bare values are far quicker to write out than names and times.
+export const attemptVersion = (attempt: Attempt) =>
+  versionOf(
+    Object.values(attempt).map((value: unknown) => (value instanceof Date ? value.getTime() : value)),
+    String(progressOf(attempt.status)),
+  );
 
 const TRUST: Mention['source'][] = ['log', 'activity', 'run'];
 

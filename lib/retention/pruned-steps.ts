@@ -1,20 +1,18 @@
 import { groupInto } from '@/lib/collections';
 import type { Reader, Tx } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { inChunks, rowsWith } from '@/lib/db/query';
 import type { RunFacts, StepResult } from '@/lib/diagnosis/types';
 
 /** By run, the results that stand in for steps whose rows were dropped. */
 export async function loadPrunedSteps(
-  { client }: Reader,
+  db: Reader,
   runIds: string[],
 ): Promise<Map<string, StepResult[]>> {
-  const pruned = await inChunks(runIds, (ids) =>
-    client.prunedRun.findMany({ where: { runId: { in: ids } } }),
-  );
+  const pruned = await rowsWith(db, 'PrunedRun', 'runId', runIds);
   const results = groupInto(
     await inChunks(
       pruned.map(({ runId }) => runId),
-      (ids) => client.stepResult.findMany({ where: { runId: { in: ids } }, omit: { pipelineId: true } }),
+      (ids) => db.client.stepResult.findMany({ where: { runId: { in: ids } }, omit: { pipelineId: true } }),
     ),
     ({ runId }) => runId,
   );

@@ -1,0 +1,65 @@
+import type Sqlite from 'better-sqlite3';
+import type { Driver, Sql } from '.';
+import { timeText } from './time-text';
+
+const CACHED_STATEMENTS = 300;
+// A longer text has a list of keys in it, and seldom comes twice.
+const LONGEST_CACHED = 6000;
+
+export function forSqlite(value: unknown): unknown {
+  if (typeof value === 'boolean') return Number(value);
+  return value instanceof Date ? timeText(value) : (value ?? null);
+}
+
+const asJson = (value: unknown) => (value === null || value === undefined ? null : JSON.stringify(value));
+
+const FROM_SQLITE: Record<string, (value: unknown) => unknown> = {
+  DATETIME: (value) => new Date(value as string),
+  BOOLEAN: Boolean,
+  JSONB: (value) => (typeof value === 'string' ? JSON.parse(value) : value),
+};
+
+/** `connection` is asked for at each statement, and throws if it may no longer be used. */
+export function sqliteDriver(connection: () => Promise<Sqlite.Database>): Driver {
+  const statements = new Map<string, Sqlite.Statement>();
+  async function prepare(text: string) {
+    const database = await connection();
+    const cached = statements.get(text);
+    if (cached?.database === database) return cached;
+    const statement = database.prepare(text).safeIntegers(false);
+    if (statements.size >= CACHED_STATEMENTS) statements.clear();
+    if (text.length <= LONGEST_CACHED) statements.set(text, statement);
+    return statement;
+  }
+
+  return {
+    async all({ sql, values }: Sql) {
+      const statement = await prepare(sql);
+      const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
+      // Copying a row of the right shape is quicker than growing each from nothing.
+      const blank = Object.fromEntries(columns.map(({ name }): [string, unknown] => [name, null]));
+      return (statement.raw().all(values.map(forSqlite)) as unknown[][]).map((cells) => {
+        const row = { ...blank };
+        columns.forEach(({ name, convert }, i) => {
+          const cell = cells[i];
+          if (cell !== null) row[name] = convert ? convert(cell) : cell;
+        });
+        return row;
+      });
+    },
+
+    run: async ({ sql, values }) => (await prepare(sql)).run(values.map(forSqlite)).changes,
+
+    async insert(table, columns, rows, onConflict) {
+      const list = columns.map((column) => `"${column}"`).join(', ');
+      const types = (await prepare(`SELECT ${list} FROM "${table}" WHERE 0`)).columns();
+      const cells = types.map(({ name, type }) => ({ name, convert: type === 'JSONB' ? asJson : forSqlite }));
+      const statement = await prepare(
+        `INSERT INTO "${table}" (${list}) VALUES (${columns.map(() => '?').join(', ')}) ${onConflict}`,
+      );
+      let written = 0;
+      for (const row of rows) written += statement.run(...cells.map(({ name, convert }) => convert(row[name]))).changes;
+      return written;
+    },
+  };
+}
