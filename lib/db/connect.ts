@@ -73,7 +73,12 @@ function connectPostgres(connectionString: string): Db {
   // In any other session zone the adapter shifts every instant. JIT costs more than these queries take.
   // A process that hangs or vanishes in a write must not keep the lock from all the others.
   const options = '-c TimeZone=UTC -c jit=off -c idle_in_transaction_session_timeout=60s';
-  const pool = new pg.Pool({ connectionString, options, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true });
+  const pool = new pg.Pool({
+    connectionString,
+    options,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+  });
   // A lost connection also fails its next query, which is where it is reported.
   pool.on('error', () => {}).on('connect', (connection) => connection.on('error', () => {}));
 

@@ -13,7 +13,12 @@ export type Client = Prisma.TransactionClient;
 export interface Driver {
   all(statement: Sql): Promise<object[]>;
   run(statement: Sql): Promise<number>;
-  insert(table: string, columns: string[], rows: Record<string, unknown>[], onConflict: string): Promise<number>;
+  insert(
+    table: string,
+    columns: string[],
+    rows: Record<string, unknown>[],
+    onConflict: string,
+  ): Promise<number>;
 }
 
 /** An open write transaction. */

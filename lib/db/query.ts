@@ -2,7 +2,8 @@ import { chunk } from 'es-toolkit';
 import { type Reader, type Row, type Sql, type Tx, join, raw, sql } from '.';
 
 /** Runs a raw query. Numbers, and plain columns of every type, come back alike from both databases. */
-export const query = <T extends object>(db: Reader, statement: Sql) => db.driver.all(statement) as Promise<T[]>;
+export const query = <T extends object>(db: Reader, statement: Sql) =>
+  db.driver.all(statement) as Promise<T[]>;
 
 /** Runs a raw change, and returns how many rows it touched. */
 export const execute = (tx: Tx, statement: Sql) => tx.driver.run(statement);
@@ -26,7 +27,13 @@ export const rowsWith = <Table extends keyof Models>(
   table: Table,
   column: keyof Columns<Table> & string,
   keys: Iterable<string | number>,
-) => inChunks(keys, (some) => query<Columns<Table>>(db, sql`SELECT * FROM ${raw(`"${table}"`)} WHERE ${isIn(raw(`"${column}"`), some)}`));
+) =>
+  inChunks(keys, (some) =>
+    query<Columns<Table>>(
+      db,
+      sql`SELECT * FROM ${raw(`"${table}"`)} WHERE ${isIn(raw(`"${column}"`), some)}`,
+    ),
+  );
 
 /** Deletes the rows that have one of these keys in a column. */
 export const deleteWith = <Table extends keyof Models>(
@@ -34,7 +41,10 @@ export const deleteWith = <Table extends keyof Models>(
   table: Table,
   column: keyof Columns<Table> & string,
   keys: Iterable<string | number>,
-) => inChunks(keys, (some) => execute(tx, sql`DELETE FROM ${raw(`"${table}"`)} WHERE ${isIn(raw(`"${column}"`), some)}`));
+) =>
+  inChunks(keys, (some) =>
+    execute(tx, sql`DELETE FROM ${raw(`"${table}"`)} WHERE ${isIn(raw(`"${column}"`), some)}`),
+  );
 
 export const isIn = (column: Sql, values: readonly (string | number)[]) =>
   values.length ? sql`${column} IN (${join([...values])})` : sql`1 = 0`;

@@ -35,7 +35,9 @@ export function sqliteDriver(connection: () => Promise<Sqlite.Database>): Driver
   return {
     async all({ sql, values }: Sql) {
       const statement = await prepare(sql);
-      const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
+      const columns = statement
+        .columns()
+        .map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
       // Copying a row of the right shape is quicker than growing each from nothing.
       const blank = Object.fromEntries(columns.map(({ name }): [string, unknown] => [name, null]));
       return (statement.raw().all(values.map(forSqlite)) as unknown[][]).map((cells) => {
@@ -58,7 +60,8 @@ export function sqliteDriver(connection: () => Promise<Sqlite.Database>): Driver
         `INSERT INTO "${table}" (${list}) VALUES (${columns.map(() => '?').join(', ')}) ${onConflict}`,
       );
       let written = 0;
-      for (const row of rows) written += statement.run(...cells.map(({ name, convert }) => convert(row[name]))).changes;
+      for (const row of rows)
+        written += statement.run(...cells.map(({ name, convert }) => convert(row[name]))).changes;
       return written;
     },
   };

@@ -45,5 +45,10 @@ export async function upsert<T extends Table>(
     .map((column) => `"${column}" = excluded."${column}"`);
   const guard = greatest ? `WHERE excluded."${greatest}" > "${table}"."${greatest}"` : '';
   const action = updates.length ? `UPDATE SET ${updates.join(', ')} ${guard}` : 'NOTHING';
-  return tx.driver.insert(table, columns, winners(rows, conflict), `ON CONFLICT (${key.map(quoted).join(', ')}) DO ${action}`);
+  return tx.driver.insert(
+    table,
+    columns,
+    winners(rows, conflict),
+    `ON CONFLICT (${key.map(quoted).join(', ')}) DO ${action}`,
+  );
 }

@@ -12,9 +12,13 @@ export const TAKE_LOCK: Record<Dialect, string> = {
 const PATIENCE_MS = 60_000;
 
 // A first import outgrows PostgreSQL's statistics, and it would then read whole tables for every batch.
-const BEGIN_WRITE = { ...TAKE_LOCK, postgres: `${TAKE_LOCK.postgres}, set_config('enable_seqscan', 'off', true)` };
+const BEGIN_WRITE = {
+  ...TAKE_LOCK,
+  postgres: `${TAKE_LOCK.postgres}, set_config('enable_seqscan', 'off', true)`,
+};
 
-const isBusy = (error: unknown) => error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_BUSY');
+const isBusy = (error: unknown) =>
+  error instanceof Error && 'code' in error && String(error.code).startsWith('SQLITE_BUSY');
 
 /**
  * Runs writes one at a time, each in its own transaction. Prisma's SQLite adapter shares one connection,

@@ -8,7 +8,12 @@ const { jsonDepth: MAX_DEPTH, jsonRecordCharacters: MAX_CHARACTERS } = LIMITS;
 
 const codeOf = (character: string) => character.charCodeAt(0);
 const [QUOTE, BACKSLASH, NEWLINE, COMMA] = [codeOf('"'), codeOf('\\'), codeOf('\n'), codeOf(',')];
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [codeOf('['), codeOf(']'), codeOf('{'), codeOf('}')];
+const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [
+  codeOf('['),
+  codeOf(']'),
+  codeOf('{'),
+  codeOf('}'),
+];
 const isSpace = (code: number) => code === 32 || code === NEWLINE || code === 13 || code === 9;
 
 // Skips most text at the speed of the regular expression engine: whatever is no bracket, new line or escape.
@@ -87,7 +92,9 @@ export class JsonCursor {
         inString = true;
       } else if (code === OPEN_OBJECT || code === OPEN_LIST) {
         const mayBePageList = code === OPEN_LIST && depth === 1 && scan.stopAtPageList;
-        ended = mayBePageList && BEFORE_PAGE_LIST.test((scan.taken.slice(-100) + text.slice(start, at)).slice(-100));
+        ended =
+          mayBePageList &&
+          BEFORE_PAGE_LIST.test((scan.taken.slice(-100) + text.slice(start, at)).slice(-100));
         if (ended) break;
         if (++depth > MAX_DEPTH) throw badInput(`Line ${this.line} is nested more than ${MAX_DEPTH} deep.`);
       } else if (depth) {
@@ -111,7 +118,8 @@ export class JsonCursor {
     const { line } = this;
     const scan = { depth, inString: false, escaped: false, stopAtPageList, taken: '' };
     while (!this.scan(scan)) {
-      if (scan.taken.length > MAX_CHARACTERS) throw badInput(`The record at line ${line} is larger than 50 MB.`);
+      if (scan.taken.length > MAX_CHARACTERS)
+        throw badInput(`The record at line ${line} is larger than 50 MB.`);
       if (await this.readOn()) continue;
       if (scan.depth || scan.inString) throw cutShortAt(this.line);
       break;

@@ -27,17 +27,33 @@ const WRAPPERS = [
 
 test('every wrapper gives the records that JSON.parse does, wherever the text is cut into pieces', () =>
   fc.assert(
-    fc.asyncProperty(fc.array(record), fc.constantFrom(...WRAPPERS), fc.nat(2), fc.integer({ min: 1, max: 90 }), async (records, wrap, indent, size) => {
-      const text = wrap(records).map((root) => JSON.stringify(root, null, indent)).join(indent ? '\r\n' : '');
-      const found = (await read(text, size)).filter((piece) => !piece.endOfPage).map((piece) => piece.record);
-      expect(found).toEqual(JSON.parse(JSON.stringify(records)));
-    }),
+    fc.asyncProperty(
+      fc.array(record),
+      fc.constantFrom(...WRAPPERS),
+      fc.nat(2),
+      fc.integer({ min: 1, max: 90 }),
+      async (records, wrap, indent, size) => {
+        const text = wrap(records)
+          .map((root) => JSON.stringify(root, null, indent))
+          .join(indent ? '\r\n' : '');
+        const found = (await read(text, size))
+          .filter((piece) => !piece.endOfPage)
+          .map((piece) => piece.record);
+        expect(found).toEqual(JSON.parse(JSON.stringify(records)));
+      },
+    ),
     { seed: 1, numRuns: 200 },
   ));
 
 test('text with one character dropped is refused if JSON.parse refuses it', async () => {
   const whole = JSON.stringify({ n: 1, value: [{ a: ['x\\', 2] }, 'b', 3, null], nextLink: 'c' }, null, 1);
-  const parses = (text) => Promise.resolve(text).then(JSON.parse).then(() => true, () => false);
+  const parses = (text) =>
+    Promise.resolve(text)
+      .then(JSON.parse)
+      .then(
+        () => true,
+        () => false,
+      );
   for (let i = 0; i < whole.length; i++) {
     const text = whole.slice(0, i) + whole.slice(i + 1);
     expect(typeof (await read(text)).at(-1) !== 'string', text).toBe(await parses(text));

@@ -86,7 +86,12 @@ export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise
   );
   runs.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1));
   const results = groupInto(
-    await rowsWith(tx, 'StepResult', 'runId', runs.map(({ id }) => id)),
+    await rowsWith(
+      tx,
+      'StepResult',
+      'runId',
+      runs.map(({ id }) => id),
+    ),
     ({ runId }) => runId,
   );
 

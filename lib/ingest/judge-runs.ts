@@ -73,7 +73,12 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
     origin,
   );
   await upsert(tx, 'JudgedRun', judged, { key: ['id'] });
-  await deleteWith(tx, 'StepResult', 'runId', before.map(({ id }) => id));
+  await deleteWith(
+    tx,
+    'StepResult',
+    'runId',
+    before.map(({ id }) => id),
+  );
   const steps = members.flatMap(({ facts, diagnosis }) =>
     diagnosis.steps.map((step) => ({ runId: facts.id, pipelineId: facts.pipelineId, ...step })),
   );

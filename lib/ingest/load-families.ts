@@ -49,7 +49,10 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
   const pipelineIds = places.map(({ pipelineId }) => pipelineId);
 
   const runs = indexBy((await rowsWith(db, 'Run', 'id', ids)) as Run[], ({ id }) => id);
-  const attempts = groupInto((await rowsWith(db, 'Attempt', 'runId', ids)) as Attempt[], ({ runId }) => runId);
+  const attempts = groupInto(
+    (await rowsWith(db, 'Attempt', 'runId', ids)) as Attempt[],
+    ({ runId }) => runId,
+  );
   const listed = indexBy(await rowsWith(db, 'FullListing', 'runId', ids), ({ runId }) => runId);
   const log = groupInto(await loadLogEntries(db, ids), ({ runId }) => runId);
   const limits = groupInto(

@@ -18,10 +18,13 @@ export const markPending = (tx: Tx, kind: PendingKind, keys: Iterable<string>, o
 
 /** Marks what a query finds, without loading it. The query names its one column `key`. */
 export const markFound = (tx: Tx, kind: PendingKind, found: Sql, origin: Origin) =>
-  execute(tx, sql`
+  execute(
+    tx,
+    sql`
     INSERT INTO "Pending" ("kind", "key", "rank")
     SELECT DISTINCT CAST(${kind} AS TEXT), found."key", CAST(${ORIGINS.indexOf(origin)} AS INTEGER) FROM (${found}) found WHERE true
-    ON CONFLICT ("kind", "key") DO UPDATE SET "rank" = excluded."rank" WHERE excluded."rank" > "Pending"."rank"`);
+    ON CONFLICT ("kind", "key") DO UPDATE SET "rank" = excluded."rank" WHERE excluded."rank" > "Pending"."rank"`,
+  );
 
 /** The next keys of a kind that share one origin, the most urgent first. */
 export async function nextPending(tx: Tx, kind: PendingKind, limit: number) {
@@ -39,10 +42,11 @@ export async function nextPending(tx: Tx, kind: PendingKind, limit: number) {
 
 /** A mark of a more urgent origin stays, so that its news is still told. */
 export const clearPending = (tx: Tx, kind: PendingKind, keys: string[], origin: Origin) =>
-  inChunks(
-    keys,
-    (some) =>
-      execute(tx, sql`DELETE FROM "Pending" WHERE "kind" = ${kind} AND ${isIn(sql`"key"`, some)} AND "rank" + 0 <= ${ORIGINS.indexOf(origin)}`),
+  inChunks(keys, (some) =>
+    execute(
+      tx,
+      sql`DELETE FROM "Pending" WHERE "kind" = ${kind} AND ${isIn(sql`"key"`, some)} AND "rank" + 0 <= ${ORIGINS.indexOf(origin)}`,
+    ),
   );
 
 export const hasPending = async (db: Reader) =>
@@ -55,7 +59,10 @@ export async function markAllForRebuild(tx: Tx): Promise<void> {
   await markFound(tx, 'run', sql`SELECT "runId" AS "key" FROM "RunMention"`, 'rebuild');
   await markFound(tx, 'day', sql`SELECT "pipelineId" || '/' || "day" AS "key" FROM "PipelineDay"`, 'rebuild');
   await markFound(tx, 'pipeline', sql`SELECT "id" AS "key" FROM "Pipeline"`, 'rebuild');
-  await execute(tx, sql`
-    UPDATE "Incident" SET "tally" = (SELECT COUNT(*) FROM "Occurrence" o WHERE o."incidentId" = "Incident"."id")`);
+  await execute(
+    tx,
+    sql`
+    UPDATE "Incident" SET "tally" = (SELECT COUNT(*) FROM "Occurrence" o WHERE o."incidentId" = "Incident"."id")`,
+  );
   await markFound(tx, 'incident', sql`SELECT CAST("id" AS TEXT) AS "key" FROM "Incident"`, 'rebuild');
 }

@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
-import { expect, test, vi } from 'vitest';
-import { sqliteFile } from '@/lib/db/connect';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect, sqliteFile } from '@/lib/db/connect';
 import { withSqlite } from '@/lib/db/drivers';
 import { databaseFor } from '@/test/databases';
 import { load } from '@/test/estate';
@@ -15,8 +15,11 @@ const story = (id, start, error, more = {}) => [
 ];
 
 test('judging a new run reads no whole table, nor all the runs or incidents of its pipeline', async () => {
-  const { db, dataDir } = await databaseFor('sqlite');
-  await load(db, ...story('old', 0, 'Disk broke'));
+  const { db: earlier, dataDir } = await databaseFor('sqlite');
+  await load(earlier, ...story('old', 0, 'Disk broke'));
+  // A new connection has prepared nothing yet.
+  const db = connect({ dataDir });
+  onTestFinished(() => db.close());
   const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
   for (const contents of [
     story('new', 60, 'Disk broke'),
@@ -27,7 +30,9 @@ test('judging a new run reads no whole table, nor all the runs or incidents of i
     await judgePending(db);
   }
   const statements = new Set(
-    prepare.mock.calls.map(([text]) => text).filter((text) => /\b(FROM|UPDATE)\b/.test(text)),
+    prepare.mock.calls
+      .map(([text]) => text)
+      .filter((text) => /\b(FROM|UPDATE)\b/.test(text) && !text.endsWith('WHERE 0')),
   );
   prepare.mockRestore();
 

@@ -15,6 +15,16 @@ function runIdOf(fact: Fact): string | undefined {
   return fact.kind === 'log' ? fact.entry.runId : undefined;
 }
 
+/** A run's rows come together and mention its pipeline alike, so all but the first say nothing new. */
+function repeats(fact: Fact, previous: Fact | undefined): boolean {
+  if (fact.kind !== 'attempt' || previous?.kind !== 'attempt') return false;
+  const parts = Object.keys(fact.mention) as (keyof Mention)[];
+  return (
+    fact.attempt.runId === previous.attempt.runId &&
+    parts.every((part) => fact.mention[part] === previous.mention[part])
+  );
+}
+
 async function storeMentions(tx: Tx, facts: Fact[], origin: Origin) {
   const known = new Map<string, { key: string; version: string }>();
   const identify = (mention: Mention) => {
@@ -23,7 +33,8 @@ async function storeMentions(tx: Tx, facts: Fact[], origin: Origin) {
     known.set(text, identity);
     return identity;
   };
-  const mentions = facts.flatMap((fact) =>
+  const news = facts.filter((fact, i) => !repeats(fact, facts[i - 1]));
+  const mentions = news.flatMap((fact) =>
     (fact.kind === 'schedules' ? fact.schedules : 'mention' in fact ? [fact] : []).map(({ mention }) => ({
       fact,
       mention,

@@ -104,7 +104,12 @@ export async function storeOccurrences(
   }));
   const before = await rowsWith(tx, 'Occurrence', 'runId', runIds);
 
-  await deleteWith(tx, 'Occurrence', 'id', before.map(({ id }) => id));
+  await deleteWith(
+    tx,
+    'Occurrence',
+    'id',
+    before.map(({ id }) => id),
+  );
   await deleteWith(tx, 'RunCause', 'runId', runIds);
   await upsert(tx, 'Occurrence', after, { key: ['id'] });
   const links = members.flatMap(({ diagnosis }) =>

@@ -4,10 +4,7 @@ import { inChunks, rowsWith } from '@/lib/db/query';
 import type { RunFacts, StepResult } from '@/lib/diagnosis/types';
 
 /** By run, the results that stand in for steps whose rows were dropped. */
-export async function loadPrunedSteps(
-  db: Reader,
-  runIds: string[],
-): Promise<Map<string, StepResult[]>> {
+export async function loadPrunedSteps(db: Reader, runIds: string[]): Promise<Map<string, StepResult[]>> {
   const pruned = await rowsWith(db, 'PrunedRun', 'runId', runIds);
   const results = groupInto(
     await inChunks(
