@@ -65,3 +65,4 @@ export async function changeBeforeIncident(db: Reader, incidentId: number, pipel
   const change = newer && (await changeBetween(db, older, newer));
   return change?.steps.length ? { ...change, certain: !!before, firstRunId: first.runId, pipelineId } : null;
 }
+export type IncidentChange = NonNullable<Awaited<ReturnType<typeof changeBeforeIncident>>>;

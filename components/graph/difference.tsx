@@ -1,0 +1,41 @@
+import type { StepChange } from '@/lib/engine/difference';
+import { plural } from '@/lib/words';
+import { Badge } from '../ui/badge';
+
+const TONES = { added: 'clean', removed: 'failed', changed: 'accent' } as const;
+const MOST = 12;
+
+const Value = ({ text, old }: { text: string | null; old?: boolean }) => {
+  const Tag = old ? 'del' : 'ins';
+  return (
+    text !== null && (
+      <Tag className={`line-clamp-6 rounded-sm px-1.5 whitespace-pre-wrap no-underline ${old ? 'bg-failed/10' : 'bg-clean/10'}`}>
+        {old ? '−' : '+'} {text}
+      </Tag>
+    )
+  );
+};
+
+/** What changed between two versions of a definition. */
+export const Difference = ({ steps }: { steps: StepChange[] }) => (
+  <ul className="space-y-2">
+    {steps.slice(0, MOST).map(({ step, change, fields }) => (
+      <li key={step} className="space-y-1">
+        <div className="flex items-center gap-2 font-medium wrap-anywhere">
+          {step} <Badge tone={TONES[change]}>{change}</Badge>
+        </div>
+        {fields.slice(0, MOST).map(({ field, before, after }) => (
+          <div key={field} className="space-y-0.5 font-mono text-xs leading-5 wrap-anywhere">
+            <div className="text-muted">{field}</div>
+            <Value old text={before} />
+            <Value text={after} />
+          </div>
+        ))}
+        {fields.length > MOST && <p className="text-muted text-xs">And {plural(fields.length - MOST, 'more setting')}.</p>}
+      </li>
+    ))}
+    {steps.length > MOST && (
+      <li className="text-muted text-xs">And {plural(steps.length - MOST, 'more activity', 'more activities')}.</li>
+    )}
+  </ul>
+);

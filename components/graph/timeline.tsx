@@ -1,0 +1,88 @@
+import { Fragment } from 'react';
+import type { Bar, Lane, Timeline as Lanes } from '@/lib/paths/timeline';
+import { duration, plural } from '@/lib/words';
+import { colourOf } from '../verdict';
+import { STATE_LOOKS } from './looks';
+
+const ROW = 'grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] items-center gap-x-3 px-4 sm:grid-cols-[minmax(0,1fr)_minmax(0,2fr)_4.5rem]';
+
+const describeBar = ({ state, from, to, waitedMs }: Bar, index: number, bars: Bar[]) =>
+  [
+    bars.length > 1 && `Attempt ${index + 1}`,
+    waitedMs > 0 && `after a wait of ${duration(waitedMs)}`,
+    `${STATE_LOOKS[state].label.toLowerCase()}, ${duration(to - from)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+
+function noteOf({ item, items, attempts, bars }: Lane): string {
+  const waited = bars.reduce((sum, { waitedMs }) => sum + waitedMs, 0);
+  return [
+    item,
+    items > 1 && plural(items, 'item'),
+    attempts > items && plural(attempts, 'attempt'),
+    waited > 0 && `waited ${duration(waited)}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
+  const { step, depth, state, bars } = lane;
+  const { icon: Icon, label, tone } = STATE_LOOKS[state];
+  const share = (ms: number) => `${(ms / (totalMs || 1)) * 100}%`;
+  const note = noteOf(lane);
+  return (
+    <li className={`${ROW} hover:bg-canvas py-1`}>
+      <div className="flex items-center gap-1.5 text-[13px]" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
+        <Icon role="img" aria-label={label} className="size-3.5 shrink-0" style={{ color: colourOf(tone) }} />
+        <div className="min-w-0 wrap-anywhere">
+          {step} {note && <span className="text-muted text-xs">{note}</span>}
+        </div>
+      </div>
+      <div role="img" aria-label={bars.map(describeBar).join('; ')} className="bg-subtle relative h-3.5 rounded-sm">
+        {bars.map((bar, index) => (
+          <Fragment key={index}>
+            {bar.waitedMs > 0 && (
+              <span
+                title={`Waited ${duration(bar.waitedMs)}`}
+                className="border-muted absolute top-1.5 border-t-2 border-dotted"
+                style={{ left: share(bar.from - bar.waitedMs), width: share(bar.waitedMs) }}
+              />
+            )}
+            <span
+              title={describeBar(bar, index, bars)}
+              className="ring-surface absolute inset-y-0 min-w-0.75 rounded-sm ring-1"
+              style={{
+                left: `min(${share(bar.from)}, 100% - 3px)`,
+                width: share(bar.to - bar.from),
+                background: colourOf(STATE_LOOKS[bar.state].tone),
+              }}
+            />
+          </Fragment>
+        ))}
+      </div>
+      <div className="text-muted text-right text-xs tabular-nums max-sm:hidden">
+        {duration((bars.at(-1)?.to ?? 0) - (bars[0]?.from ?? 0))}
+      </div>
+    </li>
+  );
+}
+
+export const Timeline = ({ timeline: { lanes, totalMs, moreLanes } }: { timeline: Lanes }) => (
+  <div className="py-2">
+    <div aria-hidden className={`${ROW} text-muted pb-1 text-xs tabular-nums`}>
+      <div className="col-start-2 flex justify-between">
+        <span>0s</span>
+        <span className="max-sm:hidden">{duration(totalMs / 2)}</span>
+        <span>{duration(totalMs)}</span>
+      </div>
+    </div>
+    <ul aria-label="Activity runs">
+      {lanes.map((lane, index) => (
+        <LaneRow key={index} lane={lane} totalMs={totalMs} />
+      ))}
+    </ul>
+    {moreLanes > 0 && <p className="text-muted px-4 pt-1 text-xs">{plural(moreLanes, 'more row')} not shown.</p>}
+  </div>
+);
