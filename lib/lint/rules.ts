@@ -117,3 +117,6 @@ export const RULE_NAMES = Object.keys(RULES) as Rule[];
 
 export const isAtLeast = (severity: Severity, bar: Severity) =>
   SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(bar);
+
+/** A fault keeps the pipeline from running at all. */
+export const isFault = (rule: Rule) => ['missing-dependency', 'dependency-cycle', 'duplicate-name'].includes(rule);

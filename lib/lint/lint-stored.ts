@@ -1,0 +1,31 @@
+import { hashOf } from '@/lib/hash';
+import { type CurrentPipeline, loadCurrentPipelines } from '@/lib/paths/known-pipelines';
+import type { View } from '@/lib/view';
+import { lint } from './lint';
+import type { Finding } from './types';
+
+const CACHE_SIZE = 5000;
+
+// The key holds everything that a result depends on, so an entry is never out of date.
+const cache = new Map<string, Finding[]>();
+
+/** The findings in the newest definitions of some pipelines. One with no definition is left out. */
+export async function lintPipelines(view: View, pipelineIds: string[]): Promise<Map<string, Finding[]>> {
+  const known = await loadCurrentPipelines(view, pipelineIds);
+  const runbooks = view.runbooks.length ? view.runbooks : null;
+  const codes = hashOf(view.runbooks.map(({ errorCode, pipeline }) => [errorCode, pipeline]));
+  if (cache.size > CACHE_SIZE) cache.clear();
+
+  function findingsIn(pipeline: CurrentPipeline): Finding[] {
+    const children = [...pipeline.calls].map(([step, id]) => [step, known.get(id)?.hash]);
+    const key = hashOf(pipeline.hash, pipeline.name, children, codes);
+    const findings = cache.get(key) ?? lint(pipeline, runbooks);
+    cache.set(key, findings);
+    return findings;
+  }
+
+  return new Map(
+    pipelineIds.flatMap((id) => known.get(id) ?? []).map((pipeline) => [pipeline.id, findingsIn(pipeline)]),
+  );
+}
+

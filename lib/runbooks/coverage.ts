@@ -1,0 +1,51 @@
+import { maxBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
+import type { View } from '@/lib/view';
+import { type PastIncident, errorRow, loadPastIncidents } from './past-errors';
+import { listStarters } from './starters';
+
+/** The incidents in which each runbook is shown, by its id. */
+function usesOf(past: PastIncident[]) {
+  const uses = past.flatMap((incident) =>
+    [...groupInto(incident.tried, ({ runbook, starter }) => (runbook ?? starter)?.id)].map(([id, [newest]]) => ({
+      id,
+      row: errorRow(incident, newest),
+      at: newest?.failedAt ?? incident.latest.failedAt,
+    })),
+  );
+  const byId = groupInto(uses, ({ id }) => id);
+  return (id: number | string) => byId.get(id) ?? [];
+}
+
+export const incidentsWith = async (view: View, id: number | string) =>
+  usesOf(await loadPastIncidents(view))(id).map(({ row }) => row);
+
+/** How much of what goes wrong the team has written down. An accepted failure needs no runbook, and is left out. */
+export async function runbookCoverage(view: View) {
+  const past = await loadPastIncidents(view);
+  const uses = usesOf(past);
+  const withUse = <R extends { id: number | string }>(runbook: R) => ({
+    ...runbook,
+    incidents: uses(runbook.id).length,
+    lastMatchedAt: maxBy(uses(runbook.id), ({ at }) => at.getTime())?.at ?? null,
+  });
+  const counted = past.filter(({ latest }) => !latest.accepted);
+  const unmapped = counted
+    .filter(({ latest }) => !latest.runbook)
+    .map((incident) => ({ ...errorRow(incident), starter: incident.latest.starter?.title ?? null }));
+  const runbooks = view.runbooks.map(withUse);
+  return {
+    totals: {
+      incidents: counted.length,
+      covered: counted.length - unmapped.length,
+      share: counted.length ? 1 - unmapped.length / counted.length : null,
+      starterOnly: unmapped.filter(({ starter }) => starter).length,
+      runbooks: runbooks.length,
+      neverMatched: runbooks.filter(({ incidents }) => !incidents).length,
+    },
+    runbooks: runbooks.sort((a, b) => b.incidents - a.incidents || a.title.localeCompare(b.title, 'en')),
+    starters: listStarters().map(withUse),
+    unmapped,
+  };
+}
+export type Coverage = Awaited<ReturnType<typeof runbookCoverage>>;

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import type { Db, Tx } from '@/lib/db';
+import { UserError } from '@/lib/errors';
+import type { Runbook } from '@/lib/formats/facts';
+import { RunbookInput, runbookKey } from '@/lib/formats/runbook-table';
+import { validate } from '@/lib/validate';
+import { toRow } from './store';
+import { isSame, listVersions, recordVersion } from './versions';
+
+export const Version = z.number().int().min(0).max(2 ** 31 - 1);
+
+export const noSuchRunbook = () => new UserError('not-found', 'There is no such runbook. Someone may have deleted it.');
+
+/** The id in an address. */
+export function runbookIdOf(text: string | undefined): number {
+  if (!/^[1-9]\d{0,8}$/.test(text ?? '')) throw noSuchRunbook();
+  return Number(text);
+}
+
+async function requireRunbook(tx: Tx, id: number) {
+  const runbook = await tx.client.runbook.findUnique({ where: { id } });
+  if (!runbook) throw noSuchRunbook();
+  return runbook as Runbook;
+}
+
+async function refuseTwin(tx: Tx, id: number | null, runbook: Runbook) {
+  const twin = await tx.client.runbook.findUnique({ where: { key: runbookKey(runbook) } });
+  if (twin && twin.id !== id)
+    throw new UserError('conflict', `"${twin.title}" already has this error code, pipeline and pattern.`);
+}
+
+export async function addRunbook(db: Db, actor: Actor, input: unknown, at: Date): Promise<{ id: number }> {
+  const runbook = validate(RunbookInput, input);
+  return db.write(async (tx) => {
+    await refuseTwin(tx, null, runbook);
+    const { id } = await tx.client.runbook.create({ data: toRow(runbook, at) });
+    await recordVersion(tx, id, runbook, { change: 'added', author: actor.name, at });
+    await audit(tx, actor, 'runbook.add', runbook.title);
+    return { id };
+  });
+}
+
+/** With a `version`, the edit is refused if someone has saved a later one. */
+export async function editRunbook(db: Db, actor: Actor, id: number, input: unknown, at: Date): Promise<void> {
+  const runbook = validate(RunbookInput, input);
+  const { version } = validate(z.object({ version: Version.optional() }), input);
+  return db.write(async (tx) => {
+    if (isSame(await requireRunbook(tx, id), runbook)) return;
+    const [latest] = await listVersions(tx, id);
+    if (version !== undefined && latest && latest.version !== version)
+      throw new UserError(
+        'conflict',
+        `${latest.author || 'An import'} changed this runbook while you were editing. Copy your text, then reload to see that change.`,
+      );
+    await refuseTwin(tx, id, runbook);
+    await tx.client.runbook.update({ where: { id }, data: toRow(runbook, at) });
+    await recordVersion(tx, id, runbook, { change: 'edited', author: actor.name, at });
+    await audit(tx, actor, 'runbook.edit', runbook.title);
+  });
+}
+
+export function deleteRunbook(db: Db, actor: Actor, id: number, at: Date): Promise<void> {
+  return db.write(async (tx) => {
+    const runbook = await requireRunbook(tx, id);
+    await tx.client.runbook.delete({ where: { id } });
+    await recordVersion(tx, id, runbook, { change: 'deleted', author: actor.name, at });
+    await audit(tx, actor, 'runbook.delete', runbook.title);
+  });
+}
+
+/** Makes an earlier version the current one, also of a deleted runbook. */
+export function restoreRunbook(db: Db, actor: Actor, id: number, version: number, at: Date): Promise<void> {
+  return db.write(async (tx) => {
+    const runbook = (await listVersions(tx, id)).find((one) => one.version === version)?.runbook;
+    if (!runbook) throw new UserError('not-found', `Runbook ${id} has no version ${version}.`);
+    await refuseTwin(tx, id, runbook);
+    const row = toRow(runbook, at);
+    await tx.client.runbook.upsert({ where: { id }, create: { id, ...row }, update: row });
+    await recordVersion(tx, id, runbook, { change: 'restored', author: actor.name, at });
+    await audit(tx, actor, 'runbook.restore', runbook.title);
+  });
+}
