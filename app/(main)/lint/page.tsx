@@ -1,0 +1,68 @@
+import { ScanSearch } from 'lucide-react';
+import { page } from '@/app/_server/page';
+import { href } from '@/components/href';
+import { FindingList } from '@/components/lint/finding-list';
+import { WorkspaceFilter } from '@/components/scope-filters';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { FilterSelect } from '@/components/ui/filters';
+import { Notice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Stat, Stats } from '@/components/ui/stat';
+import { can } from '@/lib/auth/rights';
+import { listFindings } from '@/lib/lint/estate';
+import { RULES, RULE_NAMES } from '@/lib/lint/rules';
+import { Paging, pageOf } from '@/lib/paging';
+import { validate } from '@/lib/validate';
+import { count, plural } from '@/lib/words';
+
+export const metadata = { title: 'Lint' };
+
+const TABS = { all: 'Open findings', happened: 'Have happened', error: 'Errors', warning: 'Warnings', note: 'Notes', accepted: 'Accepted' } as const;
+
+const ORDERS = [
+  ['history', 'What has happened first'],
+  ['severity', 'Most severe first'],
+  ['pipeline', 'By pipeline'],
+] as const;
+
+export default page('read', async ({ view, query, actor }) => {
+  const { rows, counts, byRule, checked, unchecked } = await listFindings(view, query);
+  const shown = pageOf(rows, validate(Paging, query), ({ id }) => id);
+  const show = query.show ?? 'all';
+  const rules = RULE_NAMES.filter((rule) => byRule[rule]).map((rule) => [rule, `${RULES[rule].title} (${byRule[rule]})`] as const);
+  return (
+    <>
+      <PageHeader title="Lint" description={`Traps in the newest definitions of ${plural(checked, 'pipeline')}, found by simulating each failure.`}>
+        <WorkspaceFilter view={view} query={query} />
+        <FilterSelect name="rule" label="Rule" options={[['', 'All rules'], ...rules]} />
+        <FilterSelect name="order" label="Order" usual="history" options={[...ORDERS]} />
+      </PageHeader>
+      {checked > 0 && unchecked > 0 && (
+        <Notice>
+          {plural(unchecked, 'pipeline has', 'pipelines have')} no definition here, and {unchecked === 1 ? 'was' : 'were'} not checked.
+        </Notice>
+      )}
+      {checked > 0 && (
+        <Stats>
+          {(Object.keys(TABS) as (keyof typeof TABS)[]).map((tab) => (
+            <Stat key={tab} label={TABS[tab]} value={count(counts[tab])} active={tab === show} href={href('/lint', { ...query, cursor: null, show: tab !== 'all' && tab })} />
+          ))}
+        </Stats>
+      )}
+      <Card flush>
+        {shown.rows.length ? (
+          <FindingList withPipeline findings={shown.rows} canAccept={can(actor, 'decide')} />
+        ) : checked ? (
+          <Empty icon={ScanSearch} title="No finding fits these filters." />
+        ) : (
+          <Empty icon={ScanSearch} title="There is no definition to check.">
+            Connect a source, or import the pipelines’ JSON from Git or an ARM template.
+          </Empty>
+        )}
+        <Pager page={shown} query={query} api="/api/v1/lint" />
+      </Card>
+    </>
+  );
+});

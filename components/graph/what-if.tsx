@@ -1,0 +1,157 @@
+'use client';
+
+import { CircleCheck, Megaphone } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { type Step, allSteps } from '@/lib/engine/definition';
+import { branchesTo } from '@/lib/engine/reach';
+import { isMet } from '@/lib/engine/scope';
+import { type Scenario, takenBranch } from '@/lib/engine/simulate';
+import { isContainer, isFork } from '@/lib/engine/step-kinds';
+import { type Ending, endingOf, modelOf, whatIfFails } from '@/lib/engine/what-if';
+import { reasonFor } from '@/lib/engine/what-if-table';
+import { listNames, toldText } from '@/lib/engine/wording';
+import type { PipelinePaths } from '@/lib/paths/pipeline-paths';
+import { pipelineHref } from '../href';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Card } from '../ui/card';
+import { Facts } from '../ui/facts';
+import { EndingBadge } from './ending';
+import { Graph } from './graph';
+import { STATE_LOOKS, type StepLook } from './looks';
+import { WhatIfTable } from './what-if-table';
+
+// A graph this small reads best with everything open.
+const FEW_STEPS = 16;
+
+function Result({ ending }: { ending: Ending }) {
+  const { scenario, run, status, handlers, lost } = ending;
+  const failing = scenario.fail.filter((name) => run.ran.has(name));
+  const idle = scenario.fail.filter((name) => !run.ran.has(name));
+  const calm = !failing.length && status === 'Succeeded';
+  const reason = calm ? 'Nothing fails.' : failing.length ? reasonFor(ending) : 'These branches fail it by themselves.';
+  return (
+    <div role="status" className="border-t px-4 py-3">
+      <Facts
+        of={{
+          Fails: failing.length > 0 && listNames(failing, 6),
+          'The run is': (
+            <>
+              {calm ? (
+                <Badge tone="clean" icon={CircleCheck}>
+                  Green
+                </Badge>
+              ) : (
+                <EndingBadge status={status} />
+              )}{' '}
+              {reason}
+            </>
+          ),
+          'Who is told': failing.length > 0 && toldText(ending),
+          'Runs because of it': handlers.length > 0 && listNames(handlers, 6),
+          'No longer runs': lost.length > 0 && listNames(lost, 6),
+          'Never starts, so cannot fail': idle.length > 0 && listNames(idle, 6),
+        }}
+      />
+    </div>
+  );
+}
+
+function BranchChoice({ step, scenario, choose }: { step: Step; scenario: Scenario; choose(label: string): void }) {
+  return (
+    <select
+      aria-label={`Branch of ${step.name}`}
+      value={takenBranch(step, scenario)?.label}
+      onChange={({ target }) => choose(target.value)}
+      className="nopan bg-surface text-accent max-w-full font-medium"
+    >
+      {step.branches.map(({ label }, index) => (
+        <option key={index} value={label}>
+          Takes {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+type Props = Pick<PipelinePaths, 'steps' | 'calls' | 'whatIf'> & { exportLink: ReactNode };
+
+/** The simulator runs in the browser, so a click is answered at once. */
+export function WhatIf({ steps, calls, whatIf, exportLink }: Props) {
+  const model = useMemo(() => modelOf({ steps }), [steps]);
+  const start: Scenario = { fail: [], branches: model.calmBranches };
+  const [scenario, setScenario] = useState(start);
+  // The table can name a step that is out of sight. A new key draws the graph afresh around it.
+  const [shown, show] = useState<string>();
+  const ending = endingOf(model, scenario, { ...scenario, fail: [] });
+  const { run, told, hiding } = ending;
+  const children = new Map(Object.entries(calls));
+
+  function flip(name: string) {
+    const wired = model.wiring.get(name);
+    if (scenario.fail.includes(name)) setScenario({ ...scenario, fail: scenario.fail.filter((other) => other !== name) });
+    else setScenario({ fail: [...scenario.fail, name], branches: { ...scenario.branches, ...(wired && branchesTo(wired)) } });
+  }
+
+  function failAlone(name: string) {
+    const wired = model.wiring.get(name);
+    setScenario((wired && whatIfFails(model, wired)?.scenario) ?? start);
+    show(name);
+  }
+
+  function lookOf(step: Step): StepLook {
+    const { name, call } = step;
+    const [ran, chosen] = [run.ran.has(name), scenario.fail.includes(name)];
+    const failed = ran && (chosen || run.outcomes.get(name) === 'Failed');
+    const look = STATE_LOOKS[step.inactiveAs ? 'inactive' : failed ? 'failed' : ran ? 'succeeded' : 'skipped'];
+    const child = children.get(name);
+    const choose = (label: string) => setScenario({ ...scenario, branches: { ...scenario.branches, [name]: label } });
+    const canFail = !isContainer(step.kind) && !step.throws && !step.inactiveAs;
+    return {
+      ...look,
+      ...(told.includes(name) && { icon: Megaphone, tone: 'accent', label: 'Tells someone' }),
+      faint: !ran,
+      detail: isFork(step.kind) ? (
+        <BranchChoice step={step} scenario={scenario} choose={choose} />
+      ) : call?.waits === false ? (
+        'Not waited for'
+      ) : ran ? undefined : (
+        `${look.label} · ${step.type}`
+      ),
+      tag: chosen ? { text: 'Set to fail', tone: 'failed' } : undefined,
+      toggle: canFail ? { label: `Fail ${name}`, on: chosen, flip: () => flip(name) } : undefined,
+      link: child ? { href: `${pipelineHref(child)}#what-if`, label: `Open the pipeline that ${name} starts` } : undefined,
+    };
+  }
+
+  const around = (shown && model.wiring.get(shown)?.containers) || [];
+  return (
+    <div id="what-if" className="grid scroll-mt-4 items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+      <Card
+        flush
+        title="What if"
+        description="Click activities to fail them."
+        actions={
+          <Button disabled={!scenario.fail.length} onClick={() => setScenario(start)}>
+            Reset
+          </Button>
+        }
+      >
+        <Graph
+          key={model.wiring.size > FEW_STEPS ? shown : undefined}
+          label="Graph of the pipeline"
+          steps={steps}
+          lookOf={lookOf}
+          followed={({ edge, to }) => run.ran.has(to) && isMet(edge, run.outcomes.get(edge.from))}
+          hiddenBy={ending.status === 'Succeeded' ? (hiding?.link ?? null) : null}
+          open={(model.wiring.size > FEW_STEPS ? around : allSteps(steps)).map(({ name }) => name)}
+          focus={shown}
+        />
+        <Result ending={ending} />
+      </Card>
+      <Card flush title="If each activity fails" actions={exportLink}>
+        <WhatIfTable {...whatIf} pick={failAlone} />
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,109 @@
+import { CircleAlert, History, Info, TriangleAlert } from 'lucide-react';
+import { acceptanceLine } from '@/lib/lint/accept';
+import type { EstateFinding } from '@/lib/lint/estate';
+import { HISTORY_DAYS } from '@/lib/lint/history';
+import { RULES, isFault } from '@/lib/lint/rules';
+import { plural } from '@/lib/words';
+import { href, pipelineHref } from '../href';
+import { ApiButton } from '../ui/api-button';
+import { Badge } from '../ui/badge';
+import { Code } from '../ui/code';
+import { DialogButton } from '../ui/dialog';
+import { Field, Textarea } from '../ui/field';
+import { ApiForm } from '../ui/form';
+import { Link } from '../ui/link';
+import { FixButton } from './fix-button';
+
+export const SEVERITY_LOOKS = {
+  error: { label: 'Error', tone: 'failed', icon: CircleAlert },
+  warning: { label: 'Warning', tone: 'warning', icon: TriangleAlert },
+  note: { label: 'Note', tone: 'muted', icon: Info },
+} as const;
+
+const ACCEPTANCES = '/api/v1/lint/acceptances';
+
+function Decision({ finding: { pipelineId, rule, step, accepted, acceptedBy, message } }: { finding: EstateFinding }) {
+  const key = { pipelineId, rule, step };
+  if (acceptedBy)
+    return (
+      <ApiButton method="DELETE" url={ACCEPTANCES} body={key} done="The finding is open again.">
+        Reopen
+      </ApiButton>
+    );
+  if (accepted || isFault(rule)) return null;
+  return (
+    <DialogButton label="Accept" look="quiet" title="Accept this finding" description={message}>
+      <ApiForm url={ACCEPTANCES} fixed={key} submit="Accept" done="Accepted the finding.">
+        <Field label="Reason" hint="This accepts the wiring. A failure that happens still opens an incident.">
+          <Textarea name="reason" required maxLength={1000} />
+        </Field>
+      </ApiForm>
+      <div className="space-y-1.5 border-t pt-3 text-[13px]">
+        <p className="text-muted">
+          To accept it for <code className="text-xs">failpath lint</code> too, put this in the activity’s description:
+        </p>
+        <Code what="line" text={acceptanceLine(rule)} />
+      </div>
+    </DialogButton>
+  );
+}
+
+function Happened({ finding: { pipelineId, happened, times, runs } }: { finding: EstateFinding }) {
+  if (happened)
+    return (
+      <Link href={href('/runs', { pipeline: pipelineId, days: HISTORY_DAYS })} className="text-failed inline-flex items-center gap-1 font-medium hover:underline">
+        <History aria-hidden className="size-3.5" /> {happened} in {HISTORY_DAYS} days
+      </Link>
+    );
+  if (!runs) return <span>No runs in {HISTORY_DAYS} days</span>;
+  return times === 0 && <span>Not seen in {plural(runs, 'run')}</span>;
+}
+
+interface Props {
+  findings: EstateFinding[];
+  canAccept: boolean;
+  withPipeline?: boolean;
+}
+
+export const FindingList = ({ findings, canAccept, withPipeline }: Props) => (
+  <ul aria-label="Findings">
+    {findings.map((finding) => {
+      const { id, rule, severity, step, message, fix, accepted, acceptedBy, pipelineId, pipeline, workspace } = finding;
+      const { label, ...look } = SEVERITY_LOOKS[severity];
+      return (
+        <li key={id} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3 not-first:border-t">
+          <div className="min-w-0 flex-1 basis-96 space-y-1 wrap-anywhere">
+            <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+              <Badge {...look}>{label}</Badge>
+              <span className="font-medium">{RULES[rule].title}</span>
+              {withPipeline && (
+                <span className="text-muted text-[13px]">
+                  <Link href={`${pipelineHref(pipelineId)}#what-if`} className="link">
+                    {pipeline}
+                  </Link>{' '}
+                  · {workspace}
+                </span>
+              )}
+            </div>
+            <p>
+              {message} {!accepted && !fix && <span className="text-muted">{RULES[rule].advice}</span>}
+            </p>
+            {accepted && (
+              <p className="text-[13px]">
+                <span className="text-muted">Accepted {acceptedBy ? `by ${acceptedBy}` : 'in the definition'}:</span> {accepted}
+              </p>
+            )}
+            <div className="text-muted flex flex-wrap items-center gap-x-3 text-xs">
+              <Happened finding={finding} />
+              <code>{rule}</code>
+            </div>
+          </div>
+          <div className="flex gap-2 empty:hidden">
+            {fix && <FixButton step={step} fix={fix} />}
+            {canAccept && <Decision finding={finding} />}
+          </div>
+        </li>
+      );
+    })}
+  </ul>
+);
