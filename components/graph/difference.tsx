@@ -1,20 +1,30 @@
-import type { StepChange } from '@/lib/engine/difference';
+import { truncate } from 'es-toolkit/compat';
+import type { FieldChange, StepChange } from '@/lib/engine/difference';
 import { plural } from '@/lib/words';
 import { Badge } from '../ui/badge';
 
 const TONES = { added: 'clean', removed: 'failed', changed: 'accent' } as const;
 const MOST = 12;
+const MAX_TEXT = 2000;
 
 const Value = ({ text, old }: { text: string | null; old?: boolean }) => {
   const Tag = old ? 'del' : 'ins';
   return (
     text !== null && (
-      <Tag className={`line-clamp-6 rounded-sm px-1.5 whitespace-pre-wrap no-underline ${old ? 'bg-failed/10' : 'bg-clean/10'}`}>
-        {old ? '−' : '+'} {text}
+      <Tag className={`block rounded-sm px-1.5 whitespace-pre-wrap no-underline ${old ? 'bg-failed/10' : 'bg-clean/10'}`}>
+        {old ? '−' : '+'} {truncate(text, { length: MAX_TEXT })}
       </Tag>
     )
   );
 };
+
+export const FieldDifference = ({ field, before, after }: FieldChange) => (
+  <div className="space-y-0.5 font-mono text-xs leading-5 wrap-anywhere">
+    <div className="text-muted">{field}</div>
+    <Value old text={before} />
+    <Value text={after} />
+  </div>
+);
 
 /** What changed between two versions of a definition. */
 export const Difference = ({ steps }: { steps: StepChange[] }) => (
@@ -24,13 +34,7 @@ export const Difference = ({ steps }: { steps: StepChange[] }) => (
         <div className="flex items-center gap-2 font-medium wrap-anywhere">
           {step} <Badge tone={TONES[change]}>{change}</Badge>
         </div>
-        {fields.slice(0, MOST).map(({ field, before, after }) => (
-          <div key={field} className="space-y-0.5 font-mono text-xs leading-5 wrap-anywhere">
-            <div className="text-muted">{field}</div>
-            <Value old text={before} />
-            <Value text={after} />
-          </div>
-        ))}
+        {fields.slice(0, MOST).map((one) => <FieldDifference key={one.field} {...one} />)}
         {fields.length > MOST && <p className="text-muted text-xs">And {plural(fields.length - MOST, 'more setting')}.</p>}
       </li>
     ))}

@@ -1,14 +1,23 @@
+import { z } from 'zod';
 import { DAY } from '@/lib/days';
 import type { Reader } from '@/lib/db';
 import { versionsOf } from '@/lib/diagnosis/definition-at';
-import { type StepChange, differenceOf } from '@/lib/engine/difference';
+import { differenceOf } from '@/lib/engine/difference';
 import { loadSightings } from '@/lib/pipelines/definitions';
 
-export interface DefinitionChange {
-  /** When the new version was first seen, which is some time after it was made. */
-  seenAt: Date;
-  steps: StepChange[];
-}
+const Text = z.string().nullable();
+
+export const ChangeShape = z.object({
+  seenAt: z.date().describe('When the new version was first seen, which is some time after it was made.'),
+  steps: z.array(
+    z.object({
+      step: z.string(),
+      change: z.enum(['added', 'removed', 'changed']),
+      fields: z.array(z.object({ field: z.string(), before: Text, after: Text })),
+    }),
+  ),
+});
+type DefinitionChange = z.infer<typeof ChangeShape>;
 
 type Version = { hash: string; seenAt: Date };
 

@@ -1,5 +1,7 @@
 import { maxBy } from 'es-toolkit';
+import { z } from 'zod';
 import { groupInto } from '@/lib/collections';
+import { validate } from '@/lib/validate';
 import type { View } from '@/lib/view';
 import { type PastIncident, errorRow, loadPastIncidents } from './past-errors';
 import { listStarters } from './starters';
@@ -20,8 +22,16 @@ function usesOf(past: PastIncident[]) {
 export const incidentsWith = async (view: View, id: number | string) =>
   usesOf(await loadPastIncidents(view))(id).map(({ row }) => row);
 
+export const CoverageFilter = z.object({
+  q: z.string().optional().describe('Text to look for.'),
+  matched: z.enum(['yes', 'no']).optional().describe('Whether it is shown for any past error.'),
+});
+
 /** How much of what goes wrong the team has written down. An accepted failure needs no runbook, and is left out. */
-export async function runbookCoverage(view: View) {
+export async function runbookCoverage(view: View, input: unknown) {
+  const { q = '', matched } = validate(CoverageFilter, input);
+  const isFound = (row: object) =>
+    Object.values(row).some((value) => typeof value === 'string' && value.toLowerCase().includes(q.toLowerCase()));
   const past = await loadPastIncidents(view);
   const uses = usesOf(past);
   const withUse = <R extends { id: number | string }>(runbook: R) => ({
@@ -43,9 +53,9 @@ export async function runbookCoverage(view: View) {
       runbooks: runbooks.length,
       neverMatched: runbooks.filter(({ incidents }) => !incidents).length,
     },
-    runbooks: runbooks.sort((a, b) => b.incidents - a.incidents || a.title.localeCompare(b.title, 'en')),
-    starters: listStarters().map(withUse),
-    unmapped,
+    runbooks: runbooks.filter((row) => isFound(row) && (!matched || !!row.incidents === (matched === 'yes'))).sort((a, b) => b.incidents - a.incidents || a.title.localeCompare(b.title, 'en')),
+    starters: listStarters().map(withUse).filter(isFound),
+    unmapped: unmapped.filter(isFound),
   };
 }
 export type Coverage = Awaited<ReturnType<typeof runbookCoverage>>;

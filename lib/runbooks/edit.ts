@@ -6,18 +6,11 @@ import { UserError } from '@/lib/errors';
 import type { Runbook } from '@/lib/formats/facts';
 import { RunbookInput, runbookKey } from '@/lib/formats/runbook-table';
 import { validate } from '@/lib/validate';
+import { noSuchRunbook } from './get-runbook';
 import { toRow } from './store';
 import { isSame, listVersions, recordVersion } from './versions';
 
 export const Version = z.number().int().min(0).max(2 ** 31 - 1);
-
-export const noSuchRunbook = () => new UserError('not-found', 'There is no such runbook. Someone may have deleted it.');
-
-/** The id in an address. */
-export function runbookIdOf(text: string | undefined): number {
-  if (!/^[1-9]\d{0,8}$/.test(text ?? '')) throw noSuchRunbook();
-  return Number(text);
-}
 
 async function requireRunbook(tx: Tx, id: number) {
   const runbook = await tx.client.runbook.findUnique({ where: { id } });

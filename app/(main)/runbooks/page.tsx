@@ -1,0 +1,112 @@
+import { BookOpen, Download, Plus } from 'lucide-react';
+import { z } from 'zod';
+import { page } from '@/app/_server/page';
+import { href } from '@/components/href';
+import { ButtonLink, buttonClass } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { FilterSearch } from '@/components/ui/filters';
+import { Link } from '@/components/ui/link';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Stat, Stats } from '@/components/ui/stat';
+import { can } from '@/lib/auth/rights';
+import { Paging, pageOf } from '@/lib/paging';
+import { CoverageFilter, runbookCoverage } from '@/lib/runbooks/coverage';
+import { RECENT_FAILURES } from '@/lib/runbooks/past-errors';
+import { listDeleted } from '@/lib/runbooks/versions';
+import { validate } from '@/lib/validate';
+import { count, percent, plural } from '@/lib/words';
+import { UnmappedTable } from './error-table';
+import { RunbookTable, StarterTable } from './runbook-table';
+
+export const metadata = { title: 'Runbooks' };
+
+const Query = Paging.extend({ ...CoverageFilter.shape, errors: z.literal('all').optional() });
+const COMMONEST = 5;
+
+export default page('read', async ({ view, query, actor }) => {
+  const { errors: allErrors, q, matched, ...paging } = validate(Query, query);
+  const { totals, runbooks, starters, unmapped } = await runbookCoverage(view, query);
+  const canEdit = can(actor, 'edit-runbooks');
+  const errors = pageOf(unmapped, allErrors ? paging : { limit: COMMONEST }, ({ incidentId }) => String(incidentId));
+  const own = allErrors ? null : pageOf(runbooks, paging, ({ id }) => String(id));
+  const deleted = await listDeleted(view, view.runbooks);
+  const without = totals.incidents - totals.covered;
+  return (
+    <>
+      <PageHeader title="Runbooks" description="What to do about each error. A change applies at once, to past failures too.">
+        <FilterSearch label="Search runbooks and errors" />
+        <a download href="/api/v1/runbooks/export" className={buttonClass()}>
+          <Download aria-hidden /> Export CSV
+        </a>
+        {canEdit && (
+          <ButtonLink look="primary" href="/runbooks/new">
+            <Plus aria-hidden /> New runbook
+          </ButtonLink>
+        )}
+      </PageHeader>
+      <Stats>
+        <Stat label="Coverage" value={percent(totals.share)} note={`${count(totals.covered)} of ${plural(totals.incidents, 'incident')}`} href="/runbooks?matched=yes" active={matched === 'yes'} />
+        <Stat label="With no runbook" value={count(without)} note={`${count(totals.starterOnly)} with a starter`} href="/runbooks?errors=all" active={!!allErrors} />
+        <Stat label="Your runbooks" value={count(totals.runbooks)} href="/runbooks" active={!allErrors && !matched} />
+        <Stat label="Never matched" value={count(totals.neverMatched)} note="Shown for no past error" href="/runbooks?matched=no" active={matched === 'no'} />
+      </Stats>
+
+      {(allErrors || (!matched && unmapped.length > 0)) && (
+        <Card
+          flush
+          title="Commonest errors with no runbook"
+          actions={!allErrors && errors.next && <ButtonLink href={href('/runbooks', { q, errors: 'all' })}>All {count(unmapped.length)}</ButtonLink>}
+        >
+          <UnmappedTable view={view} rows={errors.rows} query={allErrors && query} canEdit={canEdit} />
+          {allErrors && <Pager page={errors} query={query} api="/api/v1/runbooks/unmapped" />}
+        </Card>
+      )}
+
+      {own && (
+        <Card
+          flush
+          title={matched === 'no' ? 'Runbooks that never matched' : matched ? 'Runbooks that have matched' : 'Your runbooks'}
+          description={matched && `Tried on the latest ${count(RECENT_FAILURES)} failures, and the latest of every incident.`}
+        >
+          <RunbookTable
+            view={view}
+            rows={own.rows}
+            query={query}
+            empty={
+              totals.runbooks ? (
+                <Empty icon={BookOpen} title="No runbook fits these filters." />
+              ) : (
+                <Empty icon={BookOpen} title="Your team has no runbooks yet.">
+                  Write one here, or import a CSV with the columns error_code, title and steps.
+                </Empty>
+              )
+            }
+          />
+          <Pager page={own} query={query} />
+        </Card>
+      )}
+
+      {own && !matched && starters.length > 0 && (
+        <Card flush title="Starters" description="General advice that comes with Failpath, shown only where none of your runbooks matches.">
+          <StarterTable view={view} rows={starters} />
+        </Card>
+      )}
+      {own && deleted.length > 0 && (
+        <details className="text-[13px]">
+          <summary className="text-muted">{plural(deleted.length, 'deleted runbook')}</summary>
+          <ul className="mt-1 space-y-1 pl-4 wrap-anywhere">
+            {deleted.map(({ id, title }) => (
+              <li key={id}>
+                <Link href={`/runbooks/${id}`} className="link">
+                  {title}
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </>
+  );
+});

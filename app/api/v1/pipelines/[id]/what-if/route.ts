@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { UserError, badInput } from '@/lib/errors';
+import { Paging, pageOf } from '@/lib/paging';
+import { getPipelinePaths } from '@/lib/paths/pipeline-paths';
+
+const Names = z.array(z.string());
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: "How a run ends if each activity fails, its children's included",
+    input: Paging,
+    row: z.object({
+      via: Names.describe('The calling activities that lead to it.'),
+      pipeline: z.string(),
+      step: z.string(),
+      type: z.string(),
+      after: Names.describe('For a handler, the failures that start it.'),
+      status: z.enum(['Succeeded', 'Failed', 'Depends']),
+      reason: z.string(),
+      told: Names,
+      maybeTold: Names,
+      childUnknown: z.boolean(),
+    }),
+  },
+  async ({ openView, params, parsed }) => {
+    const paths = await getPipelinePaths(await openView(), params.id ?? '');
+    if (!paths) throw new UserError('not-found', 'No definition is known for this pipeline id.');
+    if (paths.faults.length) throw badInput(`This definition cannot be simulated. ${paths.faults.join(' ')}`);
+    return pageOf(paths.whatIf.rows, parsed, ({ via, step }) => JSON.stringify([...via, step]));
+  },
+);

@@ -1,0 +1,9 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { Version, restoreRunbook } from '@/lib/runbooks/edit';
+import { runbookIdOf } from '@/lib/runbooks/get-runbook';
+
+export const POST = route(
+  { right: 'edit-runbooks', summary: 'Make an earlier version the current one', input: z.object({ version: Version }) },
+  ({ db, actor, params, parsed, now }) => restoreRunbook(db, actor, runbookIdOf(params.id), parsed.version, now),
+);

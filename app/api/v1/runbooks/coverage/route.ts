@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { runbookCoverage } from '@/lib/runbooks/coverage';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'The share of incidents that have a runbook of the team',
+    reply: z.object({
+      incidents: z.number(),
+      covered: z.number(),
+      share: z.number().nullable(),
+      starterOnly: z.number(),
+      runbooks: z.number(),
+      neverMatched: z.number(),
+    }),
+  },
+  async ({ openView }) => (await runbookCoverage(await openView(), {})).totals,
+);

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { route } from '@/app/_server/route';
+import { RunbookInput } from '@/lib/formats/runbook-table';
+import { Paging, pageOf } from '@/lib/paging';
+import { CoverageFilter, runbookCoverage } from '@/lib/runbooks/coverage';
+import { addRunbook } from '@/lib/runbooks/edit';
+import { RunbookShape, UseShape } from './shapes';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: "The team's runbooks, with how many incidents each is shown for",
+    input: Paging.extend(CoverageFilter.shape),
+    row: z.object({ id: z.number(), ...RunbookShape.shape, ...UseShape.shape }),
+  },
+  async ({ openView, input, parsed }) => pageOf((await runbookCoverage(await openView(), input)).runbooks, parsed, ({ id }) => String(id)),
+);
+
+export const POST = route(
+  { right: 'edit-runbooks', summary: 'Add a runbook', input: RunbookInput, reply: z.object({ id: z.number() }) },
+  ({ db, actor, input, now }) => addRunbook(db, actor, input, now),
+);

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { Paging, pageOf } from '@/lib/paging';
+import { CoverageFilter, runbookCoverage } from '@/lib/runbooks/coverage';
+import { ErrorShape } from '../shapes';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Incidents with no runbook of the team, commonest first',
+    input: Paging.extend({ q: CoverageFilter.shape.q }),
+    row: ErrorShape.extend({ starter: z.string().nullable() }),
+  },
+  async ({ openView, parsed }) =>
+    pageOf((await runbookCoverage(await openView(), { q: parsed.q })).unmapped, parsed, ({ incidentId }) => String(incidentId)),
+);
