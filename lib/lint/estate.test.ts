@@ -3,8 +3,9 @@ import { getPipelinePaths } from '@/lib/paths/pipeline-paths';
 import { openView } from '@/lib/view';
 import { onBothDatabases } from '@/test/databases';
 import { call, teams, work } from '@/test/definitions';
-import { NOW, load, runOf } from '@/test/estate';
-import { definition, row, run } from '@/test/wire';
+import { NOW, load, operator, runOf } from '@/test/estate';
+import { definition, file, row, run } from '@/test/wire';
+import { acceptFinding, reopenFinding } from './decide';
 import { listFindings } from './estate';
 
 onBothDatabases('lint across the estate', (db) => {
@@ -36,6 +37,21 @@ onBothDatabases('lint across the estate', (db) => {
     expect((await list({ show: 'accepted' })).rows).toMatchObject([
       { step: 'Load', accepted: 'best effort' },
     ]);
+  });
+
+  test('an acceptance made on the pages outlives a new version, and can be taken back', async () => {
+    await load(db, definition(caught()));
+    const [{ pipelineId, rule, step }] = (await list({ show: 'error' })).rows;
+    const accept = (more) => acceptFinding(db, operator, { pipelineId, rule, step, reason: 'probe', ...more }, NOW);
+    await expect(accept({ reason: ' ' })).rejects.toThrow('say why');
+    await expect(accept({ step: 'Other' })).rejects.toThrow('no such finding');
+    await accept();
+    await expect(accept()).rejects.toThrow('Operator has already accepted');
+    await load(db, file(definition([...caught(), work('More')]), 'file', { modifiedAt: NOW }));
+    expect((await list({ show: 'accepted' })).rows).toMatchObject([{ rule, accepted: 'probe', acceptedBy: 'Operator' }]);
+    await reopenFinding(db, operator, { pipelineId, rule, step });
+    expect((await list({})).counts).toMatchObject({ error: 1, accepted: 0 });
+    expect(await db.client.auditEntry.count({ where: { actor: 'Operator' } })).toBe(2);
   });
 
   test('a child is followed by name, or by run history when its id is unknown', async () => {

@@ -1,0 +1,20 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { matchRunbook } from '@/lib/diagnosis/runbook-match';
+import { unwrap } from '@/lib/diagnosis/unwrap';
+import { BLANK_RUNBOOK, matchFor } from '@/lib/runbooks/draft';
+
+const corpus = process.env.CORPUS_DIR;
+
+test.skipIf(!corpus)('a runbook drafted from a public error matches that error', () => {
+  const lines = readFileSync(join(corpus, 'errors/error-messages.jsonl'), 'utf8').trim().split('\n');
+  const errors = lines.map((line) => JSON.parse(line)).filter(({ message }) => message);
+  expect(errors.length).toBeGreaterThan(50);
+  for (const { id, message, errorCode } of errors) {
+    const cause = { pipeline: 'any', message: unwrap(message).message, serviceCode: errorCode ?? '', teamCodes: [] };
+    const match = matchFor(cause);
+    expect(match.pattern.length, id).toBeGreaterThan(10);
+    expect(matchRunbook(cause, [{ ...BLANK_RUNBOOK, ...match }]), id).not.toBeNull();
+  }
+});
