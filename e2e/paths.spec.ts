@@ -14,22 +14,33 @@ const nightly = (timeout) => [
 
 test('a run page explains its colour with a graph and a timeline', async ({ page, install }) => {
   const [before, start] = [hoursAgo(30), hoursAgo(3)];
-  const version = (timeout, time) => file(definition(nightly(timeout)), 'nightly.json', { modifiedAt: at(time) });
+  const version = (timeout, time) =>
+    file(definition(nightly(timeout)), 'nightly.json', { modifiedAt: at(time) });
   const inChild = { pipelineName: 'child' };
   await load(
     install.db,
     version('0.02:00:00', before - 60),
     version('0.00:10:00', start - 60),
-    [run('good', 'Succeeded', before), run('hid', 'Succeeded', start), run('kid', 'Succeeded', before + 5, inChild)],
+    [
+      run('good', 'Succeeded', before),
+      run('hid', 'Succeeded', start),
+      run('kid', 'Succeeded', before + 5, inChild),
+    ],
     {
       value: [
         row('good', 'Stage', before),
         row('good', 'Each table', before + 1, { type: 'ForEach' }),
         row('good', 'Publish', before + 5, { type: 'ExecutePipeline', output: { pipelineRunId: 'kid' } }),
         row('good', 'Removed since', before + 7),
-        ...Array.from({ length: 2000 }, (_, n) => row('kid', 'Push', before + 5, { ...inChild, item: `t${n}` })),
+        ...Array.from({ length: 2000 }, (_, n) =>
+          row('kid', 'Push', before + 5, { ...inChild, item: `t${n}` }),
+        ),
         row('hid', 'Stage', start),
-        row('hid', 'Each table', start + 1, { type: 'ForEach', minutes: 9, error: 'Activity failed because an inner activity failed' }),
+        row('hid', 'Each table', start + 1, {
+          type: 'ForEach',
+          minutes: 9,
+          error: 'Activity failed because an inner activity failed',
+        }),
         row('hid', 'Load', start + 1, { item: 'customers' }),
         row('hid', 'Load', start + 1, { item: 'orders', error: 'Connection reset' }),
         row('hid', 'Load', start + 7, { item: 'orders', error: 'Connection reset' }),
@@ -61,7 +72,9 @@ test('a run page explains its colour with a graph and a timeline', async ({ page
   await expect(page.getByText('"Removed since" ran, but the definition has no such activity')).toBeVisible();
   await expectUsable(page);
   await page.getByRole('link', { name: 'Open the child run of Publish' }).click();
-  await expect(page.getByRole('list', { name: 'Activity runs' }).getByRole('listitem')).toHaveText([/Push\s+2,000 items/]);
+  await expect(page.getByRole('list', { name: 'Activity runs' }).getByRole('listitem')).toHaveText([
+    /Push\s+2,000 items/,
+  ]);
   await expect(page.getByRole('group', { name: 'Graph of the run' })).toBeHidden();
 });
 
@@ -93,7 +106,9 @@ test('what-if answers clicks, and a finding is fixed or accepted', async ({ page
   await expect(page.locator('[data-hides]')).toHaveAttribute('data-edge', 'Load > Tell');
   await expectUsable(page);
   const pipelineUrl = page.url().split('#')[0];
-  const csv = await page.request.get(`${pipelineUrl.replace('/pipelines', '/api/v1/pipelines')}/what-if?format=csv`);
+  const csv = await page.request.get(
+    `${pipelineUrl.replace('/pipelines', '/api/v1/pipelines')}/what-if?format=csv`,
+  );
   expect(await csv.text()).toContain('nightly,Load,TridentNotebook,[],Succeeded');
 
   await page.getByRole('button', { name: 'Show the fix' }).click();
@@ -116,5 +131,7 @@ test('what-if answers clicks, and a finding is fixed or accepted', async ({ page
   await page.getByRole('button', { name: 'Fail Load' }).click();
   await expect(result).toContainText('Red "Rethrow Load" fails the run.');
   await expect(page.getByRole('button', { name: 'Show the fix' })).toBeHidden();
-  await expect(page.getByRole('region', { name: 'Changes to the definition' })).toContainText('Rethrow Load added');
+  await expect(page.getByRole('region', { name: 'Changes to the definition' })).toContainText(
+    'Rethrow Load added',
+  );
 });

@@ -54,7 +54,10 @@ test('an error gets a runbook, which is edited, restored and exported', async ({
   await expect(page.getByRole('link', { name: 'New runbook' })).toBeHidden();
   expect((await page.request.delete(api)).status()).toBe(403);
 
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: 'Export CSV' }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Export CSV' }).click(),
+  ]);
   const csv = readFileSync(await download.path());
   expect(String(csv)).toContain(",'=Locks in Århus,");
   expect((await read(csv)).facts.map(({ runbook }) => runbook)).toMatchObject([

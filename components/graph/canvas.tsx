@@ -80,8 +80,12 @@ function Flow({ steps, lookOf, followed, hiddenBy, room, ...start }: GraphProps 
           <Lines drawing={drawing} direction={direction} followed={followed} hiddenBy={hiddenBy} />
         </ViewportPortal>
       </ReactFlow>
-      <div className={`absolute right-2 bottom-2 z-10 flex items-center gap-1 ${pans ? '' : 'max-sm:hidden'}`}>
-        {!fits && !moved && <span className="bg-canvas text-muted rounded px-1.5 text-xs">Drag to see more</span>}
+      <div
+        className={`absolute right-2 bottom-2 z-10 flex items-center gap-1 ${pans ? '' : 'max-sm:hidden'}`}
+      >
+        {!fits && !moved && (
+          <span className="rounded bg-canvas px-1.5 text-xs text-muted">Drag to see more</span>
+        )}
         <Button aria-label="Zoom out" onClick={() => zoomBy(0.8)}>
           <Minus />
         </Button>
@@ -109,7 +113,7 @@ export default function Canvas(props: GraphProps) {
     return () => observer.disconnect();
   }, []);
   return (
-    <div ref={measure} role="group" aria-label={props.label} className="bg-canvas relative min-h-36">
+    <div ref={measure} role="group" aria-label={props.label} className="relative min-h-36 bg-canvas">
       {!!room?.width && <Flow {...props} room={room} />}
     </div>
   );

@@ -11,7 +11,9 @@ const Value = ({ text, old }: { text: string | null; old?: boolean }) => {
   const Tag = old ? 'del' : 'ins';
   return (
     text !== null && (
-      <Tag className={`block rounded-sm px-1.5 whitespace-pre-wrap no-underline ${old ? 'bg-failed/10' : 'bg-clean/10'}`}>
+      <Tag
+        className={`block rounded-sm px-1.5 whitespace-pre-wrap no-underline ${old ? 'bg-failed/10' : 'bg-clean/10'}`}
+      >
         {old ? '−' : '+'} {truncate(text, { length: MAX_TEXT })}
       </Tag>
     )
@@ -34,12 +36,18 @@ export const Difference = ({ steps }: { steps: StepChange[] }) => (
         <div className="flex items-center gap-2 font-medium wrap-anywhere">
           {step} <Badge tone={TONES[change]}>{change}</Badge>
         </div>
-        {fields.slice(0, MOST).map((one) => <FieldDifference key={one.field} {...one} />)}
-        {fields.length > MOST && <p className="text-muted text-xs">And {plural(fields.length - MOST, 'more setting')}.</p>}
+        {fields.slice(0, MOST).map((one) => (
+          <FieldDifference key={one.field} {...one} />
+        ))}
+        {fields.length > MOST && (
+          <p className="text-xs text-muted">And {plural(fields.length - MOST, 'more setting')}.</p>
+        )}
       </li>
     ))}
     {steps.length > MOST && (
-      <li className="text-muted text-xs">And {plural(steps.length - MOST, 'more activity', 'more activities')}.</li>
+      <li className="text-xs text-muted">
+        And {plural(steps.length - MOST, 'more activity', 'more activities')}.
+      </li>
     )}
   </ul>
 );

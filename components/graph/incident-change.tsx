@@ -15,8 +15,8 @@ export const ChangeCard = ({ view, change }: { view: View; change: Change }) => 
     description={
       <>
         A new version of {pipelineOf(view, change.pipelineId).pipeline} was first seen{' '}
-        <Time at={change.seenAt} view={view} />, {change.certain ? 'before' : 'soon after'} the first failing run,{' '}
-        <RunLink runId={change.firstRunId} />.
+        <Time at={change.seenAt} view={view} />, {change.certain ? 'before' : 'soon after'} the first failing
+        run, <RunLink runId={change.firstRunId} />.
       </>
     }
   >
@@ -25,7 +25,15 @@ export const ChangeCard = ({ view, change }: { view: View; change: Change }) => 
 );
 
 /** Shows nothing unless the definition changed between the last run before an incident and its first. */
-export async function IncidentChange({ view, incidentId, pipelineId }: { view: View; incidentId: number; pipelineId: string }) {
+export async function IncidentChange({
+  view,
+  incidentId,
+  pipelineId,
+}: {
+  view: View;
+  incidentId: number;
+  pipelineId: string;
+}) {
   const change = await changeBeforeIncident(view, incidentId, pipelineId);
   return change && <ChangeCard view={view} change={change} />;
 }

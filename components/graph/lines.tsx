@@ -27,12 +27,30 @@ export const Lines = ({ drawing, direction, followed, hiddenBy }: Props) => (
               strokeWidth={hides ? 3.5 : 1.5}
               strokeDasharray={taken ? undefined : '4 4'}
             />
-            <path d={`M${end?.x},${end?.y} ${ARROWS[direction]}`} fill={colour} stroke={hides ? colour : undefined} strokeWidth={2} />
+            <path
+              d={`M${end?.x},${end?.y} ${ARROWS[direction]}`}
+              fill={colour}
+              stroke={hides ? colour : undefined}
+              strokeWidth={2}
+            />
           </g>
           {label && (
             <g transform={`translate(${label.x},${label.y})`}>
-              <rect x={-width / 2} y={-9} width={width} height={18} rx={9} fill={hides ? colour : 'var(--canvas)'} />
-              <text textAnchor="middle" dy={4} fontSize={11} fontWeight={500} fill={hides ? 'var(--surface)' : colour}>
+              <rect
+                x={-width / 2}
+                y={-9}
+                width={width}
+                height={18}
+                rx={9}
+                fill={hides ? colour : 'var(--canvas)'}
+              />
+              <text
+                textAnchor="middle"
+                dy={4}
+                fontSize={11}
+                fontWeight={500}
+                fill={hides ? 'var(--surface)' : colour}
+              >
                 {text}
               </text>
             </g>

@@ -18,7 +18,15 @@ import { WhatIf } from './what-if';
 const SHOWN_FINDINGS = 5;
 
 /** What a pipeline's newest definition says: what-if, its findings, and how it has changed. */
-export async function PipelinePaths({ view, pipelineId, actor }: { view: View; pipelineId: string; actor?: Actor }) {
+export async function PipelinePaths({
+  view,
+  pipelineId,
+  actor,
+}: {
+  view: View;
+  pipelineId: string;
+  actor?: Actor;
+}) {
   const paths = await getPipelinePaths(view, pipelineId);
   if (!paths)
     return (
@@ -31,7 +39,11 @@ export async function PipelinePaths({ view, pipelineId, actor }: { view: View; p
   const { steps, calls, whatIf, faults, history } = paths;
   const { rows, counts } = await listFindings(view, { pipeline: pipelineId });
   const exportLink = (
-    <a download href={`/api/v1${pipelineHref(pipelineId)}/what-if?format=csv`} className={buttonClass({ look: 'quiet' })}>
+    <a
+      download
+      href={`/api/v1${pipelineHref(pipelineId)}/what-if?format=csv`}
+      className={buttonClass({ look: 'quiet' })}
+    >
       <Download aria-hidden /> Export CSV
     </a>
   );
@@ -62,15 +74,20 @@ export async function PipelinePaths({ view, pipelineId, actor }: { view: View; p
         {rows.length ? (
           <FindingList findings={rows.slice(0, SHOWN_FINDINGS)} canAccept={!!actor && can(actor, 'decide')} />
         ) : (
-          <p className="text-muted px-4 py-3">No rule has an open finding in this definition.</p>
+          <p className="px-4 py-3 text-muted">No rule has an open finding in this definition.</p>
         )}
       </Card>
       {history.changes.length > 0 && (
-        <Card flush title="Changes to the definition" description={`${plural(history.versions, 'version')} seen.`}>
+        <Card
+          flush
+          title="Changes to the definition"
+          description={`${plural(history.versions, 'version')} seen.`}
+        >
           {history.changes.map(({ seenAt, steps: changed }, index) => (
             <details key={index} open={!index} className="px-4 py-2.5 not-first:border-t">
               <summary>
-                First seen <Time at={seenAt} view={view} />: {plural(changed.length, 'activity', 'activities')}
+                First seen <Time at={seenAt} view={view} />:{' '}
+                {plural(changed.length, 'activity', 'activities')}
               </summary>
               <div className="pt-2">
                 <Difference steps={changed} />

@@ -57,7 +57,9 @@ export function RunGraph({ graph }: { graph: NonNullable<RunPaths['graph']> }) {
   const onPath = steps.filter(({ name }) => marks.get(name)?.onPath);
   const holdsPath = (step: Step) => allSteps([step]).some((inner) => onPath.includes(inner));
   const open = steps.filter((step) => steps.length <= FEW_STEPS || holdsPath(step));
-  const tags = Object.entries(RERUN_TAGS).filter(([mark]) => [...marks.values()].some(({ rerun }) => rerun === mark));
+  const tags = Object.entries(RERUN_TAGS).filter(([mark]) =>
+    [...marks.values()].some(({ rerun }) => rerun === mark),
+  );
 
   function followed({ edge, to }: Link) {
     const from = steps.find(({ name }) => name === edge.from);
@@ -75,9 +77,11 @@ export function RunGraph({ graph }: { graph: NonNullable<RunPaths['graph']> }) {
         open={open.map(({ name }) => name)}
         focus={onPath.at(-1)?.name}
       />
-      <div className="text-muted flex flex-wrap gap-x-4 gap-y-1 border-t px-4 py-2 text-xs">
+      <div className="flex flex-wrap gap-x-4 gap-y-1 border-t px-4 py-2 text-xs text-muted">
         <span>An edge with no label means Succeeded. Dashed was not taken.</span>
-        {graph.hiddenBy && <span className="text-swallowed font-medium">The thick edge hid the failure.</span>}
+        {graph.hiddenBy && (
+          <span className="font-medium text-swallowed">The thick edge hid the failure.</span>
+        )}
         {tags.length > 0 && <span className="lg:ml-auto">Expected in a rerun:</span>}
         {tags.map(([mark, { text, tone, means }]) => (
           <span key={mark}>

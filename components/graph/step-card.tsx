@@ -11,7 +11,8 @@ import type { StepLook } from './looks';
 
 export type StepNode = Node<{ box: Box; look: StepLook; toggleOpen(): void; reveal(): void }, 'step'>;
 
-const CORNER = 'text-muted hover:bg-subtle hover:text-ink relative flex h-7 shrink-0 items-center rounded px-1 text-xs';
+const CORNER =
+  'text-muted hover:bg-subtle hover:text-ink relative flex h-7 shrink-0 items-center rounded px-1 text-xs';
 
 export function StepCard({ data: { box, look, toggleOpen, reveal } }: NodeProps<StepNode>) {
   const { step, open, titles } = box;
@@ -25,10 +26,15 @@ export function StepCard({ data: { box, look, toggleOpen, reveal } }: NodeProps<
       role="group"
       aria-label={`${step.name}: ${label}`}
       onFocus={({ target }) => target.matches(':focus-visible') && reveal()}
-      className={twJoin('relative size-full rounded-lg border', faint ? 'border-muted/45 border-dashed' : 'shadow-xs')}
+      className={twJoin(
+        'relative size-full rounded-lg border',
+        faint ? 'border-dashed border-muted/45' : 'shadow-xs',
+      )}
       style={{
         borderColor: loud ? colour : undefined,
-        background: faint ? 'var(--canvas)' : `color-mix(in srgb, ${colour} ${loud && !open ? 9 : 0}%, var(--surface))`,
+        background: faint
+          ? 'var(--canvas)'
+          : `color-mix(in srgb, ${colour} ${loud && !open ? 9 : 0}%, var(--surface))`,
       }}
     >
       <div className="relative flex items-center gap-2 pr-1.5 pl-2.5" style={{ height: CARD.height - 2 }}>
@@ -39,19 +45,24 @@ export function StepCard({ data: { box, look, toggleOpen, reveal } }: NodeProps<
             aria-pressed={toggle.on}
             title={step.name}
             onClick={toggle.flip}
-            className="hover:outline-failed absolute inset-0 rounded-lg hover:outline-2"
+            className="absolute inset-0 rounded-lg hover:outline-2 hover:outline-failed"
           />
         )}
         <Icon aria-hidden className="size-4 shrink-0" style={{ color: colour }} />
         <div className="min-w-0 flex-1" title={`${step.name} (${step.type}): ${label}`}>
-          <div className={twJoin('line-clamp-2 text-[13px] leading-4 font-medium wrap-anywhere', faint && 'text-muted')}>
+          <div
+            className={twJoin(
+              'line-clamp-2 text-[13px] leading-4 font-medium wrap-anywhere',
+              faint && 'text-muted',
+            )}
+          >
             {step.name}
           </div>
-          <div className="text-muted mt-0.5 truncate text-[11px] leading-4">{detail ?? step.type}</div>
+          <div className="mt-0.5 truncate text-[11px] leading-4 text-muted">{detail ?? step.type}</div>
         </div>
         {link && (
           <Link href={link.href} aria-label={link.label} title={link.label} className={CORNER}>
-            <ArrowUpRight aria-hidden className="text-accent size-4" />
+            <ArrowUpRight aria-hidden className="size-4 text-accent" />
           </Link>
         )}
         {held > 0 && (
@@ -73,7 +84,7 @@ export function StepCard({ data: { box, look, toggleOpen, reveal } }: NodeProps<
       )}
       {tag && (
         <span
-          className="bg-surface pointer-events-none absolute -top-2.5 right-2 rounded-full border px-1.5 text-[11px] leading-4 font-medium"
+          className="pointer-events-none absolute -top-2.5 right-2 rounded-full border bg-surface px-1.5 text-[11px] leading-4 font-medium"
           style={{ color: colourOf(tag.tone), borderColor: colourOf(tag.tone) }}
         >
           {tag.text}
@@ -82,7 +93,7 @@ export function StepCard({ data: { box, look, toggleOpen, reveal } }: NodeProps<
       {titles.map(({ label: branch, y }) => (
         <div
           key={y}
-          className="text-muted absolute inset-x-0 truncate border-t px-3 pt-1 text-[11px] font-medium"
+          className="absolute inset-x-0 truncate border-t px-3 pt-1 text-[11px] font-medium text-muted"
           style={{ top: y, height: TITLE_HEIGHT }}
         >
           {step.kind === 'if' ? `If ${branch}` : branch === 'default' ? 'Default' : `Case ${branch}`}

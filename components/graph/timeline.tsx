@@ -4,7 +4,8 @@ import { duration, plural } from '@/lib/words';
 import { colourOf } from '../verdict';
 import { STATE_LOOKS } from './looks';
 
-const ROW = 'grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] items-center gap-x-3 px-4 sm:grid-cols-[minmax(0,1fr)_minmax(0,2fr)_4.5rem]';
+const ROW =
+  'grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] items-center gap-x-3 px-4 sm:grid-cols-[minmax(0,1fr)_minmax(0,2fr)_4.5rem]';
 
 const describeBar = ({ state, from, to, waitedMs }: Bar, index: number, bars: Bar[]) =>
   [
@@ -33,26 +34,30 @@ function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
   const share = (ms: number) => `${(ms / (totalMs || 1)) * 100}%`;
   const note = noteOf(lane);
   return (
-    <li className={`${ROW} hover:bg-canvas py-1`}>
+    <li className={`${ROW} py-1 hover:bg-canvas`}>
       <div className="flex items-center gap-1.5 text-[13px]" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
         <Icon role="img" aria-label={label} className="size-3.5 shrink-0" style={{ color: colourOf(tone) }} />
         <div className="min-w-0 wrap-anywhere">
-          {step} {note && <span className="text-muted text-xs">{note}</span>}
+          {step} {note && <span className="text-xs text-muted">{note}</span>}
         </div>
       </div>
-      <div role="img" aria-label={bars.map(describeBar).join('; ')} className="bg-subtle relative h-3.5 rounded-sm">
+      <div
+        role="img"
+        aria-label={bars.map(describeBar).join('; ')}
+        className="relative h-3.5 rounded-sm bg-subtle"
+      >
         {bars.map((bar, index) => (
           <Fragment key={index}>
             {bar.waitedMs > 0 && (
               <span
                 title={`Waited ${duration(bar.waitedMs)}`}
-                className="border-muted absolute top-1.5 border-t-2 border-dotted"
+                className="absolute top-1.5 border-t-2 border-dotted border-muted"
                 style={{ left: share(bar.from - bar.waitedMs), width: share(bar.waitedMs) }}
               />
             )}
             <span
               title={describeBar(bar, index, bars)}
-              className="ring-surface absolute inset-y-0 min-w-0.75 rounded-sm ring-1"
+              className="absolute inset-y-0 min-w-0.75 rounded-sm ring-1 ring-surface"
               style={{
                 left: `min(${share(bar.from)}, 100% - 3px)`,
                 width: share(bar.to - bar.from),
@@ -62,7 +67,7 @@ function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
           </Fragment>
         ))}
       </div>
-      <div className="text-muted text-right text-xs tabular-nums max-sm:hidden">
+      <div className="text-right text-xs text-muted tabular-nums max-sm:hidden">
         {duration((bars.at(-1)?.to ?? 0) - (bars[0]?.from ?? 0))}
       </div>
     </li>
@@ -71,7 +76,7 @@ function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
 
 export const Timeline = ({ timeline: { lanes, totalMs, moreLanes } }: { timeline: Lanes }) => (
   <div className="py-2">
-    <div aria-hidden className={`${ROW} text-muted pb-1 text-xs tabular-nums`}>
+    <div aria-hidden className={`${ROW} pb-1 text-xs text-muted tabular-nums`}>
       <div className="col-start-2 flex justify-between">
         <span>0s</span>
         <span className="max-sm:hidden">{duration(totalMs / 2)}</span>
@@ -83,6 +88,8 @@ export const Timeline = ({ timeline: { lanes, totalMs, moreLanes } }: { timeline
         <LaneRow key={index} lane={lane} totalMs={totalMs} />
       ))}
     </ul>
-    {moreLanes > 0 && <p className="text-muted px-4 pt-1 text-xs">{plural(moreLanes, 'more row')} not shown.</p>}
+    {moreLanes > 0 && (
+      <p className="px-4 pt-1 text-xs text-muted">{plural(moreLanes, 'more row')} not shown.</p>
+    )}
   </div>
 );

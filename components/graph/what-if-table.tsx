@@ -8,9 +8,10 @@ import { EndingBadge } from './ending';
 const WORST_FIRST = ['Succeeded', 'Depends', 'Failed'];
 
 // A handler's failure comes on top of another, so it matters less.
-const rankOf = ({ status, after }: WhatIfRow) => (after.length ? WORST_FIRST.length : WORST_FIRST.indexOf(status));
+const rankOf = ({ status, after }: WhatIfRow) =>
+  after.length ? WORST_FIRST.length : WORST_FIRST.indexOf(status);
 
-const Note = ({ children }: { children: string }) => <div className="text-muted text-xs">{children}</div>;
+const Note = ({ children }: { children: string }) => <div className="text-xs text-muted">{children}</div>;
 
 interface Props {
   rows: WhatIfRow[];
@@ -28,7 +29,11 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
           {via.length ? (
             <span className="font-medium">{step}</span>
           ) : (
-            <button type="button" className="text-accent max-w-full text-left font-medium hover:underline" onClick={() => pick(step)}>
+            <button
+              type="button"
+              className="max-w-full text-left font-medium text-accent hover:underline"
+              onClick={() => pick(step)}
+            >
               {step}
             </button>
           )}
@@ -59,7 +64,11 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
         keyOf={({ via, step }) => JSON.stringify([via, step])}
         empty={<Empty title="This pipeline has no activity that can fail." />}
       />
-      {cutShort && <p className="text-muted border-t px-4 py-2 text-xs">Only the first {count(MAX_ROWS)} activities are listed.</p>}
+      {cutShort && (
+        <p className="border-t px-4 py-2 text-xs text-muted">
+          Only the first {count(MAX_ROWS)} activities are listed.
+        </p>
+      )}
     </div>
   );
 }

@@ -29,7 +29,11 @@ function Result({ ending }: { ending: Ending }) {
   const failing = scenario.fail.filter((name) => run.ran.has(name));
   const idle = scenario.fail.filter((name) => !run.ran.has(name));
   const calm = !failing.length && status === 'Succeeded';
-  const reason = calm ? 'Nothing fails.' : failing.length ? reasonFor(ending) : 'These branches fail it by themselves.';
+  const reason = calm
+    ? 'Nothing fails.'
+    : failing.length
+      ? reasonFor(ending)
+      : 'These branches fail it by themselves.';
   return (
     <div role="status" className="border-t px-4 py-3">
       <Facts
@@ -57,13 +61,21 @@ function Result({ ending }: { ending: Ending }) {
   );
 }
 
-function BranchChoice({ step, scenario, choose }: { step: Step; scenario: Scenario; choose(label: string): void }) {
+function BranchChoice({
+  step,
+  scenario,
+  choose,
+}: {
+  step: Step;
+  scenario: Scenario;
+  choose(label: string): void;
+}) {
   return (
     <select
       aria-label={`Branch of ${step.name}`}
       value={takenBranch(step, scenario)?.label}
       onChange={({ target }) => choose(target.value)}
-      className="nopan bg-surface text-accent max-w-full font-medium"
+      className="nopan max-w-full bg-surface font-medium text-accent"
     >
       {step.branches.map(({ label }, index) => (
         <option key={index} value={label}>
@@ -89,8 +101,13 @@ export function WhatIf({ steps, calls, whatIf, exportLink }: Props) {
 
   function flip(name: string) {
     const wired = model.wiring.get(name);
-    if (scenario.fail.includes(name)) setScenario({ ...scenario, fail: scenario.fail.filter((other) => other !== name) });
-    else setScenario({ fail: [...scenario.fail, name], branches: { ...scenario.branches, ...(wired && branchesTo(wired)) } });
+    if (scenario.fail.includes(name))
+      setScenario({ ...scenario, fail: scenario.fail.filter((other) => other !== name) });
+    else
+      setScenario({
+        fail: [...scenario.fail, name],
+        branches: { ...scenario.branches, ...(wired && branchesTo(wired)) },
+      });
   }
 
   function failAlone(name: string) {
@@ -103,9 +120,11 @@ export function WhatIf({ steps, calls, whatIf, exportLink }: Props) {
     const { name, call } = step;
     const [ran, chosen] = [run.ran.has(name), scenario.fail.includes(name)];
     const failed = ran && (chosen || run.outcomes.get(name) === 'Failed');
-    const look = STATE_LOOKS[step.inactiveAs ? 'inactive' : failed ? 'failed' : ran ? 'succeeded' : 'skipped'];
+    const look =
+      STATE_LOOKS[step.inactiveAs ? 'inactive' : failed ? 'failed' : ran ? 'succeeded' : 'skipped'];
     const child = children.get(name);
-    const choose = (label: string) => setScenario({ ...scenario, branches: { ...scenario.branches, [name]: label } });
+    const choose = (label: string) =>
+      setScenario({ ...scenario, branches: { ...scenario.branches, [name]: label } });
     const canFail = !isContainer(step.kind) && !step.throws && !step.inactiveAs;
     return {
       ...look,
@@ -120,13 +139,18 @@ export function WhatIf({ steps, calls, whatIf, exportLink }: Props) {
       ),
       tag: chosen ? { text: 'Set to fail', tone: 'failed' } : undefined,
       toggle: canFail ? { label: `Fail ${name}`, on: chosen, flip: () => flip(name) } : undefined,
-      link: child ? { href: `${pipelineHref(child)}#what-if`, label: `Open the pipeline that ${name} starts` } : undefined,
+      link: child
+        ? { href: `${pipelineHref(child)}#what-if`, label: `Open the pipeline that ${name} starts` }
+        : undefined,
     };
   }
 
   const around = (shown && model.wiring.get(shown)?.containers) || [];
   return (
-    <div id="what-if" className="grid scroll-mt-4 items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+    <div
+      id="what-if"
+      className="grid scroll-mt-4 items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+    >
       <Card
         flush
         title="What if"

@@ -22,7 +22,11 @@ export const SEVERITY_LOOKS = {
 
 const ACCEPTANCES = '/api/v1/lint/acceptances';
 
-function Decision({ finding: { pipelineId, rule, step, accepted, acceptedBy, message } }: { finding: EstateFinding }) {
+function Decision({
+  finding: { pipelineId, rule, step, accepted, acceptedBy, message },
+}: {
+  finding: EstateFinding;
+}) {
   const key = { pipelineId, rule, step };
   if (acceptedBy)
     return (
@@ -40,7 +44,8 @@ function Decision({ finding: { pipelineId, rule, step, accepted, acceptedBy, mes
       </ApiForm>
       <div className="space-y-1.5 border-t pt-3 text-[13px]">
         <p className="text-muted">
-          To accept it for <code className="text-xs">failpath lint</code> too, put this in the activity’s description:
+          To accept it for <code className="text-xs">failpath lint</code> too, put this in the activity’s
+          description:
         </p>
         <Code what="line" text={acceptanceLine(rule)} />
       </div>
@@ -51,7 +56,10 @@ function Decision({ finding: { pipelineId, rule, step, accepted, acceptedBy, mes
 function Happened({ finding: { pipelineId, happened, times, runs } }: { finding: EstateFinding }) {
   if (happened)
     return (
-      <Link href={href('/runs', { pipeline: pipelineId, days: HISTORY_DAYS })} className="text-failed inline-flex items-center gap-1 font-medium hover:underline">
+      <Link
+        href={href('/runs', { pipeline: pipelineId, days: HISTORY_DAYS })}
+        className="inline-flex items-center gap-1 font-medium text-failed hover:underline"
+      >
         <History aria-hidden className="size-3.5" /> {happened} in {HISTORY_DAYS} days
       </Link>
     );
@@ -68,7 +76,19 @@ interface Props {
 export const FindingList = ({ findings, canAccept, withPipeline }: Props) => (
   <ul aria-label="Findings">
     {findings.map((finding) => {
-      const { id, rule, severity, step, message, fix, accepted, acceptedBy, pipelineId, pipeline, workspace } = finding;
+      const {
+        id,
+        rule,
+        severity,
+        step,
+        message,
+        fix,
+        accepted,
+        acceptedBy,
+        pipelineId,
+        pipeline,
+        workspace,
+      } = finding;
       const { label, ...look } = SEVERITY_LOOKS[severity];
       return (
         <li key={id} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3 not-first:border-t">
@@ -77,7 +97,7 @@ export const FindingList = ({ findings, canAccept, withPipeline }: Props) => (
               <Badge {...look}>{label}</Badge>
               <span className="font-medium">{RULES[rule].title}</span>
               {withPipeline && (
-                <span className="text-muted text-[13px]">
+                <span className="text-[13px] text-muted">
                   <Link href={`${pipelineHref(pipelineId)}#what-if`} className="link">
                     {pipeline}
                   </Link>{' '}
@@ -90,10 +110,13 @@ export const FindingList = ({ findings, canAccept, withPipeline }: Props) => (
             </p>
             {accepted && (
               <p className="text-[13px]">
-                <span className="text-muted">Accepted {acceptedBy ? `by ${acceptedBy}` : 'in the definition'}:</span> {accepted}
+                <span className="text-muted">
+                  Accepted {acceptedBy ? `by ${acceptedBy}` : 'in the definition'}:
+                </span>{' '}
+                {accepted}
               </p>
             )}
-            <div className="text-muted flex flex-wrap items-center gap-x-3 text-xs">
+            <div className="flex flex-wrap items-center gap-x-3 text-xs text-muted">
               <Happened finding={finding} />
               <code>{rule}</code>
             </div>

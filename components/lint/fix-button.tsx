@@ -25,13 +25,19 @@ export const FixButton = ({ step, fix: { summary, edits, stops } }: { step: stri
     {edits.map((edit, index) => (
       <div key={index} className="space-y-1.5">
         <p className="wrap-anywhere">{placeOf(edit)}</p>
-        <Code what="fragment" text={JSON.stringify(edit.kind === 'add-activity' ? edit.activity : edit.dependsOn, null, 2)} />
+        <Code
+          what="fragment"
+          text={JSON.stringify(edit.kind === 'add-activity' ? edit.activity : edit.dependsOn, null, 2)}
+        />
       </div>
     ))}
-    {stops.length > 0 && <Notice tone="warning">This failure will then also stop {listNames(stops, 6)}.</Notice>}
-    <p className="text-muted text-[13px]">
-      Simulation shows that the failure then ends red, and that a run with no failure is unchanged. To edit the file in
-      your repository, run <code className="text-ink text-xs whitespace-nowrap">failpath lint --fix PATH</code>.
+    {stops.length > 0 && (
+      <Notice tone="warning">This failure will then also stop {listNames(stops, 6)}.</Notice>
+    )}
+    <p className="text-[13px] text-muted">
+      Simulation shows that the failure then ends red, and that a run with no failure is unchanged. To edit
+      the file in your repository, run{' '}
+      <code className="text-xs whitespace-nowrap text-ink">failpath lint --fix PATH</code>.
     </p>
   </DialogButton>
 );

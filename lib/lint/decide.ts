@@ -24,7 +24,9 @@ export async function loadAcceptances({ client }: Reader) {
   ]);
   const into = new Map(merged.map(({ id, mergedIntoId }) => [id, mergedIntoId]));
   const keyOf = (...parts: string[]) => JSON.stringify(parts);
-  const byKey = new Map(rows.map((row) => [keyOf(into.get(row.pipelineId) ?? row.pipelineId, row.rule, row.step), row]));
+  const byKey = new Map(
+    rows.map((row) => [keyOf(into.get(row.pipelineId) ?? row.pipelineId, row.rule, row.step), row]),
+  );
   return ({ pipelineId, rule, step }: FindingKey) => byKey.get(keyOf(pipelineId, rule, step));
 }
 
@@ -39,15 +41,25 @@ export async function acceptFinding(db: Db, actor: Actor, input: unknown, at: Da
   await db.write(async (tx) => {
     const earlier = (await loadAcceptances(tx))(key);
     if (earlier) throw new UserError('conflict', `${earlier.acceptedBy} has already accepted this finding.`);
-    await tx.client.findingAcceptance.create({ data: { ...key, reason: redact(reason), acceptedBy: actor.name, at } });
-    await audit(tx, actor, 'finding.accept', `${rule} at ${step} in ${view.pipelines.get(pipelineId)?.name}`, reason);
+    await tx.client.findingAcceptance.create({
+      data: { ...key, reason: redact(reason), acceptedBy: actor.name, at },
+    });
+    await audit(
+      tx,
+      actor,
+      'finding.accept',
+      `${rule} at ${step} in ${view.pipelines.get(pipelineId)?.name}`,
+      reason,
+    );
   });
 }
 
 export async function reopenFinding(db: Db, actor: Actor, input: unknown): Promise<void> {
   const { pipelineId, rule, step } = validate(FindingKey, input);
   await db.write(async (tx) => {
-    const pipelines = await tx.client.pipeline.findMany({ where: { OR: [{ id: pipelineId }, { mergedIntoId: pipelineId }] } });
+    const pipelines = await tx.client.pipeline.findMany({
+      where: { OR: [{ id: pipelineId }, { mergedIntoId: pipelineId }] },
+    });
     const { count } = await tx.client.findingAcceptance.deleteMany({
       where: { pipelineId: { in: pipelines.map(({ id }) => id) }, rule, step },
     });

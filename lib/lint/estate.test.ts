@@ -42,13 +42,16 @@ onBothDatabases('lint across the estate', (db) => {
   test('an acceptance made on the pages outlives a new version, and can be taken back', async () => {
     await load(db, definition(caught()));
     const [{ pipelineId, rule, step }] = (await list({ show: 'error' })).rows;
-    const accept = (more) => acceptFinding(db, operator, { pipelineId, rule, step, reason: 'probe', ...more }, NOW);
+    const accept = (more) =>
+      acceptFinding(db, operator, { pipelineId, rule, step, reason: 'probe', ...more }, NOW);
     await expect(accept({ reason: ' ' })).rejects.toThrow('say why');
     await expect(accept({ step: 'Other' })).rejects.toThrow('no such finding');
     await accept();
     await expect(accept()).rejects.toThrow('Operator has already accepted');
     await load(db, file(definition([...caught(), work('More')]), 'file', { modifiedAt: NOW }));
-    expect((await list({ show: 'accepted' })).rows).toMatchObject([{ rule, accepted: 'probe', acceptedBy: 'Operator' }]);
+    expect((await list({ show: 'accepted' })).rows).toMatchObject([
+      { rule, accepted: 'probe', acceptedBy: 'Operator' },
+    ]);
     await reopenFinding(db, operator, { pipelineId, rule, step });
     expect((await list({})).counts).toMatchObject({ error: 1, accepted: 0 });
     expect(await db.client.auditEntry.count({ where: { actor: 'Operator' } })).toBe(2);

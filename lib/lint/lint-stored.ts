@@ -28,4 +28,3 @@ export async function lintPipelines(view: View, pipelineIds: string[]): Promise<
     pipelineIds.flatMap((id) => known.get(id) ?? []).map((pipeline) => [pipeline.id, findingsIn(pipeline)]),
   );
 }
-

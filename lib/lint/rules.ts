@@ -119,4 +119,5 @@ export const isAtLeast = (severity: Severity, bar: Severity) =>
   SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(bar);
 
 /** A fault keeps the pipeline from running at all. */
-export const isFault = (rule: Rule) => ['missing-dependency', 'dependency-cycle', 'duplicate-name'].includes(rule);
+export const isFault = (rule: Rule) =>
+  ['missing-dependency', 'dependency-cycle', 'duplicate-name'].includes(rule);

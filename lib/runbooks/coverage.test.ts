@@ -13,7 +13,11 @@ onBothDatabases('runbook coverage', (db) => {
   const coverage = async (filter = {}) => runbookCoverage(await view(), filter);
   const add = (runbook) => addRunbook(db, operator, runbook, NOW);
   const preview = async (input) =>
-    (await previewRunbook(await view(), input)).rows.map(({ step, outcome, other }) => [step, outcome, other]);
+    (await previewRunbook(await view(), input)).rows.map(({ step, outcome, other }) => [
+      step,
+      outcome,
+      other,
+    ]);
   const ERRORS = [
     ['Load', "Invalid column name 'price' at row 12"],
     ['Load', "Invalid column name 'colour' at row 7"],
@@ -25,7 +29,11 @@ onBothDatabases('runbook coverage', (db) => {
     load(
       db,
       ERRORS.map((_, n) => run(`r${n}`, 'Failed', n * 60)),
-      { value: ERRORS.map(([step, error], n) => row(`r${n}`, step, n * 60, { error, code: n < 3 ? '2200' : '2108' })) },
+      {
+        value: ERRORS.map(([step, error], n) =>
+          row(`r${n}`, step, n * 60, { error, code: n < 3 ? '2200' : '2108' }),
+        ),
+      },
     ),
   );
 
@@ -49,7 +57,9 @@ onBothDatabases('runbook coverage', (db) => {
   test("the team's broadest runbook ranks above a starter", async () => {
     expect((await runOf(db, 'r2')).causes).toMatchObject([{ runbook: null, starter: { id: 'deadlock' } }]);
     await add({ errorCode: '2200', title: 'A copy failed' });
-    expect((await runOf(db, 'r2')).causes).toMatchObject([{ runbook: { title: 'A copy failed' }, starter: null }]);
+    expect((await runOf(db, 'r2')).causes).toMatchObject([
+      { runbook: { title: 'A copy failed' }, starter: null },
+    ]);
   });
 
   test('the preview shows what a runbook would take, be beaten to, and lose', async () => {
@@ -58,12 +68,17 @@ onBothDatabases('runbook coverage', (db) => {
       ['Load', 'matches', null],
       ['Merge', 'outranked', 'Locks'],
     ]);
-    expect(await preview({ pattern: 'deadlock', pipeline: 'night*' })).toEqual([['Merge', 'matches', 'Locks']]);
+    expect(await preview({ pattern: 'deadlock', pipeline: 'night*' })).toEqual([
+      ['Merge', 'matches', 'Locks'],
+    ]);
     expect(await preview({ id, pattern: 'refused' })).toEqual([
       ['Merge', 'lost', null],
       ['Post', 'matches', null],
     ]);
-    expect(await previewRunbook(await view(), { pattern: 'DEADLOCK' })).toMatchObject({ twin: 'Locks', matches: 0 });
+    expect(await previewRunbook(await view(), { pattern: 'DEADLOCK' })).toMatchObject({
+      twin: 'Locks',
+      matches: 0,
+    });
   });
 
   test("a draft covers all of its incident's occurrences and no other incident", async () => {

@@ -9,11 +9,13 @@ import { listStarters } from './starters';
 /** The incidents in which each runbook is shown, by its id. */
 function usesOf(past: PastIncident[]) {
   const uses = past.flatMap((incident) =>
-    [...groupInto(incident.tried, ({ runbook, starter }) => (runbook ?? starter)?.id)].map(([id, [newest]]) => ({
-      id,
-      row: errorRow(incident, newest),
-      at: newest?.failedAt ?? incident.latest.failedAt,
-    })),
+    [...groupInto(incident.tried, ({ runbook, starter }) => (runbook ?? starter)?.id)].map(
+      ([id, [newest]]) => ({
+        id,
+        row: errorRow(incident, newest),
+        at: newest?.failedAt ?? incident.latest.failedAt,
+      }),
+    ),
   );
   const byId = groupInto(uses, ({ id }) => id);
   return (id: number | string) => byId.get(id) ?? [];
@@ -31,7 +33,9 @@ export const CoverageFilter = z.object({
 export async function runbookCoverage(view: View, input: unknown) {
   const { q = '', matched } = validate(CoverageFilter, input);
   const isFound = (row: object) =>
-    Object.values(row).some((value) => typeof value === 'string' && value.toLowerCase().includes(q.toLowerCase()));
+    Object.values(row).some(
+      (value) => typeof value === 'string' && value.toLowerCase().includes(q.toLowerCase()),
+    );
   const past = await loadPastIncidents(view);
   const uses = usesOf(past);
   const withUse = <R extends { id: number | string }>(runbook: R) => ({
@@ -53,7 +57,9 @@ export async function runbookCoverage(view: View, input: unknown) {
       runbooks: runbooks.length,
       neverMatched: runbooks.filter(({ incidents }) => !incidents).length,
     },
-    runbooks: runbooks.filter((row) => isFound(row) && (!matched || !!row.incidents === (matched === 'yes'))).sort((a, b) => b.incidents - a.incidents || a.title.localeCompare(b.title, 'en')),
+    runbooks: runbooks
+      .filter((row) => isFound(row) && (!matched || !!row.incidents === (matched === 'yes')))
+      .sort((a, b) => b.incidents - a.incidents || a.title.localeCompare(b.title, 'en')),
     starters: listStarters().map(withUse).filter(isFound),
     unmapped: unmapped.filter(isFound),
   };

@@ -7,27 +7,53 @@ import type { Runbook } from '@/lib/formats/facts';
 import { loadOccurrences } from '@/lib/runs/causes';
 import type { View } from '@/lib/view';
 
-export const BLANK_RUNBOOK: Runbook = { errorCode: '', pipeline: '', pattern: '', title: '', steps: '', url: '', owner: '', rerun: '' };
+export const BLANK_RUNBOOK: Runbook = {
+  errorCode: '',
+  pipeline: '',
+  pattern: '',
+  title: '',
+  steps: '',
+  url: '',
+  owner: '',
+  rerun: '',
+};
 
 const PATTERN_LENGTH = 100;
 
 const cutAtWord = (text: string, most: number) =>
-  text.length > most ? text.slice(0, most + 1).replace(/\s+\S*$/, '').slice(0, most).toWellFormed() : text;
+  text.length > most
+    ? text
+        .slice(0, most + 1)
+        .replace(/\s+\S*$/, '')
+        .slice(0, most)
+        .toWellFormed()
+    : text;
 
 /** The start of a message, with a star for each part that varies. */
 function patternFor(message: string): string {
   const words = cutAtWord(steadyText(message), PATTERN_LENGTH).split(/\s+/);
-  const starred = (parts: string[]) => parts.join(' ').replace(/\s*\*[\s*]*/g, '*').replace(/^\*|\*$/g, '');
+  const starred = (parts: string[]) =>
+    parts
+      .join(' ')
+      .replace(/\s*\*[\s*]*/g, '*')
+      .replace(/^\*|\*$/g, '');
   // Masking also drops quotes and moves spaces, so each word is kept only while the message still fits.
   const kept = words.reduce<string[]>((parts, word) => {
     const options = /<\w+>/.test(word) ? [] : [[word], ['*', word]];
-    return [...parts, ...(options.find((more) => matchesPattern(message, starred([...parts, ...more]))) ?? ['*'])];
+    return [
+      ...parts,
+      ...(options.find((more) => matchesPattern(message, starred([...parts, ...more]))) ?? ['*']),
+    ];
   }, []);
   return starred(kept);
 }
 
 /** What singles an error out. A service's own code, such as 2200, is shared by too many errors to do that. */
-export function matchFor({ message, serviceCode, teamCodes }: Pick<Cause, 'message' | 'serviceCode' | 'teamCodes'>) {
+export function matchFor({
+  message,
+  serviceCode,
+  teamCodes,
+}: Pick<Cause, 'message' | 'serviceCode' | 'teamCodes'>) {
   const teamCode = teamCodes.find((code) => code.toLowerCase() !== serviceCode.toLowerCase());
   if (teamCode) return { errorCode: teamCode, pattern: '' };
   const pattern = patternFor(message);
@@ -37,7 +63,8 @@ export function matchFor({ message, serviceCode, teamCodes }: Pick<Cause, 'messa
 /** A runbook that fits an incident's latest error, begun from the starter for it if there is one. */
 export async function draftRunbook(view: View, incidentId: number) {
   const find = (id: number) => view.client.incident.findUnique({ where: { id } });
-  const named = Number.isInteger(incidentId) && Math.abs(incidentId) < 2 ** 31 ? await find(incidentId) : null;
+  const named =
+    Number.isInteger(incidentId) && Math.abs(incidentId) < 2 ** 31 ? await find(incidentId) : null;
   const latestId = (named?.mergedIntoId ? await find(named.mergedIntoId) : named)?.latestId ?? '';
   const error = (await loadOccurrences(view, [latestId])).get(latestId);
   if (!error) throw new UserError('not-found', 'There is no such incident.');

@@ -24,7 +24,10 @@ onBothDatabases('editing runbooks', (db) => {
       { change: 'edited', author: 'Operator', fields: [{ field: 'errorCode', before: 'E1', after: 'E2' }] },
       { change: 'added', fields: [] },
     ]);
-    const audited = await db.client.auditEntry.findMany({ where: { actor: 'Operator' }, orderBy: { id: 'asc' } });
+    const audited = await db.client.auditEntry.findMany({
+      where: { actor: 'Operator' },
+      orderBy: { id: 'asc' },
+    });
     expect(audited.map(({ action }) => action)).toEqual(['runbook.add', 'runbook.edit']);
   });
 
@@ -59,12 +62,18 @@ onBothDatabases('editing runbooks', (db) => {
     await load(db, table('First'));
     expect(await titles()).toEqual(['Edited']);
     await load(db, table('Newer'));
-    expect((await get(one.id)).versions.map(({ runbook }) => runbook.title)).toEqual(['Newer', 'Edited', 'First']);
+    expect((await get(one.id)).versions.map(({ runbook }) => runbook.title)).toEqual([
+      'Newer',
+      'Edited',
+      'First',
+    ]);
   });
 
   test('a secret reaches neither the runbook nor its history, and a script link is refused', async () => {
     const { id } = await addRunbook(db, operator, { ...first, steps: 'Use Password=hunter2hunter2;' }, NOW);
     expect(JSON.stringify(await get(id))).not.toContain('hunter2');
-    await expect(addRunbook(db, operator, { errorCode: 'E9', url: 'javascript:alert(1)' }, NOW)).rejects.toThrow(/^url:/);
+    await expect(
+      addRunbook(db, operator, { errorCode: 'E9', url: 'javascript:alert(1)' }, NOW),
+    ).rejects.toThrow(/^url:/);
   });
 });

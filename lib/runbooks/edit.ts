@@ -10,7 +10,11 @@ import { noSuchRunbook } from './get-runbook';
 import { toRow } from './store';
 import { isSame, listVersions, recordVersion } from './versions';
 
-export const Version = z.number().int().min(0).max(2 ** 31 - 1);
+export const Version = z
+  .number()
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
 
 async function requireRunbook(tx: Tx, id: number) {
   const runbook = await tx.client.runbook.findUnique({ where: { id } });

@@ -2,7 +2,8 @@ import { UserError } from '@/lib/errors';
 import type { View } from '@/lib/view';
 import { listVersions } from './versions';
 
-export const noSuchRunbook = () => new UserError('not-found', 'There is no such runbook. Someone may have deleted it.');
+export const noSuchRunbook = () =>
+  new UserError('not-found', 'There is no such runbook. Someone may have deleted it.');
 
 /** The id in an address. */
 export function runbookIdOf(text: string | undefined): number {

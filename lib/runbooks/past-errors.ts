@@ -34,7 +34,9 @@ export async function loadPastIncidents(view: View): Promise<PastIncident[]> {
   );
   const byIncident = groupInto(newestFirst, ({ incidentId }) => incidentId);
   return incidents.flatMap(({ id, occurrences: times }) => {
-    const tried = uniqBy(byIncident.get(id) ?? [], (one) => [one.serviceCode, one.teamCodes, one.message].join());
+    const tried = uniqBy(byIncident.get(id) ?? [], (one) =>
+      [one.serviceCode, one.teamCodes, one.message].join(),
+    );
     return tried[0] ? [{ times, latest: tried[0], tried }] : [];
   });
 }

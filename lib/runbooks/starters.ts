@@ -21,7 +21,12 @@ const status = (number: number) => `\\b(?:code|status|http|error)\\W{0,4}${numbe
 
 const numbered = (...steps: string[]) => steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
 
-const isOpaque = says('without detail error', 'EntityUserFailure', 'something went wrong', 'refresh (?:job )?failed');
+const isOpaque = says(
+  'without detail error',
+  'EntityUserFailure',
+  'something went wrong',
+  'refresh (?:job )?failed',
+);
 
 /** The more particular come first. */
 const STARTERS: (Starter & { fits(cause: Facts): boolean })[] = [
@@ -29,7 +34,12 @@ const STARTERS: (Starter & { fits(cause: Facts): boolean })[] = [
     id: 'capacity',
     title: 'The capacity is full (430)',
     covers: 'Status 430, TooManyRequestsForCapacity or CapacityLimitExceeded',
-    fits: says(status(430), 'TooManyRequestsForCapacity', 'CapacityLimitExceeded', 'capacity has exceeded its limits'),
+    fits: says(
+      status(430),
+      'TooManyRequestsForCapacity',
+      'CapacityLimitExceeded',
+      'capacity has exceeded its limits',
+    ),
     steps: numbered(
       'Open the Monitor hub and see which Spark jobs and idle notebook sessions hold the capacity. Stop those that nobody needs.',
       'Rerun once there is room.',
@@ -94,7 +104,12 @@ const STARTERS: (Starter & { fits(cause: Facts): boolean })[] = [
     id: 'truncation',
     title: 'A value is too long for its column',
     covers: '"Would be truncated", "value too long" or an invalid column length in a bulk copy',
-    fits: says('(?:would|will) be truncated', 'right truncation', 'value too (?:long|large) for', 'invalid ?column ?length'),
+    fits: says(
+      '(?:would|will) be truncated',
+      'right truncation',
+      'value too (?:long|large) for',
+      'invalid ?column ?length',
+    ),
     steps: numbered(
       "Find the column. If the message does not name it, compare the source's longest values with the sink's column sizes.",
       'If the value is right, widen the column. If it is not, look for a shifted delimiter or a changed source.',
@@ -121,7 +136,8 @@ const STARTERS: (Starter & { fits(cause: Facts): boolean })[] = [
     id: 'timeout',
     title: 'The activity timed out',
     covers: "An activity that reached its timeout, or a query that reached its source's",
-    fits: (cause) => cause.timedOut || says('execution timeout expired', '(?:query|command|statement) timeout')(cause),
+    fits: (cause) =>
+      cause.timedOut || says('execution timeout expired', '(?:query|command|statement) timeout')(cause),
     steps: numbered(
       'Check that the work has stopped: a query or a job can go on after its activity has given up.',
       "On the Timeouts page, compare it with the activity's usual duration. A sudden jump points to a lock, a queue or a hang. A slow climb points to more data.",
@@ -132,7 +148,9 @@ const STARTERS: (Starter & { fits(cause: Facts): boolean })[] = [
     id: 'dataflow-gen2',
     title: 'A Dataflow Gen2 refresh failed without saying why',
     covers: 'A Dataflow Gen2 activity whose message names no cause',
-    fits: (cause) => (/^refreshdataflow$/i.test(cause.stepType) || /dataflow refresh/.test(cause.signature)) && isOpaque(cause),
+    fits: (cause) =>
+      (/^refreshdataflow$/i.test(cause.stepType) || /dataflow refresh/.test(cause.signature)) &&
+      isOpaque(cause),
     steps: numbered(
       "Open the dataflow's refresh history and pick the refresh at this time. The real error is on the table that failed, and the pipeline never receives it.",
       'If no table shows an error, download the detailed log, and check the connections, the gateway and the load on the capacity.',

@@ -5,7 +5,11 @@ import { contentOf, isSame, recordVersion } from './versions';
 
 export type StoredRunbook = Runbook & { id: number };
 
-export const toRow = (runbook: Runbook, at: Date) => ({ ...contentOf(runbook), key: runbookKey(runbook), updatedAt: at });
+export const toRow = (runbook: Runbook, at: Date) => ({
+  ...contentOf(runbook),
+  key: runbookKey(runbook),
+  updatedAt: at,
+});
 
 /**
  * An imported row replaces the runbook with its code, pipeline and pattern. A row that has not changed since it was
@@ -16,7 +20,10 @@ export async function storeRunbooks(tx: Tx, runbooks: Runbook[]): Promise<void> 
   for (const runbook of runbooks) {
     const row = toRow(runbook, at);
     const { key } = row;
-    const last = await tx.client.runbookVersion.findFirst({ where: { key, change: 'imported' }, orderBy: { id: 'desc' } });
+    const last = await tx.client.runbookVersion.findFirst({
+      where: { key, change: 'imported' },
+      orderBy: { id: 'desc' },
+    });
     if (last && isSame(last.content as unknown as Runbook, runbook)) continue;
     const { id } = await tx.client.runbook.upsert({ where: { key }, create: row, update: row });
     await recordVersion(tx, id, runbook, { change: 'imported', author: '', at });

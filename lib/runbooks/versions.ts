@@ -31,7 +31,9 @@ export async function listVersions({ client }: Reader, runbookId: number) {
   return rows.map(({ id, change, author, at, content }, index) => {
     const [runbook, older] = [contentOf(content as unknown as Runbook), contents[index + 1]];
     const fields = FIELDS.flatMap((field) =>
-      older && older[field] !== runbook[field] ? [{ field, before: older[field], after: runbook[field] }] : [],
+      older && older[field] !== runbook[field]
+        ? [{ field, before: older[field], after: runbook[field] }]
+        : [],
     );
     return { version: id, change: change as Made['change'], author, at, runbook, fields };
   });

@@ -4,6 +4,7 @@ import { inChunks } from '@/lib/db/query';
 import { matchRunbook } from '@/lib/diagnosis/runbook-match';
 import type { OccurrenceKind } from '@/lib/diagnosis/states';
 import type { ErrorClass, Evidence, PathStep } from '@/lib/diagnosis/types';
+import { starterFor } from '@/lib/runbooks/starters';
 import { type View, pipelineOf } from '@/lib/view';
 
 function describe(view: View, row: Row.Occurrence, pipelineId: string) {
@@ -17,7 +18,8 @@ function describe(view: View, row: Row.Occurrence, pipelineId: string) {
     evidence: row.evidence as Evidence[],
     accepted: view.lens.acceptedIncidents.includes(row.incidentId),
   };
-  return { ...occurrence, runbook: matchRunbook(occurrence, view.runbooks) };
+  const runbook = matchRunbook(occurrence, view.runbooks);
+  return { ...occurrence, runbook, starter: runbook ? null : starterFor(occurrence) };
 }
 
 /** An occurrence with what people have decided of it: its runbook, and whether it is accepted. */

@@ -12,7 +12,12 @@ test.skipIf(!corpus)('a runbook drafted from a public error matches that error',
   const errors = lines.map((line) => JSON.parse(line)).filter(({ message }) => message);
   expect(errors.length).toBeGreaterThan(50);
   for (const { id, message, errorCode } of errors) {
-    const cause = { pipeline: 'any', message: unwrap(message).message, serviceCode: errorCode ?? '', teamCodes: [] };
+    const cause = {
+      pipeline: 'any',
+      message: unwrap(message).message,
+      serviceCode: errorCode ?? '',
+      teamCodes: [],
+    };
     const match = matchFor(cause);
     expect(match.pattern.length, id).toBeGreaterThan(10);
     expect(matchRunbook(cause, [{ ...BLANK_RUNBOOK, ...match }]), id).not.toBeNull();

@@ -19,7 +19,14 @@ import { count, plural } from '@/lib/words';
 
 export const metadata = { title: 'Lint' };
 
-const TABS = { all: 'Open findings', happened: 'Have happened', error: 'Errors', warning: 'Warnings', note: 'Notes', accepted: 'Accepted' } as const;
+const TABS = {
+  all: 'Open findings',
+  happened: 'Have happened',
+  error: 'Errors',
+  warning: 'Warnings',
+  note: 'Notes',
+  accepted: 'Accepted',
+} as const;
 
 const ORDERS = [
   ['history', 'What has happened first'],
@@ -31,23 +38,35 @@ export default page('read', async ({ view, query, actor }) => {
   const { rows, counts, byRule, checked, unchecked } = await listFindings(view, query);
   const shown = pageOf(rows, validate(Paging, query), ({ id }) => id);
   const show = query.show ?? 'all';
-  const rules = RULE_NAMES.filter((rule) => byRule[rule]).map((rule) => [rule, `${RULES[rule].title} (${byRule[rule]})`] as const);
+  const rules = RULE_NAMES.filter((rule) => byRule[rule]).map(
+    (rule) => [rule, `${RULES[rule].title} (${byRule[rule]})`] as const,
+  );
   return (
     <>
-      <PageHeader title="Lint" description={`Traps in the newest definitions of ${plural(checked, 'pipeline')}, found by simulating each failure.`}>
+      <PageHeader
+        title="Lint"
+        description={`Traps in the newest definitions of ${plural(checked, 'pipeline')}, found by simulating each failure.`}
+      >
         <WorkspaceFilter view={view} query={query} />
         <FilterSelect name="rule" label="Rule" options={[['', 'All rules'], ...rules]} />
         <FilterSelect name="order" label="Order" usual="history" options={[...ORDERS]} />
       </PageHeader>
       {checked > 0 && unchecked > 0 && (
         <Notice>
-          {plural(unchecked, 'pipeline has', 'pipelines have')} no definition here, and {unchecked === 1 ? 'was' : 'were'} not checked.
+          {plural(unchecked, 'pipeline has', 'pipelines have')} no definition here, and{' '}
+          {unchecked === 1 ? 'was' : 'were'} not checked.
         </Notice>
       )}
       {checked > 0 && (
         <Stats>
           {(Object.keys(TABS) as (keyof typeof TABS)[]).map((tab) => (
-            <Stat key={tab} label={TABS[tab]} value={count(counts[tab])} active={tab === show} href={href('/lint', { ...query, cursor: null, show: tab !== 'all' && tab })} />
+            <Stat
+              key={tab}
+              label={TABS[tab]}
+              value={count(counts[tab])}
+              active={tab === show}
+              href={href('/lint', { ...query, cursor: null, show: tab !== 'all' && tab })}
+            />
           ))}
         </Stats>
       )}

@@ -42,7 +42,11 @@ export function Editor({ start, stored }: Props) {
   return (
     <div className="grid items-start gap-4 lg:grid-cols-2">
       <Card>
-        <Form submit="Save" onSubmit={save} actions={<ButtonLink href={`/runbooks${stored ? `/${stored.id}` : ''}`}>Cancel</ButtonLink>}>
+        <Form
+          submit="Save"
+          onSubmit={save}
+          actions={<ButtonLink href={`/runbooks${stored ? `/${stored.id}` : ''}`}>Cancel</ButtonLink>}
+        >
           <Field label={FIELD_LABELS.title}>
             <Input required maxLength={200} {...bind('title')} />
           </Field>
@@ -50,21 +54,35 @@ export function Editor({ start, stored }: Props) {
             <Field label={FIELD_LABELS.errorCode} hint="Your own, the one in the message, or the service’s.">
               <Input maxLength={200} {...bind('errorCode')} />
             </Field>
-            <Field label={FIELD_LABELS.pipeline} hint="A name, or a pattern such as pl_sales_*. Empty for all.">
+            <Field
+              label={FIELD_LABELS.pipeline}
+              hint="A name, or a pattern such as pl_sales_*. Empty for all."
+            >
               <Input maxLength={400} {...bind('pipeline')} />
             </Field>
           </div>
-          <Field label={FIELD_LABELS.pattern} hint="* stands for anything, and case never matters. Give this, a code, or both.">
+          <Field
+            label={FIELD_LABELS.pattern}
+            hint="* stands for anything, and case never matters. Give this, a code, or both."
+          >
             <Input maxLength={400} {...bind('pattern')} />
           </Field>
           <Field label={FIELD_LABELS.steps} hint="Markdown. Alerts quote the first step.">
-            <Textarea rows={10} maxLength={20_000} className="font-mono text-xs leading-5" {...bind('steps')} />
+            <Textarea
+              rows={10}
+              maxLength={20_000}
+              className="font-mono text-xs leading-5"
+              {...bind('steps')}
+            />
           </Field>
           <div className="grid gap-4 sm:grid-cols-2">
             <Field label={FIELD_LABELS.owner}>
               <Input maxLength={200} {...bind('owner')} />
             </Field>
-            <Field label={FIELD_LABELS.rerun} hint="Safe means that the failed activity can run twice without harm.">
+            <Field
+              label={FIELD_LABELS.rerun}
+              hint="Safe means that the failed activity can run twice without harm."
+            >
               <Select {...bind('rerun')}>
                 {Object.entries(RERUN_LABELS).map(([value, label]) => (
                   <option key={value} value={value}>

@@ -19,7 +19,7 @@ export const errorColumns = (view: View): Column<ErrorRow & { starter?: string |
         <Link href={`/incidents/${incidentId}`} className="line-clamp-2 hover:underline">
           {summary || 'No message'}
         </Link>
-        <div className="text-muted text-xs">
+        <div className="text-xs text-muted">
           <PipelineLink {...named} /> · {step}
           {starter && ` · Starter: ${starter}`}
         </div>
@@ -27,7 +27,14 @@ export const errorColumns = (view: View): Column<ErrorRow & { starter?: string |
     ),
   },
   { label: 'Times', number: true, sort: '-occurrences', cell: ({ occurrences }) => count(occurrences) },
-  { label: 'Last seen', number: true, wide: true, sort: '-lastAt', className: 'text-muted', cell: ({ lastAt }) => <Time ago at={lastAt} view={view} /> },
+  {
+    label: 'Last seen',
+    number: true,
+    wide: true,
+    sort: '-lastAt',
+    className: 'text-muted',
+    cell: ({ lastAt }) => <Time ago at={lastAt} view={view} />,
+  },
 ];
 
 interface Props {
@@ -42,12 +49,17 @@ export function UnmappedTable({ view, rows, query, canEdit }: Props) {
   const write: Column<ErrorRow> = {
     label: 'Runbook',
     number: true,
-    cell: ({ incidentId }) => <ButtonLink href={href('/runbooks/new', { incident: incidentId })}>Write</ButtonLink>,
+    cell: ({ incidentId }) => (
+      <ButtonLink href={href('/runbooks/new', { incident: incidentId })}>Write</ButtonLink>
+    ),
   };
   return (
     <Table
       label="Errors with no runbook"
-      columns={[...errorColumns(view).map((column) => (query ? column : { ...column, sort: undefined })), ...(canEdit ? [write] : [])]}
+      columns={[
+        ...errorColumns(view).map((column) => (query ? column : { ...column, sort: undefined })),
+        ...(canEdit ? [write] : []),
+      ]}
       rows={rows}
       query={query}
       keyOf={({ incidentId }) => incidentId}

@@ -19,14 +19,22 @@ const TYPING_MS = 300;
 
 const summaryOf = ({ matches, outranked, lost }: Sent<Preview>) =>
   [
-    matches ? `It would be shown for ${plural(matches, 'incident')}.` : 'It would be shown for no past incident.',
+    matches
+      ? `It would be shown for ${plural(matches, 'incident')}.`
+      : 'It would be shown for no past incident.',
     outranked && `It fits ${count(outranked)} where another runbook ranks higher.`,
     lost && `It would leave ${count(lost)} that it has today.`,
   ]
     .filter(Boolean)
     .join(' ');
 
-export function MatchPreview({ id, runbook: { errorCode, pipeline, pattern } }: { id?: number; runbook: Runbook }) {
+export function MatchPreview({
+  id,
+  runbook: { errorCode, pipeline, pattern },
+}: {
+  id?: number;
+  runbook: Runbook;
+}) {
   const url = href('/api/v1/runbooks/preview', { id, errorCode, pipeline, pattern });
   const enabled = !!(errorCode + pattern).trim();
   const { data, error, isFetching } = useQuery({
@@ -38,13 +46,19 @@ export function MatchPreview({ id, runbook: { errorCode, pipeline, pattern } }: 
     retry: false,
   });
   const preview = enabled && !error ? data : undefined;
-  const waiting = enabled ? (error?.message ?? 'Looking through past errors…') : 'Give an error code or part of a message.';
+  const waiting = enabled
+    ? (error?.message ?? 'Looking through past errors…')
+    : 'Give an error code or part of a message.';
   return (
     <Card flush title="Past errors that would match">
       <div aria-busy={isFetching} className="aria-busy:opacity-80">
         <div className="space-y-2 px-4 py-3">
           <p role="status">{preview ? summaryOf(preview) : waiting}</p>
-          {preview?.twin && <Notice tone="warning">“{preview.twin}” already has this error code, pipeline and pattern.</Notice>}
+          {preview?.twin && (
+            <Notice tone="warning">
+              “{preview.twin}” already has this error code, pipeline and pattern.
+            </Notice>
+          )}
         </div>
         <ul aria-label="Past errors" tabIndex={0} className="max-h-96 overflow-y-auto empty:hidden">
           {preview?.rows.map(({ incidentId, outcome, other, summary, pipeline: name, step, occurrences }) => (
@@ -53,7 +67,7 @@ export function MatchPreview({ id, runbook: { errorCode, pipeline, pattern } }: 
                 <a href={`/incidents/${incidentId}`} target="_blank" className="line-clamp-2 hover:underline">
                   {summary || 'No message'}
                 </a>
-                <div className="text-muted text-xs">
+                <div className="text-xs text-muted">
                   {name} · {step} · {plural(occurrences, 'time')}
                   {other && ` · ${LOOKS[outcome].other} “${other}”`}
                 </div>

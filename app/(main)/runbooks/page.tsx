@@ -29,13 +29,18 @@ export default page('read', async ({ view, query, actor }) => {
   const { errors: allErrors, q, matched, ...paging } = validate(Query, query);
   const { totals, runbooks, starters, unmapped } = await runbookCoverage(view, query);
   const canEdit = can(actor, 'edit-runbooks');
-  const errors = pageOf(unmapped, allErrors ? paging : { limit: COMMONEST }, ({ incidentId }) => String(incidentId));
+  const errors = pageOf(unmapped, allErrors ? paging : { limit: COMMONEST }, ({ incidentId }) =>
+    String(incidentId),
+  );
   const own = allErrors ? null : pageOf(runbooks, paging, ({ id }) => String(id));
   const deleted = await listDeleted(view, view.runbooks);
   const without = totals.incidents - totals.covered;
   return (
     <>
-      <PageHeader title="Runbooks" description="What to do about each error. A change applies at once, to past failures too.">
+      <PageHeader
+        title="Runbooks"
+        description="What to do about each error. A change applies at once, to past failures too."
+      >
         <FilterSearch label="Search runbooks and errors" />
         <a download href="/api/v1/runbooks/export" className={buttonClass()}>
           <Download aria-hidden /> Export CSV
@@ -47,17 +52,47 @@ export default page('read', async ({ view, query, actor }) => {
         )}
       </PageHeader>
       <Stats>
-        <Stat label="Coverage" value={percent(totals.share)} note={`${count(totals.covered)} of ${plural(totals.incidents, 'incident')}`} href="/runbooks?matched=yes" active={matched === 'yes'} />
-        <Stat label="With no runbook" value={count(without)} note={`${count(totals.starterOnly)} with a starter`} href="/runbooks?errors=all" active={!!allErrors} />
-        <Stat label="Your runbooks" value={count(totals.runbooks)} href="/runbooks" active={!allErrors && !matched} />
-        <Stat label="Never matched" value={count(totals.neverMatched)} note="Shown for no past error" href="/runbooks?matched=no" active={matched === 'no'} />
+        <Stat
+          label="Coverage"
+          value={percent(totals.share)}
+          note={`${count(totals.covered)} of ${plural(totals.incidents, 'incident')}`}
+          href="/runbooks?matched=yes"
+          active={matched === 'yes'}
+        />
+        <Stat
+          label="With no runbook"
+          value={count(without)}
+          note={`${count(totals.starterOnly)} with a starter`}
+          href="/runbooks?errors=all"
+          active={!!allErrors}
+        />
+        <Stat
+          label="Your runbooks"
+          value={count(totals.runbooks)}
+          href="/runbooks"
+          active={!allErrors && !matched}
+        />
+        <Stat
+          label="Never matched"
+          value={count(totals.neverMatched)}
+          note="Shown for no past error"
+          href="/runbooks?matched=no"
+          active={matched === 'no'}
+        />
       </Stats>
 
       {(allErrors || (!matched && unmapped.length > 0)) && (
         <Card
           flush
           title="Commonest errors with no runbook"
-          actions={!allErrors && errors.next && <ButtonLink href={href('/runbooks', { q, errors: 'all' })}>All {count(unmapped.length)}</ButtonLink>}
+          actions={
+            !allErrors &&
+            errors.next && (
+              <ButtonLink href={href('/runbooks', { q, errors: 'all' })}>
+                All {count(unmapped.length)}
+              </ButtonLink>
+            )
+          }
         >
           <UnmappedTable view={view} rows={errors.rows} query={allErrors && query} canEdit={canEdit} />
           {allErrors && <Pager page={errors} query={query} api="/api/v1/runbooks/unmapped" />}
@@ -67,8 +102,17 @@ export default page('read', async ({ view, query, actor }) => {
       {own && (
         <Card
           flush
-          title={matched === 'no' ? 'Runbooks that never matched' : matched ? 'Runbooks that have matched' : 'Your runbooks'}
-          description={matched && `Tried on the latest ${count(RECENT_FAILURES)} failures, and the latest of every incident.`}
+          title={
+            matched === 'no'
+              ? 'Runbooks that never matched'
+              : matched
+                ? 'Runbooks that have matched'
+                : 'Your runbooks'
+          }
+          description={
+            matched &&
+            `Tried on the latest ${count(RECENT_FAILURES)} failures, and the latest of every incident.`
+          }
         >
           <RunbookTable
             view={view}
@@ -89,7 +133,11 @@ export default page('read', async ({ view, query, actor }) => {
       )}
 
       {own && !matched && starters.length > 0 && (
-        <Card flush title="Starters" description="General advice that comes with Failpath, shown only where none of your runbooks matches.">
+        <Card
+          flush
+          title="Starters"
+          description="General advice that comes with Failpath, shown only where none of your runbooks matches."
+        >
           <StarterTable view={view} rows={starters} />
         </Card>
       )}

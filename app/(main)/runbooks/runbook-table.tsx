@@ -18,7 +18,7 @@ const Title = ({ row: { id, title }, children }: { row: Own | Starter; children:
     <Link href={`/runbooks/${id}`} className="font-medium hover:underline">
       {title}
     </Link>
-    <div className="text-muted text-xs">{children}</div>
+    <div className="text-xs text-muted">{children}</div>
   </div>
 );
 
@@ -48,13 +48,27 @@ const usage = (view: View): Column<Own | Starter>[] => [
 ];
 
 const matchText = ({ errorCode, pattern, pipeline }: Own) =>
-  [errorCode && `Code ${errorCode}`, pattern && `“${pattern}”`, pipeline && `in ${pipeline}`].filter(Boolean).join(' · ');
+  [errorCode && `Code ${errorCode}`, pattern && `“${pattern}”`, pipeline && `in ${pipeline}`]
+    .filter(Boolean)
+    .join(' · ');
 
-export function RunbookTable({ view, ...table }: { view: View; rows: Own[]; query: Record<string, string>; empty: ReactNode }) {
+export function RunbookTable({
+  view,
+  ...table
+}: {
+  view: View;
+  rows: Own[];
+  query: Record<string, string>;
+  empty: ReactNode;
+}) {
   const columns: Column<Own>[] = [
     { label: 'Runbook', sort: 'title', cell: (row) => <Title row={row}>{matchText(row)}</Title> },
     { label: 'Owner', sort: 'owner', wide: true, cell: ({ owner }) => owner },
-    { label: 'Rerun', wide: true, cell: ({ rerun }) => rerun && <Badge tone={RERUN_TONES[rerun]}>{RERUN_LABELS[rerun]}</Badge> },
+    {
+      label: 'Rerun',
+      wide: true,
+      cell: ({ rerun }) => rerun && <Badge tone={RERUN_TONES[rerun]}>{RERUN_LABELS[rerun]}</Badge>,
+    },
     ...usage(view),
   ];
   return <Table label="Runbooks" columns={columns} keyOf={({ id }) => id} {...table} />;

@@ -426,6 +426,31 @@ CREATE TABLE "Runbook" (
 );
 
 -- CreateTable
+CREATE TABLE "RunbookVersion" (
+    "id" SERIAL NOT NULL,
+    "runbookId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "change" TEXT NOT NULL,
+    "content" JSONB NOT NULL,
+    "author" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RunbookVersion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "FindingAcceptance" (
+    "pipelineId" TEXT NOT NULL,
+    "rule" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    "acceptedBy" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "FindingAcceptance_pkey" PRIMARY KEY ("pipelineId","rule","step")
+);
+
+-- CreateTable
 CREATE TABLE "SavedMapping" (
     "name" TEXT NOT NULL,
     "mapping" JSONB NOT NULL,
@@ -859,6 +884,12 @@ CREATE INDEX "StepDay_day_idx" ON "StepDay"("day");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Runbook_key_key" ON "Runbook"("key");
+
+-- CreateIndex
+CREATE INDEX "RunbookVersion_runbookId_idx" ON "RunbookVersion"("runbookId");
+
+-- CreateIndex
+CREATE INDEX "RunbookVersion_key_idx" ON "RunbookVersion"("key");
 
 -- CreateIndex
 CREATE INDEX "IncidentDecision_incidentId_idx" ON "IncidentDecision"("incidentId");

@@ -394,6 +394,29 @@ CREATE TABLE "Runbook" (
 );
 
 -- CreateTable
+CREATE TABLE "RunbookVersion" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "runbookId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "change" TEXT NOT NULL,
+    "content" JSONB NOT NULL,
+    "author" TEXT NOT NULL,
+    "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "FindingAcceptance" (
+    "pipelineId" TEXT NOT NULL,
+    "rule" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    "acceptedBy" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+
+    PRIMARY KEY ("pipelineId", "rule", "step")
+);
+
+-- CreateTable
 CREATE TABLE "SavedMapping" (
     "name" TEXT NOT NULL PRIMARY KEY,
     "mapping" JSONB NOT NULL,
@@ -787,6 +810,12 @@ CREATE INDEX "StepDay_day_idx" ON "StepDay"("day");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Runbook_key_key" ON "Runbook"("key");
+
+-- CreateIndex
+CREATE INDEX "RunbookVersion_runbookId_idx" ON "RunbookVersion"("runbookId");
+
+-- CreateIndex
+CREATE INDEX "RunbookVersion_key_idx" ON "RunbookVersion"("key");
 
 -- CreateIndex
 CREATE INDEX "IncidentDecision_incidentId_idx" ON "IncidentDecision"("incidentId");

@@ -19,7 +19,10 @@ export default page('edit-runbooks', async ({ view, query }) => {
           <Code what="error" text={from.error.message || from.error.serviceCode} />
         </Card>
       )}
-      <Editor key={query.incident ?? query.starter} start={from?.draft ?? { ...BLANK_RUNBOOK, title, steps }} />
+      <Editor
+        key={query.incident ?? query.starter}
+        start={from?.draft ?? { ...BLANK_RUNBOOK, title, steps }}
+      />
     </>
   );
 });

@@ -25,7 +25,10 @@ export const GET = listRoute(
       severity: z.enum(SEVERITIES),
       step: z.string(),
       message: z.string(),
-      times: z.number().nullable().describe('How often it happened in 90 days. Null where history cannot show it.'),
+      times: z
+        .number()
+        .nullable()
+        .describe('How often it happened in 90 days. Null where history cannot show it.'),
       runs: z.number(),
       accepted: z.string().nullable().describe('The reason.'),
       acceptedBy: z.string().nullable(),

@@ -14,10 +14,16 @@ export const GET = listRoute(
     input: Paging.extend(CoverageFilter.shape),
     row: z.object({ id: z.number(), ...RunbookShape.shape, ...UseShape.shape }),
   },
-  async ({ openView, input, parsed }) => pageOf((await runbookCoverage(await openView(), input)).runbooks, parsed, ({ id }) => String(id)),
+  async ({ openView, input, parsed }) =>
+    pageOf((await runbookCoverage(await openView(), input)).runbooks, parsed, ({ id }) => String(id)),
 );
 
 export const POST = route(
-  { right: 'edit-runbooks', summary: 'Add a runbook', input: RunbookInput, reply: z.object({ id: z.number() }) },
+  {
+    right: 'edit-runbooks',
+    summary: 'Add a runbook',
+    input: RunbookInput,
+    reply: z.object({ id: z.number() }),
+  },
   ({ db, actor, input, now }) => addRunbook(db, actor, input, now),
 );

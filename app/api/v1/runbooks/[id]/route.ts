@@ -14,7 +14,15 @@ export const GET = route(
       id: z.number(),
       deleted: z.boolean(),
       version: z.number(),
-      versions: z.array(z.object({ version: z.number(), change: z.enum(CHANGES), author: z.string(), at: z.date(), runbook: RunbookShape })),
+      versions: z.array(
+        z.object({
+          version: z.number(),
+          change: z.enum(CHANGES),
+          author: z.string(),
+          at: z.date(),
+          runbook: RunbookShape,
+        }),
+      ),
     }),
   },
   async ({ openView, params }) => {
@@ -32,6 +40,7 @@ export const PUT = route(
   ({ db, actor, params, input, now }) => editRunbook(db, actor, runbookIdOf(params.id), input, now),
 );
 
-export const DELETE = route({ right: 'edit-runbooks', summary: 'Delete a runbook. Its history stays' }, ({ db, actor, params, now }) =>
-  deleteRunbook(db, actor, runbookIdOf(params.id), now),
+export const DELETE = route(
+  { right: 'edit-runbooks', summary: 'Delete a runbook. Its history stays' },
+  ({ db, actor, params, now }) => deleteRunbook(db, actor, runbookIdOf(params.id), now),
 );

@@ -5,10 +5,14 @@ import { RUNBOOK_COLUMNS } from '@/lib/formats/runbook-table';
 import { listRunbooks } from '@/lib/runbooks/store';
 import { contentOf } from '@/lib/runbooks/versions';
 
-export const GET = route({ right: 'read', summary: 'Every runbook, as the CSV that import reads', produces: 'text/csv' }, async ({ db }) =>
-  csvReply(
-    'runbooks',
-    Object.values(RUNBOOK_COLUMNS),
-    (await listRunbooks(db)).map((runbook) => mapKeys(contentOf(runbook), (_, field) => RUNBOOK_COLUMNS[field])),
-  ),
+export const GET = route(
+  { right: 'read', summary: 'Every runbook, as the CSV that import reads', produces: 'text/csv' },
+  async ({ db }) =>
+    csvReply(
+      'runbooks',
+      Object.values(RUNBOOK_COLUMNS),
+      (await listRunbooks(db)).map((runbook) =>
+        mapKeys(contentOf(runbook), (_, field) => RUNBOOK_COLUMNS[field]),
+      ),
+    ),
 );

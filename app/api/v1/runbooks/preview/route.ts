@@ -12,8 +12,13 @@ export const GET = route(
       matches: z.number(),
       outranked: z.number(),
       lost: z.number(),
-      twin: z.string().nullable().describe('The title of a runbook with the same code, pipeline and pattern.'),
-      rows: z.array(ErrorShape.extend({ outcome: z.enum(OUTCOMES), other: z.string().nullable() })).describe('The first 50.'),
+      twin: z
+        .string()
+        .nullable()
+        .describe('The title of a runbook with the same code, pipeline and pattern.'),
+      rows: z
+        .array(ErrorShape.extend({ outcome: z.enum(OUTCOMES), other: z.string().nullable() }))
+        .describe('The first 50.'),
     }),
   },
   async ({ openView, input }) => previewRunbook(await openView(), input),

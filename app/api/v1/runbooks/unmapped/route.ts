@@ -12,5 +12,7 @@ export const GET = listRoute(
     row: ErrorShape.extend({ starter: z.string().nullable() }),
   },
   async ({ openView, parsed }) =>
-    pageOf((await runbookCoverage(await openView(), { q: parsed.q })).unmapped, parsed, ({ incidentId }) => String(incidentId)),
+    pageOf((await runbookCoverage(await openView(), { q: parsed.q })).unmapped, parsed, ({ incidentId }) =>
+      String(incidentId),
+    ),
 );

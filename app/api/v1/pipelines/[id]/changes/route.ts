@@ -4,7 +4,11 @@ import { UserError } from '@/lib/errors';
 import { ChangeShape, listDefinitionChanges } from '@/lib/paths/definition-changes';
 
 export const GET = route(
-  { right: 'read', summary: "The latest changes to a pipeline's definition, newest first", reply: z.array(ChangeShape) },
+  {
+    right: 'read',
+    summary: "The latest changes to a pipeline's definition, newest first",
+    reply: z.array(ChangeShape),
+  },
   async ({ db, params }) => {
     const { versions, changes } = await listDefinitionChanges(db, params.id ?? '');
     if (!versions) throw new UserError('not-found', 'No definition is known for this pipeline id.');

@@ -4,6 +4,11 @@ import { Version, restoreRunbook } from '@/lib/runbooks/edit';
 import { runbookIdOf } from '@/lib/runbooks/get-runbook';
 
 export const POST = route(
-  { right: 'edit-runbooks', summary: 'Make an earlier version the current one', input: z.object({ version: Version }) },
-  ({ db, actor, params, parsed, now }) => restoreRunbook(db, actor, runbookIdOf(params.id), parsed.version, now),
+  {
+    right: 'edit-runbooks',
+    summary: 'Make an earlier version the current one',
+    input: z.object({ version: Version }),
+  },
+  ({ db, actor, params, parsed, now }) =>
+    restoreRunbook(db, actor, runbookIdOf(params.id), parsed.version, now),
 );

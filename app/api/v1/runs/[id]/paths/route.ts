@@ -40,8 +40,18 @@ export const GET = route(
     summary: "A run's graph and timeline, and why it has its colour",
     reply: z.object({
       graph: Graph.nullable().describe('Null without a definition.'),
-      timeline: z.object({ totalMs: z.number(), rows: z.number(), failuresFirst: z.boolean(), lanes: z.array(Lane), moreLanes: z.number() }),
-      change: ChangeShape.extend({ certain: z.boolean(), firstRunId: z.string(), pipelineId: z.string() }).nullable(),
+      timeline: z.object({
+        totalMs: z.number(),
+        rows: z.number(),
+        failuresFirst: z.boolean(),
+        lanes: z.array(Lane),
+        moreLanes: z.number(),
+      }),
+      change: ChangeShape.extend({
+        certain: z.boolean(),
+        firstRunId: z.string(),
+        pipelineId: z.string(),
+      }).nullable(),
     }),
   },
   async ({ openView, params }) => {
@@ -59,6 +69,9 @@ export const GET = route(
       state: marks[name]?.state ?? 'unknown',
       rerun: marks[name]?.rerun ?? null,
     }));
-    return { ...rest, graph: { sentence, disagreement, hiddenBy: hiddenBy && { ...hiddenBy.edge, to: hiddenBy.to }, steps } };
+    return {
+      ...rest,
+      graph: { sentence, disagreement, hiddenBy: hiddenBy && { ...hiddenBy.edge, to: hiddenBy.to }, steps },
+    };
   },
 );
