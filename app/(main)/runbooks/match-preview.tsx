@@ -37,7 +37,7 @@ export function MatchPreview({
 }) {
   const url = href('/api/v1/runbooks/preview', { id, errorCode, pipeline, pattern });
   const enabled = !!(errorCode + pattern).trim();
-  const { data, error, isFetching } = useQuery({
+  const { data, error, isFetching } = useQuery<Sent<Preview>>({
     queryKey: [url],
     // The next key press cancels the wait.
     queryFn: ({ signal }) => delay(TYPING_MS, { signal }).then(() => send<Sent<Preview>>('GET', url)),
