@@ -6,7 +6,7 @@ import { runRates } from '@/lib/reports/rates';
 import type { View } from '@/lib/view';
 import { count, plural } from '@/lib/words';
 import type { Alert } from './alert';
-import { fact, someOf } from './compose';
+import { fact } from './compose';
 import { headline, localTime } from './describe-incident';
 import { placeOf } from './read-outbox';
 import { type Route, coversPlace } from './route';
@@ -16,12 +16,10 @@ export const pipelinesOnRoute = (view: View, route: Route) =>
 
 /** Why the figures may be short, or null when the data is current. */
 export async function dataWarning(view: View): Promise<string | null> {
-  const { state, workspaces } = await freshness(view);
+  const { state, warnings } = await freshness(view);
   if (state === 'fresh') return null;
   if (state === 'empty') return 'No run has been seen yet.';
-  if (state === 'judging') return 'New data was still being judged.';
-  const stale = someOf(workspaces.filter((one) => one.stale).map(({ workspace }) => workspace));
-  return `A source is behind, so failures may be missing.${stale && ` Stale: ${stale}.`}`;
+  return state === 'judging' ? 'New data was still being judged.' : warnings.join(' ');
 }
 
 /** What is open this morning among a channel's pipelines. */

@@ -5,6 +5,7 @@ import type { Channel } from './channel-store';
 import { digestAlert } from './digest';
 import { queueAlerts } from './queue-alerts';
 import type { AlertSettings } from './settings';
+import { reviewAlert } from './weekly-review';
 
 /** The latest time that the team's clock showed an hour, on one weekday if given. */
 export function lastTimeAt(now: Date, zone: string, hour: number, weekday?: number): Date {

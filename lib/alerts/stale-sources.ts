@@ -27,14 +27,17 @@ const isStale = ({ state, lastGoodAt, everyMinutes }: SourceStatus, now: Date) =
     (!lastGoodAt || now.getTime() - lastGoodAt.getTime() > Math.max(3 * everyMinutes, 30) * MINUTE));
 
 async function loadFeeds(view: View): Promise<Feed[]> {
-  const sources = (await listSources(view, view.now)).map((source) => ({
+  const all = await listSources(view, view.now);
+  const sources = all.map((source) => ({
     topic: `feed/source/${source.id}`,
     name: `Source "${source.name}"`,
     current: source.state === 'current',
     unwatched: source.state === 'paused',
     stale: isStale(source, view.now) ? { summary: source.warning ?? '', error: source.error } : null,
   }));
-  const workspaces = (await freshness(view)).workspaces.map(({ workspace, newestAt, stale, retired }) => ({
+  // A source answers for its own workspaces. The rest are fed by pushes and imports.
+  const supplied = new Set(all.flatMap(({ workspaces }) => workspaces.map(({ name }) => name.toLowerCase())));
+  const workspaces = (await freshness(view)).workspaces.filter(({ workspace }) => !supplied.has(workspace.toLowerCase())).map(({ workspace, newestAt, stale, retired }) => ({
     topic: `feed/workspace/${workspace}`,
     name: `Workspace "${workspace}"`,
     current: !stale,

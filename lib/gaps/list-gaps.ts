@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { indexBy } from '@/lib/collections';
+import { formatDay } from '@/lib/days';
+import { type Sql, sql } from '@/lib/db';
+import { allOf, isIn, query } from '@/lib/db/query';
+import { badInput } from '@/lib/errors';
+import { recoveryOf } from '@/lib/incidents/later-runs';
+import { teamScopeOf } from '@/lib/owners/scope';
+import { type Scope, inScope } from '@/lib/reports/scope';
+import { loadOccurrences } from '@/lib/runs/causes';
+import { validate } from '@/lib/validate';
+import { type View, ownershipOf } from '@/lib/view';
+
+const COUNT_LIMIT = 1000;
+
+const GapFilter = z.object({
+  show: z.enum(['open', 'made-up']).default('open'),
+  order: z.enum(['newest', 'oldest']).default('newest'),
+  cursor: z.string().optional(),
+  limit: z.coerce.number().int().min(1).max(500).default(50),
+  from: z.string().optional(),
+  to: z.string().optional(),
+  days: z.unknown().optional(),
+});
+
+const MADE_UP = sql`EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step")`;
+
+/** A later green run closes no gap, and nor does resolving the incident: neither brings the data back. */
+const gapsIn = (view: View, scope: Scope, madeUp: boolean): Sql => sql`
+  FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
+  WHERE ${inScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged') AND o."recovered" = false
+    AND (o."kind" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)}))
+    AND ${madeUp ? MADE_UP : sql`NOT ${MADE_UP}`} AND ${recoveryOf('o', view.lens)} IS NULL`;
+
+/** Counting stops at a thousand, since each has to be checked for a rerun. */
+export async function countGaps(view: View, scope: Scope, madeUp = false) {
+  const [{ found = 0 } = {}] = await query<{ found?: number }>(
+    view,
+    sql`SELECT COUNT(*) AS "found" FROM (SELECT 1 ${gapsIn(view, scope, madeUp)} LIMIT ${COUNT_LIMIT + 1}) gaps`,
+  );
+  return { count: Math.min(found, COUNT_LIMIT), more: found > COUNT_LIMIT };
+}
+
+function after(cursor: string, newest: boolean): Sql {
+  const [, day, time, id] = /^(\d{1,6})_(-?\d{1,14})_(\w+)$/.exec(cursor) ?? [];
+  if (!id) throw badInput('cursor: use the `next` of the page before.');
+  const position = sql`(${Number(day)}, ${new Date(Number(time))}, ${id})`;
+  return newest
+    ? sql`o."day" <= ${Number(day)} AND (o."day", o."failedAt", o."id") < ${position}`
+    : sql`o."day" >= ${Number(day)} AND (o."day", o."failedAt", o."id") > ${position}`;
+}
+
+/** The failures whose data no rerun has loaded. With no period given, all that are stored. */
+export async function listGaps(view: View, input: unknown) {
+  const { show, order, cursor, limit, from, to, days } = validate(GapFilter, input);
+  const period = teamScopeOf(view, input);
+  const scope = { ...period, from: from || days ? period.from : 0, to: to ? period.to : 999_999 };
+  const [newest, madeUp] = [order === 'newest', show === 'made-up'];
+  const direction = newest ? sql`DESC` : sql`ASC`;
+  const found = await query<{ id: string }>(
+    view,
+    sql`SELECT o."id" ${gapsIn(view, scope, madeUp)} AND ${allOf(cursor && after(cursor, newest))}
+        ORDER BY o."day" ${direction}, o."failedAt" ${direction}, o."id" ${direction} LIMIT ${limit + 1}`,
+  );
+  const ids = found.slice(0, limit).map(({ id }) => id);
+  const byId = await loadOccurrences(view, ids);
+  const occurrences = ids.flatMap((id) => byId.get(id) ?? []);
+  const runIds = { in: occurrences.map(({ runId }) => runId) };
+  const runs = indexBy(
+    await view.client.run.findMany({ where: { id: runIds }, select: { id: true, parameters: true } }),
+    ({ id }) => id,
+  );
+  const marks = await view.client.madeUpGap.findMany({ where: { runId: runIds } });
+
+  const rows = occurrences.map((occurrence) => {
+    const { id, runId, incidentId, pipelineId, pipeline, workspace, step, kind, failedAt, summary } = occurrence;
+    const { failedItems, totalItems, items } = occurrence;
+    const mark = marks.find((one) => one.runId === runId && one.step === step);
+    return {
+      id,
+      day: formatDay(occurrence.day),
+      failedAt,
+      runId,
+      incidentId,
+      pipelineId,
+      pipeline,
+      workspace,
+      owner: ownershipOf(view, pipelineId).owner,
+      step,
+      kind,
+      summary,
+      failedItems,
+      totalItems,
+      items,
+      parameters: (runs.get(runId)?.parameters ?? null) as Record<string, string> | null,
+      madeUp: mark ? { by: mark.markedBy, at: mark.at, note: mark.note } : null,
+    };
+  });
+  const last = found.length > limit ? occurrences.at(-1) : undefined;
+  return {
+    rows,
+    next: last ? `${last.day}_${last.failedAt.getTime()}_${last.id}` : null,
+    total: await countGaps(view, scope, madeUp),
+  };
+}
+export type Gap = Awaited<ReturnType<typeof listGaps>>['rows'][number];

@@ -1,0 +1,45 @@
+import { indexBy } from '@/lib/collections';
+import { quantile } from '@/lib/diagnosis/durations';
+import { loadStandings } from '@/lib/incidents/standings';
+import type { View } from '@/lib/view';
+import type { PeriodIncident } from './incidents';
+
+/** Those still waiting are counted beside the median, which would otherwise flatter. */
+function summarise(times: (number | null)[]) {
+  const sorted = times.filter((time) => time !== null).sort((a, b) => a - b);
+  return { medianMs: quantile(sorted, 0.5), p90Ms: quantile(sorted, 0.9), measured: sorted.length, waiting: times.length - sorted.length };
+}
+export type ResponseTime = ReturnType<typeof summarise>;
+
+function timeToFirst(from: Date, times: (Date | null | undefined)[]): number | null {
+  const waits = times.flatMap((at) => (at && at >= from ? at.getTime() - from.getTime() : []));
+  return waits.length ? Math.min(...waits) : null;
+}
+
+/** One sample for each incident, from its first failure in the period, so a frequent job counts once. */
+export async function responseTimes(view: View, incidents: PeriodIncident[]) {
+  const firsts = incidents.map(({ first }) => first);
+  const standings = indexBy(
+    await loadStandings(
+      view,
+      firsts.map(({ id }) => id),
+      view.lens,
+    ),
+    ({ id }) => id,
+  );
+  const decisionsOn = (id: number) => view.decisions.filter(({ incidentId }) => incidentId === id);
+  return {
+    acknowledge: summarise(
+      firsts.map(({ incidentId, failedAt }) => timeToFirst(failedAt, decisionsOn(incidentId).map(({ decidedAt }) => decidedAt))),
+    ),
+    recover: summarise(
+      firsts.map(({ id, incidentId, failedAt }) => {
+        const resolutions = decisionsOn(incidentId).filter(
+          ({ state, coversUntil }) => state === 'resolved' && coversUntil >= failedAt,
+        );
+        const { recoveredBy, passedBy } = standings.get(id) ?? {};
+        return timeToFirst(failedAt, [recoveredBy?.at, passedBy?.at, ...resolutions.map(({ decidedAt }) => decidedAt)]);
+      }),
+    ),
+  };
+}

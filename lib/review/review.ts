@@ -1,0 +1,61 @@
+import { formatDay } from '@/lib/days';
+import { badInput } from '@/lib/errors';
+import { countGaps } from '@/lib/gaps/list-gaps';
+import { teamOf, teamScopeOf } from '@/lib/owners/scope';
+import { freshness } from '@/lib/reports/freshness';
+import type { Scope } from '@/lib/reports/scope';
+import { type View, pipelineOf } from '@/lib/view';
+import { compareBy, figuresOf, loadCells, trendOf } from './figures';
+import { findingsOf } from './findings';
+import { incidentsIn } from './incidents';
+import { responseTimes } from './response-times';
+
+const MAX_DAYS = 366;
+
+/** The last seven days unless the input says otherwise. */
+export function reviewScopeOf(view: View, input: Record<string, unknown>): Scope {
+  const scope = teamScopeOf(view, { ...input, days: input.days ?? 7 });
+  if (scope.to - scope.from >= MAX_DAYS) throw badInput(`A review covers at most ${MAX_DAYS} days.`);
+  return scope;
+}
+
+async function loadPeriod(view: View, scope: Scope) {
+  const cells = await loadCells(view, scope);
+  const incidents = await incidentsIn(view, scope);
+  const summary = {
+    from: formatDay(scope.from),
+    to: formatDay(scope.to),
+    ...figuresOf(cells),
+    incidents: incidents.length,
+    ...(await responseTimes(view, incidents)),
+  };
+  return { cells, incidents, summary };
+}
+
+/** A period against the one of the same length before it. */
+export async function review(view: View, scope: Scope) {
+  const before = { ...scope, from: 2 * scope.from - scope.to - 1, to: scope.from - 1 };
+  const [current, previous] = [await loadPeriod(view, scope), await loadPeriod(view, before)];
+  const by = (keyOf: (pipelineId: string) => string) => compareBy(current.cells, previous.cells, keyOf);
+  const hasFailureLog = !!(await view.client.logEntry.findFirst({ where: { failure: true }, select: { key: true } }));
+  const findings = await findingsOf(view, scope, current.cells, current.incidents);
+  const { state, warnings } = await freshness(view);
+  return {
+    timeZone: view.settings.timeZone,
+    asOf: view.now,
+    /** Its last day is not over. */
+    partial: scope.to >= view.today,
+    freshness: { state, warnings },
+    current: current.summary,
+    previous: previous.summary,
+    trend: trendOf([...previous.cells, ...current.cells], before.from, scope.to),
+    teams: by((id) => teamOf(view, id)).map(({ key, ...row }) => ({ team: key, ...row })),
+    workspaces: by((id) => pipelineOf(view, id).workspace).map(({ key, ...row }) => ({ workspace: key, ...row })),
+    pipelines: by((id) => id).map(({ key, ...row }) => ({ ...pipelineOf(view, key), team: teamOf(view, key), ...row })),
+    neverReloaded: await countGaps(view, scope),
+    hasFailureLog,
+    // With no log at all, listing every failure as unlogged would say nothing.
+    findings: hasFailureLog ? findings : { ...findings, neverLogged: [] },
+  };
+}
+export type Review = Awaited<ReturnType<typeof review>>;
