@@ -4,6 +4,9 @@ import { Tabs } from './ui/tabs';
 
 const SECTIONS: { href: string; label: string; right: Right }[] = [
   { href: '/settings', label: 'General', right: 'read' },
+  { href: '/settings/owners', label: 'Owners', right: 'read' },
+  { href: '/settings/alerts', label: 'Alerts', right: 'read' },
+  { href: '/settings/deliveries', label: 'Delivery log', right: 'read' },
 ];
 
 export const SettingsHeader = ({ actor }: { actor: Actor }) => (

@@ -19,13 +19,20 @@ export async function arrive(db, content, workspace = 'sales') {
 }
 
 /** A run whose one step, Load, fails if there is an error. */
-export const night = (id, start, { error, status = error ? 'Failed' : 'Succeeded', pipelineName = 'nightly', ...more } = {}) => [
-  run(id, status, start, { pipelineName, ...more }),
-  row(id, 'Load', start, { error, pipelineName }),
-];
+export const night = (
+  id,
+  start,
+  { error, status = error ? 'Failed' : 'Succeeded', pipelineName = 'nightly', ...more } = {},
+) => [run(id, status, start, { pipelineName, ...more }), row(id, 'Load', start, { error, pipelineName })];
 
 export const addChannel = (db, { to = ['duty@example.com'], toOwner, ...more } = {}) =>
-  saveChannel(db, COMMAND_LINE, null, { name: 'Duty', kind: 'email', config: { to, toOwner }, ...more }, at(0));
+  saveChannel(
+    db,
+    COMMAND_LINE,
+    null,
+    { name: 'Duty', kind: 'email', config: { to, toOwner }, ...more },
+    at(0),
+  );
 
 /** Gives each test a mail server. `pass(minutes)` does the worker's round at that time, and returns the mail sent. */
 export function withMail(db) {

@@ -23,7 +23,12 @@ export async function startMailServer({ port = 0, onMail = async () => {}, ...op
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     mails,
-    settings: { host: '127.0.0.1', port: server.server.address().port, security: 'none', from: 'failpath@example.com' },
+    settings: {
+      host: '127.0.0.1',
+      port: server.server.address().port,
+      security: 'none',
+      from: 'failpath@example.com',
+    },
     close: () => new Promise((resolve) => server.close(resolve)),
   };
 }

@@ -42,3 +42,9 @@ export async function readJson(request: Request): Promise<unknown> {
     throw badInput('The body is not valid JSON.');
   }
 }
+
+/** The `id` in a path, for records that are numbered. */
+export function idOf({ id = '' }: Record<string, string>): number {
+  if (!/^[1-9]\d{0,8}$/.test(id)) throw new UserError('not-found', `There is nothing with the id "${id}".`);
+  return Number(id);
+}

@@ -1,5 +1,7 @@
 import {
   BookOpen,
+  CalendarX,
+  ClipboardList,
   EyeOff,
   Inbox,
   ListX,
@@ -22,6 +24,7 @@ export interface Destination {
 export const NAVIGATION: Record<string, Destination[]> = {
   Today: [
     { href: '/', label: 'Triage', icon: Inbox },
+    { href: '/gaps', label: 'Never reloaded', icon: CalendarX },
     { href: '/runs', label: 'Runs', icon: Play },
     { href: '/pipelines', label: 'Pipelines', icon: Workflow },
   ],
@@ -30,6 +33,7 @@ export const NAVIGATION: Record<string, Destination[]> = {
     { href: '/steps', label: 'Failing steps', icon: ListX },
     { href: '/timeouts', label: 'Timeouts', icon: Timer },
     { href: '/retries', label: 'Retry costs', icon: RotateCw },
+    { href: '/review', label: 'Review', icon: ClipboardList },
   ],
   'Set up': [
     { href: '/runbooks', label: 'Runbooks', icon: BookOpen },

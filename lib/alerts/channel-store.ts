@@ -14,7 +14,7 @@ import { Route } from './route';
 
 type Config = Record<string, unknown>;
 
-const ChannelInput = z.strictObject({
+export const ChannelInput = z.strictObject({
   name: z.string().trim().min(1, 'give the channel a name').max(100).transform(redact),
   kind: z.enum(Object.keys(CHANNEL_KINDS) as ChannelKindName[]),
   /** A secret that is left out keeps its stored value. */

@@ -4,18 +4,21 @@ import type { Actor } from '@/lib/auth/rights';
 import { DAY } from '@/lib/days';
 import type { Db, Reader } from '@/lib/db';
 import { UserError } from '@/lib/errors';
+import { Paging, pageFrom } from '@/lib/paging';
 import { validate } from '@/lib/validate';
 import type { Severity } from './alert';
 import { forget } from './notices';
 import { wakeAlerts } from './outbox';
 import { alertsOf } from './queue-alerts';
 
-const PAGE = 50;
 const KEPT_DAYS = 90;
 
 export const DELIVERY_STATES = ['waiting', 'sent', 'dropped'] as const;
 
-const Filter = z.object({
+export const DeliveryAction = z.object({ action: z.enum(['send', 'drop']) });
+
+export const DeliveryFilter = z.object({
+  limit: Paging.shape.limit,
   state: z.enum(DELIVERY_STATES).optional(),
   cursor: z.coerce
     .number()
@@ -27,14 +30,14 @@ const Filter = z.object({
 
 /** Newest first. */
 export async function listDeliveries(db: Reader, input: unknown) {
-  const { state, cursor } = validate(Filter, input);
+  const { state, cursor, limit } = validate(DeliveryFilter, input);
   const found = await db.client.alertDelivery.findMany({
     where: { state, id: { lt: cursor } },
     omit: { groupKey: true },
     orderBy: { id: 'desc' },
-    take: PAGE + 1,
+    take: limit + 1,
   });
-  const rows = found.slice(0, PAGE).map((row) => ({
+  const rows = found.map((row) => ({
     ...row,
     state: row.state as (typeof DELIVERY_STATES)[number],
     severity: row.severity as Severity,
@@ -42,7 +45,7 @@ export async function listDeliveries(db: Reader, input: unknown) {
     alerts: alertsOf(row).length,
     path: alertsOf(row)[0]?.link.path ?? '/',
   }));
-  return { rows, next: found.length > PAGE ? String(rows.at(-1)?.id) : null };
+  return pageFrom(rows, limit, ({ id }) => String(id));
 }
 export type Delivery = Awaited<ReturnType<typeof listDeliveries>>['rows'][number];
 
@@ -53,7 +56,7 @@ export const countFailingDeliveries = (db: Reader, createdBefore?: Date) =>
 
 /** Sends a waiting message now, or gives it up. */
 export function changeDelivery(db: Db, actor: Actor, id: number, input: unknown, now: Date): Promise<void> {
-  const { action } = validate(z.object({ action: z.enum(['send', 'drop']) }), input);
+  const { action } = validate(DeliveryAction, input);
   return db.write(async (tx) => {
     const delivery = await tx.client.alertDelivery.findFirst({ where: { id, state: 'waiting' } });
     if (!delivery) throw new UserError('conflict', 'That message is no longer waiting.');

@@ -24,7 +24,9 @@ onBothDatabases('delivery', (db) => {
     await mail.close();
     Object.assign(mail, await startMailServer({ port: mail.settings.port, ...options }));
   };
-  const refusing = { onMail: () => Promise.reject(Object.assign(new Error('Try later'), { responseCode: 451 })) };
+  const refusing = {
+    onMail: () => Promise.reject(Object.assign(new Error('Try later'), { responseCode: 451 })),
+  };
 
   test('the outbox waits for a storm to gather', async () => {
     await change({ gatherSeconds: 20 });
@@ -34,7 +36,9 @@ onBothDatabases('delivery', (db) => {
     const next = await checkAlerts(db, stored);
     expect([next - stored, await log()]).toEqual([20_000, []]);
     await checkAlerts(db, next);
-    expect((await log()).map(({ subject }) => subject)).toContain('Load: The table is missing · nightly (failed)');
+    expect((await log()).map(({ subject }) => subject)).toContain(
+      'Load: The table is missing · nightly (failed)',
+    );
   });
 
   test('a mail server that is down loses none, and a recovery never overtakes its alert', async () => {
@@ -59,7 +63,10 @@ onBothDatabases('delivery', (db) => {
   test('a message that waits can be sent now, dropped, or silenced by a decision', async () => {
     await addChannel(db);
     await restart(refusing);
-    await arrive(db, ['a', 'b', 'c'].flatMap((name) => night(name, 0, { error: `No ${name} here`, pipelineName: name })));
+    await arrive(
+      db,
+      ['a', 'b', 'c'].flatMap((name) => night(name, 0, { error: `No ${name} here`, pipelineName: name })),
+    );
     await pass(40);
     await restart();
     const idOf = async (name) => (await log()).find(({ subject }) => subject.includes(`No ${name} `)).id;
@@ -70,11 +77,15 @@ onBothDatabases('delivery', (db) => {
     await decideIncident(db, operator, id, { state: 'snoozed', days: 1 }, at(41));
     expect(await pass(50)).toEqual([]);
     expect((await log()).map(({ state }) => state).sort()).toEqual(['dropped', 'dropped', 'sent']);
-    await expect(changeDelivery(db, admin, await idOf('a'), { action: 'send' }, at(50))).rejects.toThrow('no longer waiting');
+    await expect(changeDelivery(db, admin, await idOf('a'), { action: 'send' }, at(50))).rejects.toThrow(
+      'no longer waiting',
+    );
   });
 
   test('an address that the server refuses is named in the log', async () => {
-    await restart({ onRcptTo: ({ address }, _, done) => done(address.startsWith('typo') ? new Error('No such user') : null) });
+    await restart({
+      onRcptTo: ({ address }, _, done) => done(address.startsWith('typo') ? new Error('No such user') : null),
+    });
     const { id } = await addChannel(db, { to: ['duty@example.com', 'typo@example.com'] });
     expect(await testChannel(db, admin, id, at(0))).toEqual({
       sent: true,
@@ -86,7 +97,10 @@ onBothDatabases('delivery', (db) => {
     const { id } = await addChannel(db);
     const mailServer = { ...mail.settings, security: 'starttls', user: 'sender' };
     await change({ mailServer, mailPassword: 'correct horse' });
-    expect(await testChannel(db, admin, id, at(0))).toMatchObject({ sent: false, error: expect.stringContaining('STARTTLS') });
+    expect(await testChannel(db, admin, id, at(0))).toMatchObject({
+      sent: false,
+      error: expect.stringContaining('STARTTLS'),
+    });
     await restart({
       ...serverCertificate(),
       disabledCommands: [],
@@ -94,7 +108,9 @@ onBothDatabases('delivery', (db) => {
     });
     await testChannel(db, admin, id, at(0));
     expect(mail.mails).toMatchObject([{ secure: true, user: 'sender:correct horse' }]);
-    await expect(change({ mailServer: { ...mailServer, security: 'none' } })).rejects.toThrow('password again');
+    await expect(change({ mailServer: { ...mailServer, security: 'none' } })).rejects.toThrow(
+      'password again',
+    );
     const stored = [await db.client.setting.findMany(), await db.client.auditEntry.findMany(), await log()];
     expect(JSON.stringify(stored)).not.toContain('horse');
   });

@@ -15,15 +15,34 @@ onBothDatabases('alerts for incidents', (db) => {
   const { pass, subjects } = withMail(db);
   const own = (rule) => saveOwnerRule(db, operator, null, rule);
   const decide = async (decision, minutes) =>
-    decideIncident(db, operator, (await incidentsOf(db))[0].id, { reason: 'Known', ...decision }, at(minutes));
+    decideIncident(
+      db,
+      operator,
+      (await incidentsOf(db))[0].id,
+      { reason: 'Known', ...decision },
+      at(minutes),
+    );
 
   test('a mail says what failed, what to do and what is affected, and links to the run', async () => {
     await addChannel(db);
     await own({ pipeline: 'nightly', tier: 1, reports: ['Sales by day'] });
     await own({ pipeline: 'master', reports: ['Board pack'] });
-    await saveRunbook(db, operator, null, { pattern: 'missing', title: 'Restore it', steps: '# Steps\n1. Ask the DBA.\n2. Wait.' });
+    await saveRunbook(db, operator, null, {
+      pattern: 'missing',
+      title: 'Restore it',
+      steps: '# Steps\n1. Ask the DBA.\n2. Wait.',
+    });
     const master = { pipelineName: 'master' };
-    await load(db, definition([activity('Call', 'ExecutePipeline', {}, { waitOnCompletion: true }), activity('Publish', 'Copy', { Call: 'Succeeded' })], 'master'));
+    await load(
+      db,
+      definition(
+        [
+          activity('Call', 'ExecutePipeline', {}, { waitOnCompletion: true }),
+          activity('Publish', 'Copy', { Call: 'Succeeded' }),
+        ],
+        'master',
+      ),
+    );
     await arrive(db, [
       run('top', 'Failed', 0, master),
       row('top', 'Call', 0, { ...master, type: 'ExecutePipeline', error, output: { pipelineRunId: 'r1' } }),
@@ -110,10 +129,16 @@ onBothDatabases('alerts for incidents', (db) => {
   test('a storm is one message, and its stragglers one more unless they are more serious', async () => {
     await addChannel(db);
     await own({ pipeline: 'ledger', tier: 1 });
-    const fail = (...names) => arrive(db, names.flatMap((name) => night(name, 0, { error: 'The gateway is offline', pipelineName: name })));
+    const fail = (...names) =>
+      arrive(
+        db,
+        names.flatMap((name) => night(name, 0, { error: 'The gateway is offline', pipelineName: name })),
+      );
     await fail(...range(30).map((i) => `p${i}`));
     const storm = await pass(40);
-    expect(storm.map(({ subject }) => subject)).toEqual(['The gateway is offline (30 alerts in 30 pipelines)']);
+    expect(storm.map(({ subject }) => subject)).toEqual([
+      'The gateway is offline (30 alerts in 30 pipelines)',
+    ]);
     expect(storm[0].text).toContain('and 15 more');
     await fail('late1');
     expect(await pass(42)).toEqual([]);
@@ -154,7 +179,10 @@ onBothDatabases('alerts for incidents', (db) => {
   test('pipeline text stays text in the headers and the body, and secrets stay out', async () => {
     await addChannel(db);
     const step = 'Load\r\nBcc: other@example.com';
-    await arrive(db, [run('r1', 'Failed'), row('r1', step, 0, { error: '<img src=x> größer & Password=hunter2;' })]);
+    await arrive(db, [
+      run('r1', 'Failed'),
+      row('r1', step, 0, { error: '<img src=x> größer & Password=hunter2;' }),
+    ]);
     const [mail] = await pass(40);
     expect(mail.recipients).toEqual(['duty@example.com']);
     expect(mail.subject).toMatch(/^Load Bcc: other@example.com: <img src=x> größer &/);

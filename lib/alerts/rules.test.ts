@@ -5,8 +5,27 @@ import { Route, routeTakes } from './route';
 
 // The guard is a pure function: nothing here opens a connection.
 test.each([
-  ...['10.0.0.1', '172.31.255.255', '192.168.1.1', '100.64.0.1', '127.0.0.2', '0.0.0.0', '169.254.1.1', '224.0.0.1'],
-  ...['::', '::1', 'fe80::1', 'fd00::1', '::ffff:10.0.0.1', '::ffff:7f00:1', '64:ff9b::a00:1', '2002:a00:1::', 'name'],
+  ...[
+    '10.0.0.1',
+    '172.31.255.255',
+    '192.168.1.1',
+    '100.64.0.1',
+    '127.0.0.2',
+    '0.0.0.0',
+    '169.254.1.1',
+    '224.0.0.1',
+  ],
+  ...[
+    '::',
+    '::1',
+    'fe80::1',
+    'fd00::1',
+    '::ffff:10.0.0.1',
+    '::ffff:7f00:1',
+    '64:ff9b::a00:1',
+    '2002:a00:1::',
+    'name',
+  ],
 ])('%s is refused', (address) => expect(mayConnect(address, [])).toBe(false));
 
 test.each(['203.0.113.7', '172.32.0.1', '2001:db8::1'])('%s is public', (address) =>
@@ -15,7 +34,9 @@ test.each(['203.0.113.7', '172.32.0.1', '2001:db8::1'])('%s is public', (address
 
 test('an allowed network opens that network alone', () => {
   const allowed = ['10.1.0.0/16', 'fd00::1'];
-  expect(['10.1.2.3', 'fd00::1', '10.2.0.1', 'fd00::2'].map((address) => mayConnect(address, allowed))).toEqual([true, true, false, false]);
+  expect(
+    ['10.1.2.3', 'fd00::1', '10.2.0.1', 'fd00::2'].map((address) => mayConnect(address, allowed)),
+  ).toEqual([true, true, false, false]);
 });
 
 test.each([
@@ -29,7 +50,14 @@ test.each([
   [{ types: ['swallowed'] }, false],
   [{ minItems: 5 }, true],
 ])('the route %j takes a failure outside a loop: %s', (route, taken) => {
-  const place = { owner: 'Controller', email: 'c@example.com', team: 'Finance', tier: 2, environment: null, workspace: 'w' };
+  const place = {
+    owner: 'Controller',
+    email: 'c@example.com',
+    team: 'Finance',
+    tier: 2,
+    environment: null,
+    workspace: 'w',
+  };
   const failure = { errorClass: 'transient', failedItems: 1, totalItems: null };
   expect(routeTakes(Route.parse(route), { type: 'failed', place, failure })).toBe(taken);
 });

@@ -19,7 +19,10 @@ export function lastTimeAt(now: Date, zone: string, hour: number, weekday?: numb
 /** Queues the digest and the review when their time has passed. One missed while stopped is sent on starting. */
 export async function checkSchedule(db: Db, view: View, channels: Channel[], settings: AlertSettings) {
   const { now } = view;
-  const reports = [{ type: 'digest', write: digestAlert, weekday: undefined }] as const;
+  const reports = [
+    { type: 'digest', write: digestAlert, weekday: undefined },
+    { type: 'review', write: reviewAlert, weekday: settings.reviewWeekday },
+  ] as const;
   for (const { type, write, weekday } of reports) {
     const dueAt = lastTimeAt(now, view.settings.timeZone, settings.digestHour, weekday);
     for (const channel of channels.filter(({ route, paused }) => !paused && route.types.includes(type))) {

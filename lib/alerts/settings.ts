@@ -44,6 +44,14 @@ const Change = z.looseObject({
   heartbeatUrl: WebhookUrl.nullish(),
 });
 
+/** What can be sent. Every field is optional. */
+export const AlertSettingsInput = Stored.extend(Change.shape);
+
+export const ShownAlertSettings = Stored.omit({ mailPassword: true, heartbeatUrl: true }).extend({
+  hasMailPassword: z.boolean(),
+  hasHeartbeat: z.boolean(),
+});
+
 export const readAlertSettings = async (db: Reader): Promise<AlertSettings> =>
   Stored.parse((await readValue(db, 'alerts')) ?? {});
 
@@ -52,7 +60,7 @@ export const withoutSecrets = ({ mailPassword, heartbeatUrl, ...rest }: AlertSet
   hasMailPassword: !!mailPassword,
   hasHeartbeat: !!heartbeatUrl,
 });
-export type ShownAlertSettings = ReturnType<typeof withoutSecrets>;
+export type ShownAlertSettings = z.infer<typeof ShownAlertSettings>;
 
 /** Where links in alerts lead. The launcher passes on the address that it serves at. */
 export const baseUrl = () => readConfig().publicUrl ?? process.env.NEXTAUTH_URL ?? 'http://127.0.0.1:3000';

@@ -37,20 +37,22 @@ async function loadFeeds(view: View): Promise<Feed[]> {
   }));
   // A source answers for its own workspaces. The rest are fed by pushes and imports.
   const supplied = new Set(all.flatMap(({ workspaces }) => workspaces.map(({ name }) => name.toLowerCase())));
-  const workspaces = (await freshness(view)).workspaces.filter(({ workspace }) => !supplied.has(workspace.toLowerCase())).map(({ workspace, newestAt, stale, retired }) => ({
-    topic: `feed/workspace/${workspace}`,
-    name: `Workspace "${workspace}"`,
-    current: !stale,
-    unwatched: retired,
-    stale:
-      stale && newestAt
-        ? {
-            summary: `Nothing has come from workspace "${workspace}" since ${localTime(view, newestAt)}, so failures may be missing.`,
-            error: null,
-            since: new Date(newestAt.getTime() + view.settings.staleAfterHours * HOUR),
-          }
-        : null,
-  }));
+  const workspaces = (await freshness(view)).workspaces
+    .filter(({ workspace }) => !supplied.has(workspace.toLowerCase()))
+    .map(({ workspace, newestAt, stale, retired }) => ({
+      topic: `feed/workspace/${workspace}`,
+      name: `Workspace "${workspace}"`,
+      current: !stale,
+      unwatched: retired,
+      stale:
+        stale && newestAt
+          ? {
+              summary: `Nothing has come from workspace "${workspace}" since ${localTime(view, newestAt)}, so failures may be missing.`,
+              error: null,
+              since: new Date(newestAt.getTime() + view.settings.staleAfterHours * HOUR),
+            }
+          : null,
+    }));
   return [...sources, ...workspaces];
 }
 

@@ -9,7 +9,7 @@ import { dataWarning, pipelinesOnRoute } from './digest';
 import type { Route } from './route';
 
 const timeText = ({ medianMs, measured, waiting }: ResponseTime) =>
-  `${measured ? `Median ${duration(medianMs)} over ${plural(measured, 'incident')}` : 'Not measured'}${waiting ? `; ${count(waiting)} still waiting` : ''}`;
+  `${measured ? `Median ${duration(medianMs)} over ${plural(measured, 'incident')}` : 'Not measured'}${waiting ? `; ${count(waiting)} more with none yet` : ''}`;
 
 /** The review page filters by one team and one workspace, so a route that says more has no page of its own. */
 function pageFilter({ teams, workspaces, owners, tiers, environments }: Route) {
@@ -17,7 +17,10 @@ function pageFilter({ teams, workspaces, owners, tiers, environments }: Route) {
   const [team, workspace] = [exact(teams), exact(workspaces)];
   return {
     filter: { ...(team && { team }), ...(workspace && { workspace }) },
-    wider: (!team && teams.length) || (!workspace && workspaces.length) || owners.length + tiers.length + environments.length,
+    wider:
+      (!team && teams.length) ||
+      (!workspace && workspaces.length) ||
+      owners.length + tiers.length + environments.length,
   };
 }
 
@@ -26,7 +29,8 @@ export async function reviewAlert(view: View, route: Route): Promise<Alert> {
   const scope = { from: view.today - 7, to: view.today - 1, pipelineIds: pipelinesOnRoute(view, route) };
   const { current, previous, findings, neverReloaded } = await review(view, scope);
   const { from, to, runs, rates } = current;
-  const rateText = (rate: keyof typeof rates, of: string) => `${percent(rates[rate])} (${of}), after ${percent(previous.rates[rate])}`;
+  const rateText = (rate: keyof typeof rates, of: string) =>
+    `${percent(rates[rate])} (${of}), after ${percent(previous.rates[rate])}`;
   const share = (part: number) => `${count(part)} of ${count(runs.finished)}`;
   const { filter, wider } = pageFilter(route);
   const path = `/review?${new URLSearchParams({ from, to, ...filter })}`;
@@ -44,16 +48,25 @@ export async function reviewAlert(view: View, route: Route): Promise<Alert> {
       ...fact('Reported failure rate', rateText('reported', share(runs.failed))),
       ...fact('True failure rate', rateText('true', share(runs.failures))),
       ...fact('Unrecovered', rateText('unrecovered', share(runs.unrecovered))),
-      ...fact('True rate, each pipeline counted once', rateText('perPipeline', plural(current.pipelines, 'pipeline'))),
+      ...fact(
+        'True rate, each pipeline counted once',
+        rateText('perPipeline', plural(current.pipelines, 'pipeline')),
+      ),
       ...fact('Beside these', `${count(runs.unchecked)} unchecked, ${count(runs.cancelled)} cancelled`),
       ...fact('Time to acknowledge', timeText(current.acknowledge)),
       ...fact('Time to recover', timeText(current.recover)),
-      ...fact('Never reloaded', `${neverReloaded.more ? 'Over ' : ''}${plural(neverReloaded.count, 'failure')}`),
+      ...fact(
+        'Never reloaded',
+        `${neverReloaded.more ? 'Over ' : ''}${plural(neverReloaded.count, 'failure')}`,
+      ),
       ...fact('Scope', !!wider && "These figures are for this channel's pipelines. The page shows more."),
     ],
     list: (Object.keys(FINDING_TITLES) as FindingKind[])
       .filter((kind) => findings[kind].length)
-      .map((kind) => ({ text: `${FINDING_TITLES[kind]}: ${count(findings[kind].length)}`, path: `${path}#${kind}` })),
+      .map((kind) => ({
+        text: `${FINDING_TITLES[kind]}: ${count(findings[kind].length)}`,
+        path: `${path}#${kind}`,
+      })),
     link: { text: 'Open the review', path },
   };
 }

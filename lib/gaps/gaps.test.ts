@@ -16,7 +16,8 @@ const error = 'The table is missing';
 onBothDatabases('gaps', (db) => {
   const gaps = async (filter = {}) => listGaps(await openView(db, NOW), filter);
   const runIds = async (filter) => (await gaps(filter)).rows.map(({ runId }) => runId);
-  const decide = async (decision) => decideIncident(db, operator, (await incidentsOf(db))[0].id, decision, NOW);
+  const decide = async (decision) =>
+    decideIncident(db, operator, (await incidentsOf(db))[0].id, decision, NOW);
 
   test('outlast a later green run and a resolution, and close with a rerun', async () => {
     await load(db, [
@@ -44,27 +45,33 @@ onBothDatabases('gaps', (db) => {
 
   test('can be marked as made up, which survives a rebuild and can be taken back', async () => {
     await load(db, [...night('r1', 0, { error }), ...night('r2', 60, { error })]);
-    const mark = async (ids, more) => markGaps(db, operator, { gaps: ids.map((runId) => ({ runId, step: 'Load' })), ...more }, NOW);
+    const mark = async (ids, more) =>
+      markGaps(db, operator, { gaps: ids.map((runId) => ({ runId, step: 'Load' })), ...more }, NOW);
     await mark(['R1'], { note: 'Loaded by hand' });
     await expect(mark(['r2', 'r1'])).rejects.toThrow('Operator has already marked Load in run r1');
     await expect(mark(['r3'])).rejects.toThrow('No failure of Load in run r3');
     await rebuild(db);
     expect(await runIds()).toEqual(['r2']);
-    expect((await gaps({ show: 'made-up' })).rows).toMatchObject([{ madeUp: { by: 'Operator', note: 'Loaded by hand' } }]);
+    expect((await gaps({ show: 'made-up' })).rows).toMatchObject([
+      { madeUp: { by: 'Operator', note: 'Loaded by hand' } },
+    ]);
     await mark(['r1'], { madeUp: false });
     expect(await runIds()).toEqual(['r2', 'r1']);
   });
 
-  test.each(['newest', 'oldest'])('page from the %s with none missed, even at equal times', async (order) => {
-    await load(db, range(7).flatMap((i) => night(`r${i}`, Math.floor(i / 3) * NEXT_DAY, { error })));
+  test.each(['-day', 'day'])('page by %s with none missed, even at equal times', async (sort) => {
+    await load(
+      db,
+      range(7).flatMap((i) => night(`r${i}`, Math.floor(i / 3) * NEXT_DAY, { error })),
+    );
     const seen = [];
-    for (let cursor; cursor !== null; ) {
-      const page = await gaps({ order, cursor, limit: 2 });
+    for (let cursor; cursor !== null;) {
+      const page = await gaps({ sort, cursor, limit: 2 });
       expect(page.total).toEqual({ count: 7, more: false });
       seen.push(...page.rows.map(({ runId }) => runId));
       cursor = page.next;
     }
-    expect(seen).toEqual(await runIds({ order }));
+    expect(seen).toEqual(await runIds({ sort }));
     expect(seen).toHaveLength(7);
   });
 });

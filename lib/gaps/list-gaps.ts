@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { indexBy } from '@/lib/collections';
 import { formatDay } from '@/lib/days';
 import { type Sql, sql } from '@/lib/db';
-import { allOf, isIn, query } from '@/lib/db/query';
+import { allOf, inChunks, isIn, query } from '@/lib/db/query';
 import { badInput } from '@/lib/errors';
 import { recoveryOf } from '@/lib/incidents/later-runs';
-import { teamScopeOf } from '@/lib/owners/scope';
+import { TeamScope, teamScopeOf } from '@/lib/owners/scope';
+import { Paging } from '@/lib/paging';
 import { type Scope, inScope } from '@/lib/reports/scope';
 import { loadOccurrences } from '@/lib/runs/causes';
 import { validate } from '@/lib/validate';
@@ -13,14 +14,10 @@ import { type View, ownershipOf } from '@/lib/view';
 
 const COUNT_LIMIT = 1000;
 
-const GapFilter = z.object({
+export const GapFilter = Paging.extend({
   show: z.enum(['open', 'made-up']).default('open'),
-  order: z.enum(['newest', 'oldest']).default('newest'),
-  cursor: z.string().optional(),
-  limit: z.coerce.number().int().min(1).max(500).default(50),
-  from: z.string().optional(),
-  to: z.string().optional(),
-  days: z.unknown().optional(),
+  sort: z.enum(['-day', 'day']).default('-day'),
+  ...TeamScope.shape,
 });
 
 const MADE_UP = sql`EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step")`;
@@ -52,10 +49,10 @@ function after(cursor: string, newest: boolean): Sql {
 
 /** The failures whose data no rerun has loaded. With no period given, all that are stored. */
 export async function listGaps(view: View, input: unknown) {
-  const { show, order, cursor, limit, from, to, days } = validate(GapFilter, input);
+  const { show, sort, cursor, limit, from, to, days } = validate(GapFilter, input);
   const period = teamScopeOf(view, input);
   const scope = { ...period, from: from || days ? period.from : 0, to: to ? period.to : 999_999 };
-  const [newest, madeUp] = [order === 'newest', show === 'made-up'];
+  const [newest, madeUp] = [sort === '-day', show === 'made-up'];
   const direction = newest ? sql`DESC` : sql`ASC`;
   const found = await query<{ id: string }>(
     view,
@@ -65,15 +62,20 @@ export async function listGaps(view: View, input: unknown) {
   const ids = found.slice(0, limit).map(({ id }) => id);
   const byId = await loadOccurrences(view, ids);
   const occurrences = ids.flatMap((id) => byId.get(id) ?? []);
-  const runIds = { in: occurrences.map(({ runId }) => runId) };
+  const runIds = occurrences.map(({ runId }) => runId);
   const runs = indexBy(
-    await view.client.run.findMany({ where: { id: runIds }, select: { id: true, parameters: true } }),
+    await inChunks(runIds, (some) =>
+      view.client.run.findMany({ where: { id: { in: some } }, select: { id: true, parameters: true } }),
+    ),
     ({ id }) => id,
   );
-  const marks = await view.client.madeUpGap.findMany({ where: { runId: runIds } });
+  const marks = await inChunks(runIds, (some) =>
+    view.client.madeUpGap.findMany({ where: { runId: { in: some } } }),
+  );
 
   const rows = occurrences.map((occurrence) => {
-    const { id, runId, incidentId, pipelineId, pipeline, workspace, step, kind, failedAt, summary } = occurrence;
+    const { id, runId, incidentId, pipelineId, pipeline, workspace, step, kind, failedAt, summary } =
+      occurrence;
     const { failedItems, totalItems, items } = occurrence;
     const mark = marks.find((one) => one.runId === runId && one.step === step);
     return {

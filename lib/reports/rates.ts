@@ -42,15 +42,17 @@ export async function acceptedRuns(view: View, scope: Scope): Promise<Map<string
   return new Map(rows.map(({ pipelineId, runs }) => [pipelineId, runs]));
 }
 
-/** Failed and swallowed runs with a cause that no rerun has recovered. */
+/** Whether the failed or swallowed run `r` has a cause that no rerun has recovered. */
+export const isUnrecovered = (view: View) => sql`EXISTS (
+  SELECT 1 FROM "RunCause" c JOIN "Occurrence" o ON o."id" = c."occurrenceId"
+  WHERE c."runId" = r."id" AND ${recoveryOf('o', view.lens)} IS NULL
+    AND (r."verdict" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)})))`;
+
 async function unrecoveredRuns(view: View, scope: Scope): Promise<number> {
   const [row] = await query<{ runs: number }>(
     view,
     sql`SELECT COUNT(*) AS "runs" FROM "JudgedRun" r
-        WHERE r."verdict" IN ('failed', 'swallowed') AND ${runsInScope(view, scope)} AND EXISTS (
-          SELECT 1 FROM "RunCause" c JOIN "Occurrence" o ON o."id" = c."occurrenceId"
-          WHERE c."runId" = r."id" AND ${recoveryOf('o', view.lens)} IS NULL
-            AND (r."verdict" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)})))`,
+        WHERE r."verdict" IN ('failed', 'swallowed') AND ${runsInScope(view, scope)} AND ${isUnrecovered(view)}`,
   );
   return row?.runs ?? 0;
 }

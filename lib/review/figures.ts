@@ -40,7 +40,10 @@ const failuresOf = ({ failed, swallowed, accepted }: Pick<Cell, 'failed' | 'swal
 
 export function figuresOf(cells: Cell[]) {
   const sums = Object.fromEntries(
-    [...COUNTED, 'accepted' as const, 'unrecovered' as const].map((name) => [name, sumBy(cells, (cell) => cell[name])]),
+    [...COUNTED, 'accepted' as const, 'unrecovered' as const].map((name) => [
+      name,
+      sumBy(cells, (cell) => cell[name]),
+    ]),
   ) as Omit<Cell, 'pipelineId' | 'day'>;
   const runs = { ...sums, finished: finishedOf(sums), failures: failuresOf(sums) };
   const pipelineRates = [...groupInto(cells, ({ pipelineId }) => pipelineId).values()].flatMap(
@@ -63,11 +66,17 @@ export type Figures = ReturnType<typeof figuresOf>;
 
 /** Both periods side by side for each value of a key. The worst leads, by a measure that run counts do not sway. */
 export function compareBy(current: Cell[], previous: Cell[], keyOf: (pipelineId: string) => string) {
-  const keys = new Map([...new Set([...current, ...previous].map((cell) => cell.pipelineId))].map((id) => [id, keyOf(id)]));
+  const keys = new Map(
+    [...new Set([...current, ...previous].map((cell) => cell.pipelineId))].map((id) => [id, keyOf(id)]),
+  );
   const group = (cells: Cell[]) => groupInto(cells, ({ pipelineId }) => keys.get(pipelineId));
   const [now, before] = [group(current), group(previous)];
   return [...new Set(keys.values())]
-    .map((key) => ({ key, current: figuresOf(now.get(key) ?? []), previous: figuresOf(before.get(key) ?? []) }))
+    .map((key) => ({
+      key,
+      current: figuresOf(now.get(key) ?? []),
+      previous: figuresOf(before.get(key) ?? []),
+    }))
     .sort(
       (a, b) =>
         (b.current.rates.perPipeline ?? -1) - (a.current.rates.perPipeline ?? -1) ||

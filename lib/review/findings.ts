@@ -56,7 +56,9 @@ async function expiringAcceptances(view: View, scope: Scope): Promise<Finding[]>
   const end = new Date(startOfDay(scope.to + 1, timeZone).getTime() + EXPIRY_NOTICE_DAYS * DAY);
   const expiring = view.decisions
     .flatMap(({ state, expiresAt, ...rest }) =>
-      state === 'accepted' && expiresAt && expiresAt >= start && expiresAt < end ? [{ ...rest, expiresAt }] : [],
+      state === 'accepted' && expiresAt && expiresAt >= start && expiresAt < end
+        ? [{ ...rest, expiresAt }]
+        : [],
     )
     .sort((a, b) => a.expiresAt.getTime() - b.expiresAt.getTime());
   const incidents = indexBy(
@@ -93,14 +95,23 @@ async function nearingTimeout(view: View, scope: Scope): Promise<Finding[]> {
       finding(
         row,
         `Usually takes ${duration(row.medianMs)}; the limit is ${duration(row.limitMs)}`,
-        row.timedOut ? plural(row.timedOut, 'timeout') : `${plural(row.daysToBreach ?? 0, 'day')} to the limit`,
+        row.timedOut
+          ? plural(row.timedOut, 'timeout')
+          : `${plural(row.daysToBreach ?? 0, 'day')} to the limit`,
         link(row.pipelineId),
       ),
     ),
     ...tight
-      .filter((row) => !known.some(({ pipelineId, step }) => pipelineId === row.pipelineId && step === row.step))
+      .filter(
+        (row) => !known.some(({ pipelineId, step }) => pipelineId === row.pipelineId && step === row.step),
+      )
       .map(({ pipelineId, step, share }) =>
-        finding({ ...pipelineOf(view, pipelineId), step }, 'Its longest attempt came close', `${Math.round(share * 100)}% of the limit`, `/pipelines/${pipelineId}`),
+        finding(
+          { ...pipelineOf(view, pipelineId), step },
+          'Its longest attempt came close',
+          `${Math.round(share * 100)}% of the limit`,
+          `/pipelines/${pipelineId}`,
+        ),
       ),
   ];
 }
@@ -122,7 +133,9 @@ async function futileRetries(view: View, scope: Scope): Promise<Finding[]> {
 /** Where the figures rest on less than the whole: days with no run at all, and runs with no activity rows. */
 function dataGaps(view: View, scope: Scope, cells: Cell[]): Finding[] {
   const byWorkspace = groupInto(cells, ({ pipelineId }) => pipelineOf(view, pipelineId).workspace);
-  const workspaces = (scope.pipelineIds ?? [...view.pipelines.keys()]).map((id) => pipelineOf(view, id).workspace);
+  const workspaces = (scope.pipelineIds ?? [...view.pipelines.keys()]).map(
+    (id) => pipelineOf(view, id).workspace,
+  );
   // Today is not over, so a nightly job may be yet to run.
   const days = daysBetween(scope.from, Math.min(scope.to, view.today - 1));
   return [...new Set(workspaces)]
@@ -135,7 +148,9 @@ function dataGaps(view: View, scope: Scope, cells: Cell[]): Finding[] {
       const unchecked = sumBy(own, (cell) => cell.unchecked);
       const named = `${silent.slice(0, 5).join(', ')}${silent.length > 5 ? ' and more' : ''}`;
       return [
-        ...(silent.length ? [finding({ workspace }, `No run is known on ${named}`, plural(silent.length, 'day'), '/sources')] : []),
+        ...(silent.length
+          ? [finding({ workspace }, `No run is known on ${named}`, plural(silent.length, 'day'), '/sources')]
+          : []),
         ...(unchecked
           ? [
               finding(
@@ -161,12 +176,19 @@ export async function findingsOf(
       .filter(({ days }) => days > 1)
       .map((one) => ofIncident(one, `${plural(one.days, 'day')}, ${plural(one.occurrences, 'run')}`)),
     newSwallowingSteps: (await newSwallowingSteps(view, scope)).map((row) =>
-      finding(row, 'Failed in a green run for the first time', plural(row.occurrences, 'run'), `/incidents/${row.incidentId}`),
+      finding(
+        row,
+        'Failed in a green run for the first time',
+        plural(row.occurrences, 'run'),
+        `/incidents/${row.incidentId}`,
+      ),
     ),
     expiringAcceptances: await expiringAcceptances(view, scope),
     nearingTimeout: await nearingTimeout(view, scope),
     futileRetries: await futileRetries(view, scope),
-    noRunbook: errorsWithoutRunbook(incidents).map((one) => ofIncident(one, plural(one.incidents, 'incident'))),
+    noRunbook: errorsWithoutRunbook(incidents).map((one) =>
+      ofIncident(one, plural(one.incidents, 'incident')),
+    ),
     neverLogged: incidents
       .filter(({ unlogged }) => unlogged)
       .map((one) => ofIncident(one, `${count(one.unlogged)} of ${count(one.occurrences)} not logged`)),

@@ -31,7 +31,9 @@ export async function incidentsIn(view: View, scope: Scope) {
       const first = occurrences.get(firstId);
       return first ? [{ ...counts, first }] : [];
     })
-    .sort((a, b) => b.days - a.days || b.occurrences - a.occurrences || a.first.incidentId - b.first.incidentId);
+    .sort(
+      (a, b) => b.days - a.days || b.occurrences - a.occurrences || a.first.incidentId - b.first.incidentId,
+    );
 }
 export type PeriodIncident = Awaited<ReturnType<typeof incidentsIn>>[number];
 

@@ -1,4 +1,6 @@
-import { indexBy } from '@/lib/collections';
+import { groupInto, indexBy } from '@/lib/collections';
+import type { Row } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
 import { quantile } from '@/lib/diagnosis/durations';
 import { loadStandings } from '@/lib/incidents/standings';
 import type { View } from '@/lib/view';
@@ -7,7 +9,12 @@ import type { PeriodIncident } from './incidents';
 /** Those still waiting are counted beside the median, which would otherwise flatter. */
 function summarise(times: (number | null)[]) {
   const sorted = times.filter((time) => time !== null).sort((a, b) => a - b);
-  return { medianMs: quantile(sorted, 0.5), p90Ms: quantile(sorted, 0.9), measured: sorted.length, waiting: times.length - sorted.length };
+  return {
+    medianMs: quantile(sorted, 0.5),
+    p90Ms: quantile(sorted, 0.9),
+    measured: sorted.length,
+    waiting: times.length - sorted.length,
+  };
 }
 export type ResponseTime = ReturnType<typeof summarise>;
 
@@ -15,6 +22,9 @@ function timeToFirst(from: Date, times: (Date | null | undefined)[]): number | n
   const waits = times.flatMap((at) => (at && at >= from ? at.getTime() - from.getTime() : []));
   return waits.length ? Math.min(...waits) : null;
 }
+
+const heldAt = ({ state, decidedAt, withdrawnAt, expiresAt }: Row.IncidentDecision, at: Date) =>
+  state !== 'resolved' && decidedAt < at && [withdrawnAt, expiresAt].every((end) => !end || end > at);
 
 /** One sample for each incident, from its first failure in the period, so a frequent job counts once. */
 export async function responseTimes(view: View, incidents: PeriodIncident[]) {
@@ -27,18 +37,39 @@ export async function responseTimes(view: View, incidents: PeriodIncident[]) {
     ),
     ({ id }) => id,
   );
-  const decisionsOn = (id: number) => view.decisions.filter(({ incidentId }) => incidentId === id);
+  // The view leaves out withdrawn decisions, but each still shows when someone first answered.
+  const decisions = groupInto(
+    await inChunks(
+      firsts.map(({ incidentId }) => incidentId),
+      (ids) => view.client.incidentDecision.findMany({ where: { incidentId: { in: ids } } }),
+    ),
+    ({ incidentId }) => incidentId,
+  );
+  const decisionsOn = (id: number) => decisions.get(id) ?? [];
+  const notYetTaken = firsts.filter(
+    ({ incidentId, failedAt }) => !decisionsOn(incidentId).some((decision) => heldAt(decision, failedAt)),
+  );
   return {
     acknowledge: summarise(
-      firsts.map(({ incidentId, failedAt }) => timeToFirst(failedAt, decisionsOn(incidentId).map(({ decidedAt }) => decidedAt))),
+      notYetTaken.map(({ incidentId, failedAt }) =>
+        timeToFirst(
+          failedAt,
+          decisionsOn(incidentId).map(({ decidedAt }) => decidedAt),
+        ),
+      ),
     ),
     recover: summarise(
       firsts.map(({ id, incidentId, failedAt }) => {
         const resolutions = decisionsOn(incidentId).filter(
-          ({ state, coversUntil }) => state === 'resolved' && coversUntil >= failedAt,
+          ({ state, coversUntil, withdrawnAt }) =>
+            state === 'resolved' && coversUntil >= failedAt && !withdrawnAt,
         );
         const { recoveredBy, passedBy } = standings.get(id) ?? {};
-        return timeToFirst(failedAt, [recoveredBy?.at, passedBy?.at, ...resolutions.map(({ decidedAt }) => decidedAt)]);
+        return timeToFirst(failedAt, [
+          recoveredBy?.at,
+          passedBy?.at,
+          ...resolutions.map(({ decidedAt }) => decidedAt),
+        ]);
       }),
     ),
   };

@@ -22,8 +22,15 @@ onBothDatabases('the review', (db) => {
     return review(view, reviewScopeOf(view, { ...period, ...filter }));
   }
   const decide = async (pipeline, decision, minutes) =>
-    decideIncident(db, operator, (await incidentsOf(db)).find((one) => one.pipeline === pipeline).id, decision, at(minutes));
-  const green = (id, start, pipelineName, more) => night(id, start, { error, status: 'Succeeded', pipelineName, ...more });
+    decideIncident(
+      db,
+      operator,
+      (await incidentsOf(db)).find((one) => one.pipeline === pipeline).id,
+      decision,
+      at(minutes),
+    );
+  const green = (id, start, pipelineName, more) =>
+    night(id, start, { error, status: 'Succeeded', pipelineName, ...more });
 
   test('its rates are those of the report, its tables add up to them, and a frequent job drowns nothing', async () => {
     await load(db, [
@@ -34,7 +41,13 @@ onBothDatabases('the review', (db) => {
       ...green('r3', 2 * NEXT_DAY, 'nightly'),
       ...green('probe', 0, 'probe'),
     ]);
-    await loadInto(db, 'stock', range(95).flatMap((i) => night(`f${i}`, i * 5, { pipelineName: 'frequent', error: i < 5 ? error : undefined })));
+    await loadInto(
+      db,
+      'stock',
+      range(95).flatMap((i) =>
+        night(`f${i}`, i * 5, { pipelineName: 'frequent', error: i < 5 ? error : undefined }),
+      ),
+    );
     await decide('probe', { state: 'accepted', reason: 'A probe', days: 10 }, 100);
     await saveOwnerRule(db, operator, null, { pipeline: 'nightly', team: 'Finance' });
 
@@ -49,10 +62,15 @@ onBothDatabases('the review', (db) => {
     expect(found.trend.map((day) => day.true)).toEqual([null, null, 0, 6 / 98, 1, 1]);
     for (const by of GROUPINGS)
       for (const column of ['finished', 'failed', 'swallowed', 'accepted', 'unrecovered'])
-        expect(sumBy(reviewTable(found, by), (line) => line[column]), `${column} by ${by}`).toBe(runs[column]);
+        expect(
+          sumBy(reviewTable(found, by).rows, (line) => line[column]),
+          `${column} by ${by}`,
+        ).toBe(runs[column]);
     expect((await reviewOf({ team: 'finance' })).current.runs.finished).toBe(4);
     expect(found.findings.repeatOffenders).toMatchObject([{ pipeline: 'nightly', figure: '3 days, 3 runs' }]);
-    expect(found.findings.expiringAcceptances).toMatchObject([{ pipeline: 'probe', figure: 'expires 2026-03-12' }]);
+    expect(found.findings.expiringAcceptances).toMatchObject([
+      { pipeline: 'probe', figure: 'expires 2026-03-12' },
+    ]);
   });
 
   test('times run from the first failure of each incident, and those still waiting are counted', async () => {
@@ -100,7 +118,12 @@ onBothDatabases('the review', (db) => {
   });
 
   test('with no runs its rates are unknown, and too long a period is refused', async () => {
-    expect((await reviewOf()).current.rates).toEqual({ reported: null, true: null, unrecovered: null, perPipeline: null });
+    expect((await reviewOf()).current.rates).toEqual({
+      reported: null,
+      true: null,
+      unrecovered: null,
+      perPipeline: null,
+    });
     await expect(reviewOf({ from: '2020-01-01' })).rejects.toThrow('at most 366 days');
   });
 });

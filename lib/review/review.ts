@@ -37,7 +37,10 @@ export async function review(view: View, scope: Scope) {
   const before = { ...scope, from: 2 * scope.from - scope.to - 1, to: scope.from - 1 };
   const [current, previous] = [await loadPeriod(view, scope), await loadPeriod(view, before)];
   const by = (keyOf: (pipelineId: string) => string) => compareBy(current.cells, previous.cells, keyOf);
-  const hasFailureLog = !!(await view.client.logEntry.findFirst({ where: { failure: true }, select: { key: true } }));
+  const hasFailureLog = !!(await view.client.logEntry.findFirst({
+    where: { failure: true },
+    select: { key: true },
+  }));
   const findings = await findingsOf(view, scope, current.cells, current.incidents);
   const { state, warnings } = await freshness(view);
   return {
@@ -50,8 +53,15 @@ export async function review(view: View, scope: Scope) {
     previous: previous.summary,
     trend: trendOf([...previous.cells, ...current.cells], before.from, scope.to),
     teams: by((id) => teamOf(view, id)).map(({ key, ...row }) => ({ team: key, ...row })),
-    workspaces: by((id) => pipelineOf(view, id).workspace).map(({ key, ...row }) => ({ workspace: key, ...row })),
-    pipelines: by((id) => id).map(({ key, ...row }) => ({ ...pipelineOf(view, key), team: teamOf(view, key), ...row })),
+    workspaces: by((id) => pipelineOf(view, id).workspace).map(({ key, ...row }) => ({
+      workspace: key,
+      ...row,
+    })),
+    pipelines: by((id) => id).map(({ key, ...row }) => ({
+      ...pipelineOf(view, key),
+      team: teamOf(view, key),
+      ...row,
+    })),
     neverReloaded: await countGaps(view, scope),
     hasFailureLog,
     // With no log at all, listing every failure as unlogged would say nothing.

@@ -19,7 +19,10 @@ async function install(dialect, onMail) {
   onTestFinished(close);
   await changeAlertSettings(db, COMMAND_LINE, { mailServer: settings, gatherSeconds: 0 });
   await addChannel(db, { route: { types: ['failed'] } });
-  await arrive(db, range(FAILURES).flatMap((i) => night(`r${i}`, i, { error: `Error code ${1000 + i}` })));
+  await arrive(
+    db,
+    range(FAILURES).flatMap((i) => night(`r${i}`, i, { error: `Error code ${1000 + i}` })),
+  );
   expect(await db.client.alertOutbox.count()).toBe(FAILURES);
 
   function startWorker() {
@@ -31,7 +34,10 @@ async function install(dialect, onMail) {
   const endLeases = () => db.write((tx) => tx.client.job.updateMany({ data: { leasedUntil: new Date(0) } }));
   async function expectAllSent(repeatsAllowed) {
     await until(async () => (await db.client.alertDelivery.count({ where: { state: 'sent' } })) >= FAILURES);
-    expect([await db.client.alertOutbox.count(), await db.client.alertDelivery.count()]).toEqual([0, FAILURES]);
+    expect([await db.client.alertOutbox.count(), await db.client.alertDelivery.count()]).toEqual([
+      0,
+      FAILURES,
+    ]);
     expect(new Set(mails.map(({ subject }) => subject)).size).toBe(FAILURES);
     expect(new Set(mails.map(({ messageId }) => messageId)).size).toBe(FAILURES);
     expect(mails.length).toBeLessThanOrEqual(FAILURES + repeatsAllowed);

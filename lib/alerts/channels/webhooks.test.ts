@@ -17,13 +17,17 @@ const key = Buffer.alloc(24, 7);
 /** The `type` of every object whose `text` holds some words. */
 const holdersOf = (value, words) =>
   value && typeof value === 'object'
-    ? [...(value.text?.includes?.(words) ? [value.type] : []), ...Object.values(value).flatMap((inner) => holdersOf(inner, words))]
+    ? [
+        ...(value.text?.includes?.(words) ? [value.type] : []),
+        ...Object.values(value).flatMap((inner) => holdersOf(inner, words)),
+      ]
     : [];
 
 onBothDatabases('webhook channels', (db) => {
   const { pass } = withMail(db);
   let receiver, reply;
-  const add = (kind, config) => addChannel(db, { kind, config: { url: `${receiver.address}/s3cret-path`, ...config } });
+  const add = (kind, config) =>
+    addChannel(db, { kind, config: { url: `${receiver.address}/s3cret-path`, ...config } });
   beforeEach(async () => {
     reply = { status: 202 };
     receiver = await listen(() => reply);
@@ -51,7 +55,10 @@ onBothDatabases('webhook channels', (db) => {
   test('the card for a storm of long errors fits what Teams takes', async () => {
     await add('teams');
     const name = (i) => `${'長'.repeat(200)}${i}`;
-    await arrive(db, range(20).flatMap((i) => night(`r${i}`, 0, { error: '誤'.repeat(4000), pipelineName: name(i) })));
+    await arrive(
+      db,
+      range(20).flatMap((i) => night(`r${i}`, 0, { error: '誤'.repeat(4000), pipelineName: name(i) })),
+    );
     await pass(40);
     expect(receiver.requests).toHaveLength(1);
     expect(Buffer.byteLength(receiver.requests[0].text)).toBeLessThan(28_000);
@@ -62,14 +69,20 @@ onBothDatabases('webhook channels', (db) => {
     await arrive(db, night('r1', 0, { error }));
     reply = { status: 503 };
     await pass(40);
-    expect((await listDeliveries(db, {})).rows[0].error).toMatch(/^127.0.0.1:\d+ answered 503 Service Unavailable/);
+    expect((await listDeliveries(db, {})).rows[0].error).toMatch(
+      /^127.0.0.1:\d+ answered 503 Service Unavailable/,
+    );
     reply = {};
     await pass(41);
     const [first, { headers, text }] = receiver.requests;
     expect(headers['webhook-id']).toBe(first.headers['webhook-id']);
     const signed = `${headers['webhook-id']}.${headers['webhook-timestamp']}.${text}`;
-    expect(headers['webhook-signature']).toBe(`v1,${createHmac('sha256', key).update(signed).digest('base64')}`);
-    expect(JSON.parse(text).alerts).toMatchObject([{ type: 'failed', runId: 'r1', pipeline: 'nightly', step: 'Load' }]);
+    expect(headers['webhook-signature']).toBe(
+      `v1,${createHmac('sha256', key).update(signed).digest('base64')}`,
+    );
+    expect(JSON.parse(text).alerts).toMatchObject([
+      { type: 'failed', runId: 'r1', pipeline: 'nightly', step: 'Load' },
+    ]);
   });
 
   test('an address is neither stored as text nor sent back, and survives an edit', async () => {
@@ -77,7 +90,11 @@ onBothDatabases('webhook channels', (db) => {
     await saveChannel(db, admin, id, { name: 'Renamed', kind: 'slack' }, at(0));
     expect(await testChannel(db, admin, id, at(0))).toEqual({ sent: true, error: null });
     expect(receiver.requests[0].url.pathname).toBe('/s3cret-path');
-    const kept = [await listChannels(db), await db.client.alertChannel.findMany(), await db.client.auditEntry.findMany()];
+    const kept = [
+      await listChannels(db),
+      await db.client.alertChannel.findMany(),
+      await db.client.auditEntry.findMany(),
+    ];
     expect(JSON.stringify(kept)).not.toContain('s3cret');
   });
 

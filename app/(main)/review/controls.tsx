@@ -1,0 +1,40 @@
+'use client';
+
+import { Link2, Printer } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type Query, href } from '@/components/href';
+import { Button } from '@/components/ui/button';
+import { copyText } from '@/components/ui/copy-button';
+import { Field, Input } from '@/components/ui/field';
+import { Form } from '@/components/ui/form';
+
+export const PrintButton = () => (
+  <Button onClick={() => window.print()}>
+    <Printer aria-hidden /> Print
+  </Button>
+);
+
+export const PermanentLink = ({ path }: { path: string }) => (
+  <Button onClick={() => copyText(location.origin + path, 'permanent link')}>
+    <Link2 aria-hidden /> Copy link
+  </Button>
+);
+
+export function PeriodForm({ period }: { period: Query & { from: string; to: string } }) {
+  const router = useRouter();
+  return (
+    <Form
+      submit="Show"
+      onSubmit={async (days) => router.push(href('/review', { ...period, ...(days as Query) }))}
+    >
+      <div className="grid grid-cols-2 gap-4">
+        <Field label="First day">
+          <Input name="from" type="date" required defaultValue={period.from} />
+        </Field>
+        <Field label="Last day">
+          <Input name="to" type="date" required defaultValue={period.to} />
+        </Field>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,129 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { DayChart } from '@/components/charts/day-chart';
+import { type Query, href } from '@/components/href';
+import { Card } from '@/components/ui/card';
+import { Stat, Stats } from '@/components/ui/stat';
+import type { Figures } from '@/lib/review/figures';
+import type { ResponseTime } from '@/lib/review/response-times';
+import type { Review } from '@/lib/review/review';
+import { count, duration, percent, plural } from '@/lib/words';
+
+/** An arrow for a figure of which less is better. */
+export function Change({ now, before }: Record<'now' | 'before', number | null>) {
+  if (now === null || before === null || percent(now) === percent(before)) return null;
+  return now > before ? (
+    <ArrowUp role="img" aria-label="worse" className="inline size-[0.85em] text-failed" />
+  ) : (
+    <ArrowDown role="img" aria-label="better" className="inline size-[0.85em] text-clean" />
+  );
+}
+
+const lines = (...texts: string[]) =>
+  texts.map((text) => (
+    <span key={text} className="block">
+      {text}
+    </span>
+  ));
+
+interface Props {
+  review: Review;
+  period: Query;
+}
+
+export function Headline({ review: { current, previous, neverReloaded }, period }: Props) {
+  const runsOf = (verdict: string) => href('/runs', { ...period, verdict });
+  const rate = (
+    label: string,
+    name: keyof Figures['rates'],
+    link: string,
+    counts: (figures: Figures) => string,
+  ) => (
+    <Stat
+      label={label}
+      href={link}
+      value={
+        <>
+          {percent(current.rates[name])} <Change now={current.rates[name]} before={previous.rates[name]} />
+        </>
+      }
+      note={lines(
+        counts(current),
+        previous.runs.finished
+          ? `Before: ${percent(previous.rates[name])}, ${counts(previous)}`
+          : 'No runs in the period before',
+      )}
+    />
+  );
+  const share =
+    (part: 'failed' | 'failures' | 'unrecovered') =>
+    ({ runs }: Figures) =>
+      `${count(runs[part])} of ${plural(runs.finished, 'run')}`;
+  const time = (label: string, now: ResponseTime, before: ResponseTime, lacking: string) => (
+    <Stat
+      label={label}
+      href={href('/', { state: 'all', workspace: period.workspace })}
+      value={
+        <>
+          {duration(now.medianMs)} <Change now={now.medianMs} before={before.medianMs} />
+        </>
+      }
+      note={lines(
+        `${now.measured ? `Median of ${plural(now.measured, 'incident')}; ` : ''}${count(now.waiting)} ${lacking}`,
+        `Before: ${duration(before.medianMs)}`,
+      )}
+    />
+  );
+  const { unchecked, cancelled, accepted } = current.runs;
+  return (
+    <>
+      <Stats>
+        {rate('Reported failure rate', 'reported', runsOf('failed'), share('failed'))}
+        {rate('True failure rate', 'true', runsOf('failed,swallowed'), share('failures'))}
+        {rate('Unrecovered', 'unrecovered', href('/gaps', period), share('unrecovered'))}
+        {rate(
+          'True rate per pipeline',
+          'perPipeline',
+          '#pipeline',
+          ({ pipelines }) => `mean of ${plural(pipelines, 'pipeline')}`,
+        )}
+      </Stats>
+      <Stats>
+        {time('Time to acknowledge', current.acknowledge, previous.acknowledge, 'not acknowledged')}
+        {time('Time to recover', current.recover, previous.recover, 'not recovered')}
+        <Stat
+          label="Never reloaded"
+          href={href('/gaps', period)}
+          value={`${count(neverReloaded.count)}${neverReloaded.more ? '+' : ''}`}
+          note="Failed steps whose data may still be missing"
+        />
+        <Stat
+          label="Unchecked runs"
+          href={runsOf('unchecked')}
+          value={count(unchecked)}
+          note={`Also ${count(cancelled)} cancelled and ${count(accepted)} accepted. None counts as a failure.`}
+        />
+      </Stats>
+    </>
+  );
+}
+
+export const Trend = ({ review: { trend, current }, period }: Props) => (
+  <Card title="Failure rates by day" description={`The period before, then this one from ${current.from}.`}>
+    <DayChart
+      label="Failure rates by day"
+      unit="percent"
+      empty="No run finished in either period."
+      series={[
+        { key: 'true', label: 'True', tone: 'swallowed', shape: 'line' },
+        { key: 'reported', label: 'Reported', tone: 'failed', shape: 'line' },
+        { key: 'unrecovered', label: 'Unrecovered', tone: 'muted', shape: 'line' },
+        { key: 'perPipeline', label: 'True, per pipeline', tone: 'accent', shape: 'line' },
+      ]}
+      points={trend.map(({ day, ...values }) => ({
+        label: day.slice(5),
+        href: href('/runs', { ...period, from: day, to: day, verdict: 'failed,swallowed' }),
+        values,
+      }))}
+    />
+  </Card>
+);

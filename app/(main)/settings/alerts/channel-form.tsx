@@ -1,0 +1,140 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { send } from '@/components/api';
+import { Button } from '@/components/ui/button';
+import { Code } from '@/components/ui/code';
+import { Checkbox, Field, Input, Select, Textarea } from '@/components/ui/field';
+import { Form } from '@/components/ui/form';
+import type { Values } from '@/components/ui/form-values';
+import type { Channel } from '@/lib/alerts/channel-store';
+import type { ChannelKindName } from '@/lib/alerts/channels/kinds';
+import type { Route } from '@/lib/alerts/route';
+import { KIND_LABELS } from './kinds';
+import { RouteFields } from './route-fields';
+
+const URL_HINTS = {
+  teams: 'From a Teams workflow that starts "When a Teams webhook request is received" and posts its card.',
+  slack: 'From the Incoming Webhooks page of a Slack app.',
+  webhook: 'It receives JSON, signed as Standard Webhooks specifies.',
+};
+
+const newSecret = () => `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(24))))}`;
+
+/** Made in the browser, since the server never sends a secret back. */
+function SigningSecret({ stored }: { stored: boolean }) {
+  const [secret, setSecret] = useState(() => (stored ? '' : newSecret()));
+  if (!secret) return <Button onClick={() => setSecret(newSecret())}>Make a new signing secret</Button>;
+  return (
+    <div className="space-y-1">
+      <p className="text-[13px] font-medium">Signing secret</p>
+      <input type="hidden" name="config.signingSecret" value={secret} />
+      <Code text={secret} what="signing secret" />
+      <p className="text-xs text-muted">Give it to the receiver now. It is not shown again.</p>
+    </div>
+  );
+}
+
+function ConfigFields({ kind, channel }: { kind: ChannelKindName; channel?: Channel }) {
+  const { to = [], toOwner = false } = (channel?.config ?? {}) as { to?: string[]; toOwner?: boolean };
+  if (kind === 'email')
+    return (
+      <div className="space-y-2">
+        <Field label="Addresses">
+          <Textarea
+            name="config.to"
+            data-list
+            rows={2}
+            placeholder="One on each line"
+            defaultValue={to.join('\n')}
+          />
+        </Field>
+        <Checkbox name="config.toOwner" label="Send to the pipeline’s owner" defaultChecked={toOwner} />
+      </div>
+    );
+  return (
+    <>
+      <Field label="Webhook URL" hint={URL_HINTS[kind]}>
+        <Input
+          name="config.url"
+          type="url"
+          autoComplete="off"
+          required={!channel}
+          placeholder={channel && `Stored, at ${channel.target}. Leave empty to keep it.`}
+        />
+      </Field>
+      {kind === 'webhook' && <SigningSecret stored={!!channel} />}
+    </>
+  );
+}
+
+export function ChannelForm({
+  channel,
+  route,
+  narrowed = false,
+}: {
+  channel?: Channel;
+  route: Route;
+  narrowed?: boolean;
+}) {
+  const router = useRouter();
+  const [kind, setKind] = useState(channel?.kind ?? 'email');
+
+  async function save(values: Values) {
+    const { url, to, ...config } = values.config as { url?: string; to?: string[] };
+    const chosen = values.route as { tiers: string[] };
+    await send(channel ? 'PUT' : 'POST', `/api/v1/alerts/channels${channel ? `/${channel.id}` : ''}`, {
+      ...values,
+      kind,
+      // A list pasted from a mail program is on one line.
+      config: {
+        ...config,
+        url: url || undefined,
+        to: to?.flatMap((line) => line.split(/\s*[,;]\s*/)).filter(Boolean),
+      },
+      route: { ...chosen, tiers: chosen.tiers.map(Number) },
+    });
+    toast('Saved.');
+    router.refresh();
+  }
+
+  return (
+    <Form submit="Save" onSubmit={save}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name">
+          <Input
+            name="name"
+            required
+            maxLength={100}
+            defaultValue={channel?.name}
+            placeholder="Duty engineer"
+          />
+        </Field>
+        <Field label="Kind">
+          <Select
+            value={kind}
+            disabled={!!channel}
+            onChange={({ target }) => setKind(target.value as ChannelKindName)}
+          >
+            {Object.entries(KIND_LABELS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </div>
+      <ConfigFields kind={kind} channel={channel} />
+      <RouteFields route={route} narrowed={narrowed} />
+      {channel && (
+        <Checkbox
+          name="paused"
+          label="Paused: it is told of nothing that fails meanwhile"
+          defaultChecked={channel.paused}
+        />
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,95 @@
+import { BellOff, Trash2 } from 'lucide-react';
+import { ApiButton } from '@/components/ui/api-button';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { DialogButton } from '@/components/ui/dialog';
+import { Empty } from '@/components/ui/empty';
+import { ALERT_TYPE_LABELS } from '@/lib/alerts/alert';
+import type { Channel } from '@/lib/alerts/channel-store';
+import { pipelinesOnRoute } from '@/lib/alerts/digest';
+import { Route } from '@/lib/alerts/route';
+import type { View } from '@/lib/view';
+import { ChannelForm } from './channel-form';
+import { KIND_LABELS } from './kinds';
+import { TestButton } from './test-button';
+
+function limitsOf({ owners, teams, workspaces, tiers, environments, classes, minItems }: Route): string {
+  const parts = {
+    owner: owners,
+    team: teams,
+    workspace: workspaces,
+    tier: tiers,
+    environment: environments,
+    'error class': classes,
+  };
+  return [
+    ...Object.entries(parts).flatMap(([name, values]) =>
+      values.length ? `${name} ${values.join(' or ')}` : [],
+    ),
+    ...(minItems > 1 ? [`loops from ${minItems} failed items`] : []),
+  ].join('; ');
+}
+
+function ChannelRow({ channel, view }: { channel: Channel; view: View }) {
+  const { id, name, kind, target, route, paused } = channel;
+  const limits = limitsOf(route);
+  return (
+    <li aria-label={name} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
+      <div className="min-w-0 flex-1 basis-72 space-y-0.5 wrap-anywhere">
+        <p className="flex flex-wrap items-center gap-2">
+          <span className="font-medium">{name}</span>
+          <Badge>{KIND_LABELS[kind]}</Badge>
+          {paused && <Badge tone="warning">Paused</Badge>}
+          {view.pipelines.size > 0 && !pipelinesOnRoute(view, route).length && (
+            <Badge tone="warning">Matches no pipeline</Badge>
+          )}
+          <span className="text-muted">{target}</span>
+        </p>
+        <p className="text-xs text-muted">
+          {route.types.map((type) => ALERT_TYPE_LABELS[type]).join(', ')}
+          {limits && `. Only for ${limits}`}.
+        </p>
+      </div>
+      <div className="flex gap-2">
+        <TestButton id={id} name={name} />
+        <DialogButton label="Edit" title={`Edit ${name}`} wide>
+          <ChannelForm channel={channel} route={route} narrowed={!!limits} />
+        </DialogButton>
+        <ApiButton
+          look="quiet"
+          method="DELETE"
+          url={`/api/v1/alerts/channels/${id}`}
+          confirm={`Delete ${name}? Its waiting messages are dropped.`}
+          aria-label={`Delete ${name}`}
+        >
+          <Trash2 aria-hidden />
+        </ApiButton>
+      </div>
+    </li>
+  );
+}
+
+export const Channels = ({ channels, view }: { channels: Channel[]; view: View }) => (
+  <Card
+    flush
+    title="Channels"
+    description="Each is told once of an incident. Accepted and snoozed incidents, and imported history, are silent."
+    actions={
+      <DialogButton look="primary" label="Add a channel" title="Add a channel" wide>
+        <ChannelForm route={Route.parse({})} />
+      </DialogButton>
+    }
+  >
+    {channels.length ? (
+      <ul className="divide-y">
+        {channels.map((channel) => (
+          <ChannelRow key={channel.id} channel={channel} view={view} />
+        ))}
+      </ul>
+    ) : (
+      <Empty icon={BellOff} title="Nobody is told when something fails">
+        Add a channel for e-mail, Teams, Slack or your own webhook.
+      </Empty>
+    )}
+  </Card>
+);

@@ -1,0 +1,8 @@
+import type { ChannelKindName } from '@/lib/alerts/channels/kinds';
+
+export const KIND_LABELS: Record<ChannelKindName, string> = {
+  email: 'E-mail',
+  teams: 'Microsoft Teams',
+  slack: 'Slack',
+  webhook: 'Signed webhook',
+};

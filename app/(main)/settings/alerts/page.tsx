@@ -1,0 +1,66 @@
+import { page } from '@/app/_server/page';
+import { SettingsHeader } from '@/components/settings-header';
+import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
+import { Notice } from '@/components/ui/notice';
+import { listChannels } from '@/lib/alerts/channel-store';
+import { countFailingDeliveries } from '@/lib/alerts/delivery-log';
+import { lastBeat } from '@/lib/alerts/heartbeat';
+import { baseUrl, readAlertSettings, withoutSecrets } from '@/lib/alerts/settings';
+import { can } from '@/lib/auth/rights';
+import { readConfig } from '@/lib/config';
+import { plural } from '@/lib/words';
+import { Heartbeat, LinkExpression, Networks, Timing } from './cards';
+import { Channels } from './channels';
+import { MailForm } from './mail-form';
+
+export const metadata = { title: 'Alerts' };
+
+export default page('read', async ({ view, actor }) => {
+  if (!can(actor, 'administer'))
+    return (
+      <>
+        <SettingsHeader actor={actor} />
+        <Notice>
+          An admin sets up alerts here: by e-mail, Teams, Slack or signed webhook, routed by owner, tier,
+          workspace, kind and error class.
+        </Notice>
+        <LinkExpression />
+      </>
+    );
+  const settings = withoutSecrets(await readAlertSettings(view));
+  const channels = await listChannels(view);
+  const failing = await countFailingDeliveries(view);
+  return (
+    <>
+      <SettingsHeader actor={actor} />
+      {failing > 0 && (
+        <Notice tone="failed">
+          {plural(failing, 'message')} could not be sent yet.{' '}
+          <Link href="/settings/deliveries?state=waiting" className="link">
+            See why
+          </Link>
+        </Notice>
+      )}
+      {!settings.mailServer && channels.some(({ kind }) => kind === 'email') && (
+        <Notice tone="warning">E-mail waits until a mail server is set up below.</Notice>
+      )}
+      {!readConfig().publicUrl && (
+        <Notice>
+          Links in alerts lead to {baseUrl()}. Set FAILPATH_PUBLIC_URL to the address at which your team opens
+          Failpath.
+        </Notice>
+      )}
+      <Channels channels={channels} view={view} />
+      <div className="grid gap-4 xl:grid-cols-2">
+        <Card title="Mail server">
+          <MailForm settings={settings} />
+        </Card>
+        <Timing settings={settings} view={view} />
+        <Heartbeat settings={settings} view={view} last={await lastBeat(view)} />
+        <Networks settings={settings} />
+      </div>
+      <LinkExpression />
+    </>
+  );
+});

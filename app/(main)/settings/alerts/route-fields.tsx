@@ -1,0 +1,83 @@
+import { Checkbox, Field, Input, Textarea } from '@/components/ui/field';
+import { ALERT_TYPE_LABELS } from '@/lib/alerts/alert';
+import type { Route } from '@/lib/alerts/route';
+
+interface ChoicesProps {
+  legend: string;
+  name: 'types' | 'tiers' | 'environments' | 'classes';
+  options: Record<string, string>;
+  route: Route;
+}
+
+const Choices = ({ legend, name, options, route }: ChoicesProps) => (
+  <fieldset>
+    <legend className="mb-1 text-[13px] font-medium">{legend}</legend>
+    <div className={`grid gap-1.5 ${name === 'types' ? 'grid-cols-2 sm:grid-cols-3' : ''}`}>
+      {Object.entries(options).map(([value, label]) => (
+        <Checkbox
+          key={value}
+          name={`route.${name}`}
+          value={value}
+          label={label}
+          defaultChecked={route[name].map(String).includes(value)}
+        />
+      ))}
+    </div>
+  </fieldset>
+);
+
+const PATTERNS = { owners: 'Owners', teams: 'Teams', workspaces: 'Workspaces' } as const;
+
+export const RouteFields = ({ route, narrowed }: { route: Route; narrowed: boolean }) => (
+  <>
+    <Choices legend="Send" name="types" options={ALERT_TYPE_LABELS} route={route} />
+    <details open={narrowed} className="rounded-lg border px-3 py-2">
+      <summary className="cursor-pointer text-[13px] font-medium">Only for some pipelines or errors</summary>
+      <div className="mt-2 space-y-4 pb-1">
+        <p className="text-xs text-muted">
+          Every part must match. One left empty matches all. Names go one on a line, with * for anything.
+        </p>
+        <div className="grid gap-4 sm:grid-cols-3">
+          {(['owners', 'teams', 'workspaces'] as const).map((name) => (
+            <Field key={name} label={PATTERNS[name]}>
+              <Textarea name={`route.${name}`} data-list rows={2} defaultValue={route[name].join('\n')} />
+            </Field>
+          ))}
+          <Choices
+            legend="Tiers"
+            name="tiers"
+            options={{ 1: 'Tier 1', 2: 'Tier 2', 3: 'Tier 3' }}
+            route={route}
+          />
+          <Choices
+            legend="Environments"
+            name="environments"
+            options={{ production: 'Production or not set', test: 'Test', development: 'Development' }}
+            route={route}
+          />
+          <Choices
+            legend="Error classes"
+            name="classes"
+            options={{
+              transient: 'Transient',
+              permanent: 'Permanent',
+              business: 'Business',
+              investigate: 'Investigate',
+            }}
+            route={route}
+          />
+        </div>
+        <Field label="Hold back a loop until this many items fail">
+          <Input
+            name="route.minItems"
+            type="number"
+            min={1}
+            required
+            defaultValue={route.minItems}
+            className="w-28"
+          />
+        </Field>
+      </div>
+    </details>
+  </>
+);

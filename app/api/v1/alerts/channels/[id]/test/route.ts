@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { idOf } from '@/app/_server/request';
+import { route } from '@/app/_server/route';
+import { testChannel } from '@/lib/alerts/test-channel';
+
+export const POST = route(
+  {
+    right: 'administer',
+    summary: 'Send a test message now, and say whether the receiver took it.',
+    reply: z.object({ sent: z.boolean(), error: z.string().nullable() }),
+  },
+  ({ db, actor, params, now }) => testChannel(db, actor, idOf(params), now),
+);

@@ -1,0 +1,23 @@
+import { route } from '@/app/_server/route';
+import {
+  AlertSettingsInput,
+  ShownAlertSettings,
+  changeAlertSettings,
+  readAlertSettings,
+  withoutSecrets,
+} from '@/lib/alerts/settings';
+
+export const GET = route(
+  { right: 'administer', summary: 'The alert settings, without their secrets.', reply: ShownAlertSettings },
+  async ({ db }) => withoutSecrets(await readAlertSettings(db)),
+);
+
+export const PATCH = route(
+  {
+    right: 'administer',
+    summary: 'Change the alert settings that are given, and keep the rest. Null removes a secret.',
+    input: AlertSettingsInput,
+    reply: ShownAlertSettings,
+  },
+  ({ db, actor, input }) => changeAlertSettings(db, actor, input),
+);
