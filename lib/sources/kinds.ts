@@ -1,9 +1,11 @@
+import { fabric } from '@/lib/connectors/fabric/kind';
+import { adf, synapse } from '@/lib/connectors/factory/kinds';
 import { badInput } from '@/lib/errors';
 import type { SourceKind } from './kind';
 import { deltaFolderSource, oneLakeSource } from './tables/delta';
 import { sqlSource } from './tables/sql';
 
-export const SOURCE_KINDS: SourceKind[] = [sqlSource, oneLakeSource, deltaFolderSource];
+export const SOURCE_KINDS: SourceKind[] = [fabric, adf, synapse, sqlSource, oneLakeSource, deltaFolderSource];
 
 export function kindNamed(name: string): SourceKind {
   const kind = SOURCE_KINDS.find((candidate) => candidate.name === name);

@@ -25,6 +25,9 @@ const TIMEOUT_MS = MINUTE;
 /** A longer pause ends the sync, and the source shows as throttled until it is over. */
 const LONGEST_WAIT_MS = 2 * MINUTE;
 
+// One for the process, so that connections are kept from sync to sync.
+const http = createDefaultHttpClient();
+
 export interface Service {
   /** The one origin that gets the token. */
   address: string;
@@ -59,9 +62,8 @@ export function retryAfterMs({ headers }: Pick<PipelineResponse, 'headers'>, now
 }
 
 /** Calls one service with tokens, pacing and retries. It follows no redirect. */
-export function serviceClient({ settings, clock, signal }: Connection<CredentialSettings>, service: Service) {
+export function serviceClient({ settings, clock, signal }: Omit<Connection<CredentialSettings>, 'db'>, service: Service) {
   const pace = paceOf(service.quota, clock);
-  const http = createDefaultHttpClient();
   const { host } = new URL(service.address);
 
   // The waiting is left to the pace, so that requests under way at the same time all hold back.
@@ -135,6 +137,17 @@ export function serviceClient({ settings, clock, signal }: Connection<Credential
     if (response.status >= 300) throw new ServiceError(response, body);
     return { status: response.status, headers: response.headers, body };
   }
-  return { send };
+
+  let ended: Error | undefined;
+  return {
+    /** After a long throttle or a failed sign-in, nothing more is sent. */
+    async send(request: Request) {
+      if (ended) throw ended;
+      return send(request).catch((error: unknown) => {
+        if (error instanceof Throttled || error instanceof SignInError) ended = error;
+        throw error;
+      });
+    },
+  };
 }
 export type ServiceClient = ReturnType<typeof serviceClient>;

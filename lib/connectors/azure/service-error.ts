@@ -20,7 +20,7 @@ export class ServiceError extends Error {
 export const answered = (error: unknown, ...statuses: number[]): error is ServiceError =>
   error instanceof ServiceError && statuses.includes(error.status);
 
-export const isRefusal = (error: unknown) => answered(error, 401, 403);
+export const isRefusal = (error: unknown): error is ServiceError => answered(error, 401, 403);
 
 /** The services differ on which of these they give for an id that they do not know. */
 export const isUnknownId = (error: unknown) => answered(error, 400, 404);

@@ -1,0 +1,102 @@
+import type { Command } from 'commander';
+import { readConfig } from '@/lib/config';
+import type { Db } from '@/lib/db';
+import { badInput } from '@/lib/errors';
+import { judgeNews } from '@/lib/ingest/judge';
+import { applyConfigFile } from '@/lib/sources/config-file';
+import type { Check } from '@/lib/sources/kind';
+import { type SourceStatus, listSources } from '@/lib/sources/status';
+import { syncSource } from '@/lib/sources/sync-now';
+import { testSource } from '@/lib/sources/test-connection';
+import { count, plural } from '@/lib/words';
+import { withDatabase } from './database';
+import { type JsonFlag, type Line, plainText, print } from './output';
+
+export async function applySourcesFile(db: Db): Promise<void> {
+  const { sourcesFile } = readConfig();
+  if (sourcesFile) await applyConfigFile(db, sourcesFile, new Date());
+}
+
+const indented = (text: string) => text.replace(/^/gm, '  ');
+
+const describe = (source: SourceStatus): Line[] => [
+  `${source.name}: ${source.state}. Last good sync: ${source.lastGoodAt?.toISOString() ?? 'never'}. Newest record: ${source.newestAt?.toISOString() ?? 'none'}.`,
+  source.error && indented(source.error),
+  ...source.notes.map((note) => indented(`Note: ${note}`)),
+  source.rejectedCount && indented(`${plural(source.rejectedCount, 'record')} rejected.`),
+];
+
+async function chosenSources(db: Db, names: string[]) {
+  await applySourcesFile(db);
+  const all = await listSources(db, new Date());
+  if (!all.length)
+    throw badInput(
+      'There are no sources. Add one on the Sources page, or name a config file in FAILPATH_SOURCES.',
+    );
+  const unknown = names.find((name) => !all.some((source) => source.name === name));
+  if (unknown)
+    throw badInput(
+      `There is no source named "${unknown}". There are: ${all.map(({ name }) => name).join(', ')}.`,
+    );
+  return all.filter(({ name, state }) => (names.length ? names.includes(name) : state !== 'paused'));
+}
+
+function failIfAny(failed: { name: string }[]) {
+  if (failed.length) throw badInput(`Failed: ${failed.map(({ name }) => name).join(', ')}.`);
+}
+
+async function testSources(db: Db, sources: SourceStatus[], flags: JsonFlag) {
+  const results: { name: string; checks: Check[] }[] = [];
+  for (const { id, name } of sources) results.push({ name, checks: await testSource(db, id) });
+  print(results, flags, () =>
+    results.flatMap(({ name, checks }) => [
+      name,
+      ...checks.map(({ outcome, title, detail }) => `  ${outcome.padEnd(6)}  ${title}: ${detail}`),
+    ]),
+  );
+  failIfAny(results.filter(({ checks }) => checks.some(({ outcome }) => outcome === 'failed')));
+}
+
+async function syncSources(db: Db, sources: SourceStatus[], flags: JsonFlag) {
+  const stop = new AbortController();
+  for (const event of ['SIGINT', 'SIGTERM']) process.once(event, () => stop.abort());
+  await Promise.all(
+    sources.map(({ id, name }) =>
+      syncSource(db, id, {
+        signal: stop.signal,
+        onProgress: ({ done, total, unit }) =>
+          console.error(plainText(`${name}: read ${count(done)} of ${count(total)} ${unit}`)),
+      }),
+    ),
+  );
+  if (stop.signal.aborted)
+    throw badInput('Stopped. What was read is stored, and the next sync goes on from there.');
+  await judgeNews(db);
+  const synced = (await listSources(db, new Date())).filter(({ id }) =>
+    sources.some((source) => source.id === id),
+  );
+  print(synced, flags, () => (synced.length ? synced.flatMap(describe) : ['Every source is paused.']));
+  failIfAny(synced.filter(({ error }) => error));
+}
+
+export function syncCommand(program: Command): void {
+  program
+    .command('sync')
+    .description('bring sources up to date now')
+    .argument('[name...]', 'the sources; all that are not paused unless given')
+    .option('--test', "check each source's permissions, and read nothing in")
+    .option('--json', 'print JSON')
+    .action((names: string[], flags: JsonFlag & { test?: boolean }) =>
+      withDatabase(async (db) =>
+        (flags.test ? testSources : syncSources)(db, await chosenSources(db, names), flags),
+      ),
+    );
+  program
+    .command('sources')
+    .description('show how current each source is')
+    .option('--json', 'print JSON')
+    .action(async (flags: JsonFlag) => {
+      const sources = await withDatabase((db) => listSources(db, new Date()));
+      print(sources, flags, () => (sources.length ? sources.flatMap(describe) : ['There are no sources.']));
+    });
+}

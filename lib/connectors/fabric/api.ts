@@ -1,0 +1,98 @@
+import { uniqBy } from 'es-toolkit';
+import { DAY, MINUTE } from '@/lib/days';
+import { messageOf } from '@/lib/errors';
+import { dig, listAt, textAt } from '@/lib/json';
+import type { Connection } from '@/lib/sources/kind';
+import { retryAfterMs, serviceClient } from '../azure/client';
+import { allRecords, byTokenInBoth, byTokenInUrl, pagesOf } from '../azure/pages';
+import { answered, isUnknownId } from '../azure/service-error';
+import type { FabricSettings } from './settings';
+
+export interface Item {
+  workspaceId: string;
+  itemId: string;
+}
+
+const OPERATION_PATIENCE_MS = 2 * MINUTE;
+
+export const scopeOf = ({ address }: FabricSettings) => `${address}/.default`;
+
+export const TENANT_SETTING =
+  'A Fabric admin must switch on the tenant setting "Service principals can use Fabric APIs" (or "can call Fabric public APIs") for a group that holds this identity.';
+
+export function explain(error: unknown): string {
+  if (answered(error, 401)) return `${TENANT_SETTING} ${error.message}`;
+  if (answered(error, 403))
+    return `Give this identity the Viewer role in the workspace, or Contributor if it already has Viewer. ${error.message}`;
+  return messageOf(error);
+}
+
+/** The calls that Failpath makes to Fabric. All of them only read. */
+export function fabricApi(connection: Connection<FabricSettings>) {
+  const { settings, clock, signal } = connection;
+  const { address, requestsPerMinute, credential, clientId, identityClientId } = settings;
+  const quota = [address, credential, clientId, identityClientId].join();
+  const client = serviceClient(connection, { address, scope: scopeOf(settings), quota, requestsPerMinute });
+  const list = (url: string) => allRecords(pagesOf(client, { url }, byTokenInUrl));
+  const inWorkspace = (id: string) => `/v1/workspaces/${encodeURIComponent(id)}`;
+  const at = ({ workspaceId, itemId }: Item) =>
+    `${inWorkspace(workspaceId)}/items/${encodeURIComponent(itemId)}`;
+
+  /** The operation's Location is on another host, so its address is built here. */
+  async function resultOf(started: Awaited<ReturnType<typeof client.send>>) {
+    const url = `/v1/operations/${encodeURIComponent(started.headers.get('x-ms-operation-id') ?? '')}`;
+    const deadline = clock.now().getTime() + OPERATION_PATIENCE_MS;
+    for (let last = started; clock.now().getTime() < deadline;) {
+      await clock.sleep(Math.min(retryAfterMs(last, clock.now()) ?? 1000, OPERATION_PATIENCE_MS), signal);
+      last = await client.send({ url });
+      const status = textAt(last.body, 'status');
+      if (status === 'Succeeded') return client.send({ url: `${url}/result` });
+      if (status === 'Failed')
+        throw new Error(`Fabric could not give it: ${textAt(last.body, 'error', 'message')}`);
+    }
+    throw new Error('Fabric took too long to give it.');
+  }
+
+  return {
+    workspaces: () => list('/v1/workspaces'),
+    pipelines: (workspaceId: string) => list(`${inWorkspace(workspaceId)}/items?type=DataPipeline`),
+    runs: (item: Item) => list(`${at(item)}/jobs/instances`),
+    run: async (item: Item, runId: string) =>
+      (await client.send({ url: `${at(item)}/jobs/instances/${encodeURIComponent(runId)}` })).body,
+
+    activityPages(workspaceId: string, runId: string, startedAt: Date) {
+      const body = {
+        filters: [],
+        orderBy: [{ orderBy: 'ActivityRunStart', order: 'ASC' }],
+        lastUpdatedAfter: new Date(startedAt.getTime() - DAY),
+        lastUpdatedBefore: new Date(clock.now().getTime() + DAY),
+      };
+      const url = `${inWorkspace(workspaceId)}/datapipelines/pipelineruns/${encodeURIComponent(runId)}/queryactivityruns`;
+      return pagesOf(client, { method: 'POST', url, body }, byTokenInBoth);
+    },
+
+    /** The job type has two spellings, and either may be refused or hold only some of the schedules. */
+    async schedules(item: Item) {
+      const found: unknown[][] = [];
+      for (const jobType of ['Pipeline', 'Execute']) {
+        try {
+          found.push(await list(`${at(item)}/jobs/${jobType}/schedules`));
+        } catch (error) {
+          if (!isUnknownId(error) || (jobType === 'Execute' && !found.length)) throw error;
+        }
+      }
+      return uniqBy(found.flat(), (schedule) => textAt(schedule, 'id') || schedule);
+    },
+
+    async definition(item: Item): Promise<unknown> {
+      const first = await client.send({ method: 'POST', url: `${at(item)}/getDefinition` });
+      const { body } = first.status === 202 ? await resultOf(first) : first;
+      const part = listAt(dig(body, 'definition'), 'parts').find(
+        (other) => textAt(other, 'path') === 'pipeline-content.json',
+      );
+      if (!part) throw new Error('The answer held no pipeline-content.json.');
+      return JSON.parse(new TextDecoder().decode(Buffer.from(textAt(part, 'payload'), 'base64')));
+    },
+  };
+}
+export type FabricApi = ReturnType<typeof fabricApi>;

@@ -1,0 +1,105 @@
+import { groupInto } from '@/lib/collections';
+import { messageOf } from '@/lib/errors';
+import { definitions } from '@/lib/formats/definitions';
+import type { Fact } from '@/lib/formats/facts';
+import { messageText } from '@/lib/formats/fields';
+import { fabricSchedulesFact } from '@/lib/formats/fabric-schedules';
+import { hashOf } from '@/lib/hash';
+import { isObject, textAt } from '@/lib/json';
+import type { Progress, Sync } from '@/lib/sources/kind';
+import { plural } from '@/lib/words';
+import { isRefusal } from '../azure/service-error';
+import { endsSync, isolate, readEach } from '../history/isolate';
+import { DETAILS_MS, dueBy, timeOf } from '../history/timing';
+import { type FabricApi, explain } from './api';
+import { type FabricPipeline, detailsKey } from './catalogue';
+
+interface Details {
+  at: number;
+  hash?: string;
+  /** Why the definition could not be read. */
+  lacking?: string;
+}
+
+/** Not 0, which stands for never. */
+const LONG_AGO = 1;
+
+export const NEEDS_CONTRIBUTOR =
+  'Fabric gives definitions only to a Contributor. Without them, runs are still judged, but failure paths and some rerun advice are missing. Import them from Git instead, or raise the role.';
+
+const detailsOf = (sync: Sync<unknown>, { itemId }: FabricPipeline) =>
+  sync.cursors.get(detailsKey(itemId)) as Details | undefined;
+
+async function readDefinition(api: FabricApi, pipeline: FabricPipeline, seenAt: Date) {
+  const { workspace, workspaceId, itemId, name } = pipeline;
+  const content = await api.definition(pipeline);
+  const fact = definitions.read(isObject(content) ? content : {}, { workspace, seenAt, pipelineName: name });
+  if (fact.kind !== 'definition') throw new Error('It is not a definition.');
+  return { ...fact, mention: { ...fact.mention, workspaceId, itemId } };
+}
+
+async function readSchedules(api: FabricApi, pipeline: FabricPipeline, seenAt: Date) {
+  const { workspace, workspaceId, itemId, name } = pipeline;
+  const factOf = (entries: unknown[]) =>
+    fabricSchedulesFact(entries, { workspace, workspaceId, itemId }, seenAt);
+  // Each is tried alone first, so that one which cannot be read does not take the others with it.
+  const { found, rejected } = readEach(
+    await api.schedules(pipeline),
+    (entry) => factOf([entry]) && entry,
+    (entry) => `Schedule ${textAt(entry, 'id')} of ${name}`,
+  );
+  return { fact: factOf(found), rejected };
+}
+
+async function readDetailsOf(sync: Sync<unknown>, api: FabricApi, pipeline: FabricPipeline) {
+  const seenAt = sync.clock.now();
+  const facts: Fact[] = [];
+  const details: Details = { at: seenAt.getTime(), hash: detailsOf(sync, pipeline)?.hash };
+  try {
+    const fact = await readDefinition(api, pipeline, seenAt);
+    if (hashOf(fact.content) !== details.hash) facts.push(fact);
+    details.hash = hashOf(fact.content);
+  } catch (error) {
+    if (endsSync(error, sync.signal)) throw error;
+    details.lacking = isRefusal(error) ? NEEDS_CONTRIBUTOR : messageText(messageOf(error), 300);
+  }
+  const schedules = await isolate(
+    sync,
+    `Schedules of ${pipeline.name}`,
+    () => readSchedules(api, pipeline, seenAt),
+    explain,
+  );
+  await sync.store({
+    origin: 'backfill',
+    facts: schedules ? [...facts, schedules.fact] : facts,
+    rejected: schedules?.rejected,
+    // Without its schedules a pipeline stays due, so that the source goes on showing as failing.
+    cursors: { [detailsKey(pipeline.itemId)]: schedules ? details : { ...details, at: LONG_AGO } },
+  });
+  return !!schedules;
+}
+
+/** Reads definitions and schedules, the oldest first. Gives progress if it runs out of time before each has been read once. */
+export async function readDetails(
+  sync: Sync<unknown>,
+  api: FabricApi,
+  pipelines: FabricPipeline[],
+): Promise<Progress | undefined> {
+  const readAt = (pipeline: FabricPipeline) => detailsOf(sync, pipeline)?.at ?? 0;
+  const due = pipelines.filter(
+    (pipeline) => sync.forced || readAt(pipeline) + DETAILS_MS <= dueBy(timeOf(sync)),
+  );
+  let worked = false;
+  for (const pipeline of due.sort((a, b) => readAt(a) - readAt(b))) {
+    if (worked && sync.outOfTime()) break;
+    worked = (await readDetailsOf(sync, api, pipeline)) || worked;
+  }
+
+  const lacking = pipelines.filter((pipeline) => detailsOf(sync, pipeline)?.lacking);
+  for (const [why, own] of groupInto(lacking, (pipeline) => detailsOf(sync, pipeline)?.lacking))
+    sync.note(
+      `No definition for ${plural(own.length, 'pipeline')} in ${[...new Set(own.map(({ workspace }) => workspace))].join(', ')}. ${why}`,
+    );
+  const done = pipelines.filter(readAt).length;
+  return done < pipelines.length ? { done, total: pipelines.length, unit: 'pipelines' } : undefined;
+}

@@ -1,0 +1,40 @@
+import { DAY, MINUTE } from '@/lib/days';
+import type { Run } from '@/lib/formats/facts';
+
+// Fabric keeps about the latest 100 finished runs of a pipeline, and what it drops is gone.
+const KEPT = 100;
+/** A list this long may have lost runs. */
+const NEARLY_FULL = 90;
+/** The portal shows no more, so a short list is not trusted further back. */
+const KEPT_MS = 30 * DAY;
+/** Polls in the time that it takes to fill the list, so that a few can fail with nothing lost. */
+const POLLS_PER_FILL = 4;
+
+type Times = Pick<Run, 'startedAt' | 'endedAt'>;
+
+const endTimes = (runs: Times[]) =>
+  runs.flatMap(({ endedAt }) => endedAt?.getTime() ?? []).sort((a, b) => a - b);
+
+/** The time from which a list holds every run that started. */
+export function completeFrom(runs: Times[], polledBefore: number | undefined, now: number): number {
+  const ends = endTimes(runs);
+  // Whatever was dropped had started by the time that the oldest kept run ended.
+  if (ends.length >= NEARLY_FULL) return Math.min(ends[0] ?? now, now);
+  return Math.max(
+    now - KEPT_MS,
+    Math.min(polledBefore ?? now, ...runs.map(({ startedAt }) => startedAt.getTime())),
+  );
+}
+
+/** How long a pipeline can be left, going by its busier pace: over the whole list or over its latest runs. */
+export function pollEveryMs(runs: Times[], usualMs: number, now: number): number {
+  const ends = endTimes(runs);
+  const gaps = [ends, ends.slice(-20)].flatMap((some) =>
+    some.length >= 10 ? (now - (some[0] ?? 0)) / some.length : [],
+  );
+  return Math.max(MINUTE, Math.min(usualMs, ...gaps.map((gap) => (gap * KEPT) / POLLS_PER_FILL)));
+}
+
+/** Listing every pipeline may take half of the requests. The rest is for activity runs and definitions. */
+export const affordableEveryMs = (pipelines: number, requestsPerMinute: number) =>
+  (2 * pipelines * MINUTE) / requestsPerMinute;

@@ -1,0 +1,124 @@
+import { indexBy } from '@/lib/collections';
+import { DAY, MINUTE } from '@/lib/days';
+import { readActivityRun } from '@/lib/formats/activity-runs';
+import type { Fact } from '@/lib/formats/facts';
+import { jobInstances } from '@/lib/formats/job-instances';
+import { isObject, textAt } from '@/lib/json';
+import type { Sync } from '@/lib/sources/kind';
+import { firstRecords } from '../azure/pages';
+import { endsSync, readEach } from '../history/isolate';
+import type { RunReader } from '../history/run-reader';
+import type { AttemptFact, RunFact, RunService } from '../history/run-service';
+import { timeOf } from '../history/timing';
+import { type FabricApi, explain } from './api';
+import { type FabricPipeline, runsKey } from './catalogue';
+import { completeFrom, pollEveryMs } from './retention';
+import type { FabricSettings } from './settings';
+import type { Workspace } from './workspaces';
+
+export interface Polled {
+  at: number;
+  nextAt: number;
+  /** The latest stretch of time whose runs Fabric dropped before they were read. */
+  gap?: { from: number; to: number };
+}
+
+export const polledOf = (sync: Sync<unknown>, { itemId }: FabricPipeline) =>
+  sync.cursors.get(runsKey(itemId)) as Polled | undefined;
+
+const UNDATED = new Date(0);
+
+// No field of a job instance is promised, and the item is known from the address.
+const readRun = (record: unknown, { itemId, workspace }: FabricPipeline) =>
+  jobInstances.read({ ...(isObject(record) && record), itemId }, { workspace, seenAt: UNDATED }) as RunFact;
+
+/** A Fabric run's place is its pipeline's id. */
+export function fabricRuns(api: FabricApi, pipelines: FabricPipeline[]): RunService {
+  const byId = indexBy(pipelines, ({ itemId }) => itemId);
+  function pipelineAt(place: string) {
+    const pipeline = byId.get(place);
+    if (!pipeline) throw new Error(`Pipeline ${place} is not listed.`);
+    return pipeline;
+  }
+  return {
+    explain,
+    nameOf: (place) => byId.get(place)?.name,
+    fetchRun: async ({ runId, place }) => readRun(await api.run(pipelineAt(place), runId), pipelineAt(place)),
+    activityPages: ({ runId, place, startedAt }) =>
+      api.activityPages(pipelineAt(place).workspaceId, runId, startedAt),
+    readActivity: (record, place) =>
+      readActivityRun(
+        { ...record, pipelineName: place },
+        { workspace: pipelineAt(place).workspace, seenAt: UNDATED },
+      ) as AttemptFact,
+  };
+}
+
+/** Reads a pipeline's list of runs, and records the period that it shows in full. */
+export async function pollPipeline(
+  sync: Sync<FabricSettings>,
+  api: FabricApi,
+  reader: RunReader,
+  pipeline: FabricPipeline,
+  round: { startedAt: number; everyMs: number },
+) {
+  const at = timeOf(sync);
+  const { found, rejected } = readEach(
+    await api.runs(pipeline),
+    (record) => readRun(record, pipeline),
+    (record) => `Run ${textAt(record, 'id') || 'with no id'} of ${pipeline.name}`,
+  );
+  const runs = found.map(({ run }) => run);
+  const before = polledOf(sync, pipeline);
+  const from = completeFrom(runs, before?.at, at);
+  const gap = before && from > before.at ? { from: before.at, to: from } : before?.gap;
+  const polled: Polled = {
+    at,
+    // Counted from the start of the round, so that pipelines stay due together.
+    nextAt: round.startedAt + pollEveryMs(runs, round.everyMs, at),
+    gap: gap && gap.to > at - 7 * DAY ? gap : undefined,
+  };
+  // A rejected record may be the very run that would then seem never to have started.
+  const facts: Fact[] = rejected.length
+    ? []
+    : [{ kind: 'seen-in-full', scope: pipeline.itemId, from: new Date(from), to: new Date(at) }];
+  await reader.take(found, () => pipeline.itemId, {
+    facts,
+    rejected,
+    cursors: { [runsKey(pipeline.itemId)]: polled },
+  });
+}
+
+/** The ids of the pipelines that hints point to. */
+export async function hintedPipelines(
+  sync: Sync<FabricSettings>,
+  api: FabricApi,
+  workspaces: Workspace[],
+  pipelines: FabricPipeline[],
+) {
+  const now = timeOf(sync);
+  const hinted = new Set(sync.hints.map(({ itemId }) => itemId));
+  if (sync.hints.some(({ runId, itemId }) => !runId && !itemId))
+    for (const pipeline of pipelines)
+      if ((polledOf(sync, pipeline)?.at ?? 0) < now - MINUTE) hinted.add(pipeline.itemId);
+
+  // Runs are listed only by pipeline, but a run's activity runs can be found in a workspace, and they name it.
+  const searched = workspaces.filter(({ id }) => pipelines.some(({ workspaceId }) => workspaceId === id));
+  for (const { runId } of sync.hints.filter((hint) => hint.runId && !hint.itemId)) {
+    for (const { id } of searched) {
+      if (sync.outOfTime()) return hinted;
+      const [row] = await firstRecords(api.activityPages(id, runId, new Date(now - 30 * DAY))).catch(
+        (error: unknown) => {
+          if (endsSync(error, sync.signal)) throw error;
+          return [];
+        },
+      );
+      if (!row) continue;
+      const named = textAt(row, 'pipelineName').toLowerCase();
+      for (const { itemId, name } of pipelines)
+        if (named === itemId || named === name.toLowerCase()) hinted.add(itemId);
+      break;
+    }
+  }
+  return hinted;
+}

@@ -1,0 +1,91 @@
+import { DAY } from '@/lib/days';
+import { messageOf } from '@/lib/errors';
+import type { Connection } from '@/lib/sources/kind';
+import { serviceClient } from '../azure/client';
+import { byNextLink, byTokenInBody, pagesOf } from '../azure/pages';
+import { answered } from '../azure/service-error';
+import type { RunRef } from '../history/run-service';
+import type { FactorySettings } from './settings';
+
+const ACTION = 'Microsoft.DataFactory/factories';
+const readerLacks = (action: string) =>
+  `Give this identity a custom role on the factory with ${ACTION}/${action}. Reader and Monitoring Reader lack it.`;
+
+const ADF_RIGHTS = {
+  runs: readerLacks('querypipelineruns/action'),
+  activities: readerLacks('pipelineruns/queryactivityruns/action'),
+  definitions: 'Give this identity the Reader role on the factory.',
+  rerun: `Give this identity a role on the factory with ${ACTION}/pipelines/createrun/action.`,
+};
+export type Need = keyof typeof ADF_RIGHTS;
+
+export function rightFor({ service }: FactorySettings, need: Need): string {
+  if (service === 'adf') return ADF_RIGHTS[need];
+  return need === 'rerun'
+    ? "Give this identity the Synapse User role, and Synapse Credential User on the workspace's identity, in Synapse Studio under Manage, Access control."
+    : 'Give this identity the Synapse Monitoring Operator role in Synapse Studio, under Manage, Access control.';
+}
+
+export const explainer = (settings: FactorySettings, need: Need) => (error: unknown) => {
+  if (answered(error, 403) && /IpAddress|PublicNetworkAccess/i.test(error.code))
+    return `The workspace's firewall does not let this server in. ${error.message}`;
+  if (answered(error, 403)) return `${rightFor(settings, need)} ${error.message}`;
+  if (answered(error, 401))
+    return `The token was refused. Check that the tenant is the one that holds ${settings.workspace}. ${error.message}`;
+  if (answered(error, 404) && need !== 'rerun')
+    return `Check the ${settings.service === 'adf' ? 'subscription, resource group and factory name' : 'workspace name'}. ${error.message}`;
+  return messageOf(error);
+};
+
+/** The calls that Failpath makes to Data Factory or Synapse. Only `createRun` changes anything. */
+export function factoryApi(connection: Omit<Connection<FactorySettings>, 'db'>) {
+  const { service, address, root, apiVersion, scope, requestsPerMinute } = connection.settings;
+  const client = serviceClient(connection, { address, scope, quota: address + root, requestsPerMinute });
+  const at = (path: string[], query: Record<string, string> = {}) =>
+    `${root}/${path.map(encodeURIComponent).join('/')}?${Object.entries({
+      'api-version': apiVersion,
+      ...query,
+    })
+      .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
+      .join('&')}`;
+  const search = (path: string[], after: number, before: number, orderBy: string) =>
+    pagesOf(
+      client,
+      // Ascending, so that runs which start meanwhile come last and shift no page.
+      {
+        method: 'POST',
+        url: at(path),
+        body: {
+          lastUpdatedAfter: new Date(after),
+          lastUpdatedBefore: new Date(before),
+          orderBy: [{ orderBy, order: 'ASC' }],
+        },
+      },
+      byTokenInBody,
+    );
+
+  return {
+    runPages: (updatedAfter: number, updatedBefore: number) =>
+      search(['queryPipelineRuns'], updatedAfter, updatedBefore, 'RunStart'),
+    run: async (runId: string) => (await client.send({ url: at(['pipelineruns', runId]) })).body,
+    activityPages: ({ runId, place, startedAt }: RunRef) =>
+      search(
+        [...(service === 'synapse' ? ['pipelines', place] : []), 'pipelineruns', runId, 'queryActivityruns'],
+        startedAt.getTime() - DAY,
+        connection.clock.now().getTime() + DAY,
+        'ActivityRunStart',
+      ),
+    pipelinePages: () => pagesOf(client, { url: at(['pipelines']) }, byNextLink),
+    triggerPages: () => pagesOf(client, { url: at(['triggers']) }, byNextLink),
+    createRun: async (pipeline: string, options: Record<string, string>) =>
+      (
+        await client.send({
+          method: 'POST',
+          url: at(['pipelines', pipeline, 'createRun'], options),
+          body: {},
+          once: true,
+        })
+      ).body,
+  };
+}
+export type FactoryApi = ReturnType<typeof factoryApi>;

@@ -1,0 +1,110 @@
+import { DAY, MINUTE } from '@/lib/days';
+import { readActivityRun } from '@/lib/formats/activity-runs';
+import type { Fact, Mention } from '@/lib/formats/facts';
+import { pipelineRuns } from '@/lib/formats/pipeline-runs';
+import { isObject, textAt } from '@/lib/json';
+import type { Progress, Sync } from '@/lib/sources/kind';
+import { isUnknownId } from '../azure/service-error';
+import { readEach } from '../history/isolate';
+import type { RunReader } from '../history/run-reader';
+import type { AttemptFact, RunFact, RunService } from '../history/run-service';
+import { timeOf } from '../history/timing';
+import { type FactoryApi, explainer } from './api';
+import { type FactorySettings, KEPT_DAYS } from './settings';
+
+/** A change can take a while to show in a query. Each record in the overlap is billed again, so it is short. */
+const OVERLAP_MS = 10 * MINUTE;
+
+/** Every change from `since` to `until` has been stored. */
+export interface Span {
+  since: number;
+  until: number;
+}
+
+export const spanOf = (sync: Sync<unknown>) => sync.cursors.get('runs') as Span | undefined;
+
+export const contextOf = ({ workspace }: FactorySettings, seenAt = new Date(0)) => ({ workspace, seenAt });
+
+/** Records need not say where they are from, and the source knows. */
+export const placed = <T extends { mention: Mention }>(
+  fact: T,
+  { service, resourceId }: FactorySettings,
+): T => ({
+  ...fact,
+  mention: { ...fact.mention, service, resourceId: resourceId.toLowerCase() || fact.mention.resourceId },
+});
+
+const readRun = (record: unknown, settings: FactorySettings) =>
+  placed(pipelineRuns.read(isObject(record) ? record : {}, contextOf(settings)) as RunFact, settings);
+
+const placeOf = ({ mention }: RunFact) => mention.name;
+
+/** A factory run's place is its pipeline's name. */
+export const factoryRuns = (api: FactoryApi, settings: FactorySettings): RunService => ({
+  explain: explainer(settings, 'activities'),
+  nameOf: (place) => place,
+  fetchRun: async ({ runId }) => readRun(await api.run(runId), settings),
+  activityPages: api.activityPages,
+  readActivity: (record) => placed(readActivityRun(record, contextOf(settings)) as AttemptFact, settings),
+});
+
+interface Reading {
+  sync: Sync<FactorySettings>;
+  api: FactoryApi;
+  reader: RunReader;
+}
+
+/** Stores the runs that last changed in a window. The cursor moves to `span` with the last page. */
+async function readWindow({ sync, api, reader }: Reading, after: number, before: number, span: Span) {
+  const { settings } = sync;
+  let whole = true;
+  for await (const { records, last } of api.runPages(after, before)) {
+    const { found, rejected } = readEach(
+      records,
+      (record) => readRun(record, settings),
+      (record) => `Run ${textAt(record, 'runId') || 'with no id'} of ${textAt(record, 'pipelineName')}`,
+    );
+    // A rejected record may be the very run that would then seem never to have started.
+    whole &&= !rejected.length;
+    const from = new Date(Math.max(after, timeOf(sync) - KEPT_DAYS * DAY));
+    const to = new Date(Math.min(before, span.until));
+    const facts: Fact[] =
+      whole && from <= to ? [{ kind: 'seen-in-full', scope: settings.workspace, from, to }] : [];
+    await reader.take(found, placeOf, last ? { rejected, facts, cursors: { runs: span } } : { rejected });
+  }
+}
+
+/** Reads what has changed since the last time. */
+export async function readChanges(reading: Reading): Promise<void> {
+  const now = timeOf(reading.sync);
+  const { since, until } = spanOf(reading.sync) ?? { since: now - OVERLAP_MS, until: now };
+  // The window is left open, or a run that changed during the query would be in none.
+  await readWindow(reading, Math.min(until, now) - OVERLAP_MS, now + DAY, { since, until: now });
+}
+
+/** Reads history a day at a time, newest first. Gives progress if it runs out of time. */
+export async function readHistory(reading: Reading, watchedSince: number): Promise<Progress | undefined> {
+  const { sync, reader } = reading;
+  const total = sync.settings.historyDays;
+  const oldest = watchedSince - total * DAY;
+  for (let span = spanOf(sync), worked = false; ; span = spanOf(sync), worked = true) {
+    // A day's activity runs are read before the day before it is listed.
+    const backlog = await reader.follow();
+    if (!span || span.since <= oldest) return backlog;
+    if (backlog || (worked && sync.outOfTime()))
+      return { done: Math.max(0, Math.floor((watchedSince - span.since) / DAY)), total, unit: 'days' };
+    const since = Math.max(oldest, span.since - DAY);
+    await readWindow(reading, since, span.since, { ...span, since });
+  }
+}
+
+/** A run that someone asked for may be older than the history read so far, or a debug run, which no query lists. */
+export async function readHinted({ sync, api, reader }: Reading): Promise<void> {
+  for (const { runId } of sync.hints) {
+    if (!runId || (await sync.db.client.run.count({ where: { id: runId } }))) continue;
+    const record = await api.run(runId).catch((error: unknown) => {
+      if (!isUnknownId(error)) throw error;
+    });
+    if (record) await reader.take([readRun(record, sync.settings)], placeOf, {});
+  }
+}

@@ -1,0 +1,31 @@
+import { indexBy } from '@/lib/collections';
+import { inChunks } from '@/lib/db/query';
+import { runVersion } from '@/lib/ingest/versions';
+import type { Sync } from '@/lib/sources/kind';
+import { hasEnded } from './read-steps';
+import type { RunFact } from './run-service';
+
+/** Lists overlap. This finds the runs that have changed, and those whose activity runs are still to be read. */
+export async function newsAmong({ db: { client }, sourceId }: Sync<unknown>, facts: RunFact[]) {
+  const listed = indexBy(facts, ({ run }) => run.id);
+  const ids = [...listed.keys()];
+  const select = { id: true, status: true, endedAt: true, version: true };
+  const stored = indexBy(
+    await inChunks(ids, (some) => client.run.findMany({ where: { id: { in: some } }, select })),
+    ({ id }) => id,
+  );
+  const seenTo = await inChunks(ids, async (some) => [
+    ...(await client.fullListing.findMany({ where: { runId: { in: some } } })),
+    ...(await client.followedRun.findMany({
+      where: { sourceId, runId: { in: some } },
+      select: { runId: true },
+    })),
+  ]);
+  const inHand = new Set(seenTo.map(({ runId }) => runId));
+
+  return [...listed.values()].flatMap((fact) => {
+    const before = stored.get(fact.run.id);
+    const needsSteps = !(before && hasEnded(before) && inHand.has(fact.run.id));
+    return needsSteps || runVersion(fact.run, fact.updatedAt) > before.version ? { fact, needsSteps } : [];
+  });
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import { type Clock, systemClock } from '@/lib/clock';
+import { ServiceError } from '@/lib/connectors/azure/service-error';
+import { SignInError } from '@/lib/connectors/azure/sign-in';
+import { explainer, factoryApi } from '@/lib/connectors/factory/api';
+import { adf, synapse } from '@/lib/connectors/factory/kinds';
+import type { FactorySettings } from '@/lib/connectors/factory/settings';
+import { MINUTE } from '@/lib/days';
+import type { Db } from '@/lib/db';
+import { UserError } from '@/lib/errors';
+import { idOf } from '@/lib/formats/fields';
+import { textAt } from '@/lib/json';
+import { getRun } from '@/lib/runs/get-run';
+import { promptPoll } from '@/lib/sources/prompt';
+import { findSource } from '@/lib/sources/save';
+import { scrubber } from '@/lib/sources/scrub';
+import { openSettings } from '@/lib/sources/settings';
+import { validate } from '@/lib/validate';
+import { openView } from '@/lib/view';
+import { type RequestState, describeRequest, rerunOffer } from './offer';
+
+/** What the person was shown. If any of it has changed since, nothing is sent. */
+const Confirmation = z.object({
+  advice: z.string('must be the advice that the run now has'),
+  safety: z.string('must be the safety that the run now has'),
+  /** The time of an earlier request that started nothing, or may not have. */
+  after: z.iso.datetime().nullish(),
+});
+
+const conflict = (message: string) => new UserError('conflict', message);
+const ALREADY = 'A rerun of this run has already been asked for.';
+
+async function send(
+  settings: FactorySettings,
+  clock: Clock,
+  pipeline: string,
+  options: Record<string, string>,
+) {
+  try {
+    const answer = await factoryApi({ settings, clock, signal: AbortSignal.timeout(2 * MINUTE) }).createRun(
+      pipeline,
+      options,
+    );
+    const newRunId = idOf(textAt(answer, 'runId'));
+    if (!newRunId) throw new Error('The answer held no run id.');
+    return { state: 'sent' as RequestState, newRunId, error: null };
+  } catch (error) {
+    const refused =
+      error instanceof SignInError ||
+      (error instanceof ServiceError && error.status < 500 && error.status !== 408);
+    return {
+      state: (refused ? 'refused' : 'unknown') as RequestState,
+      newRunId: null,
+      error: explainer(settings, 'rerun')(error),
+    };
+  }
+}
+
+/** Starts a run again in recovery mode. The service has no idempotency key, so the request is sent once at most. */
+export async function startRerun(db: Db, actor: Actor, id: string, input: unknown, clock = systemClock) {
+  const shown = validate(Confirmation, input);
+  const at = clock.now();
+  const view = await openView(db, at);
+  const report = await getRun(view, id);
+  if (!report) throw new UserError('not-found', 'That run has not been seen.');
+  const offer = await rerunOffer(view, report);
+  const { advice, safety, whole, startFrom } = report.rerun;
+  if (!offer.available) throw conflict(offer.why ?? (offer.request ? ALREADY : 'This run needs no rerun.'));
+  if (shown.advice !== advice || shown.safety !== safety)
+    throw conflict(`The advice is now ${advice}, with safety ${safety}. Read it again before you rerun.`);
+
+  const source = await findSource(db, offer.sourceId);
+  const kind = source.kind === 'adf' ? adf : synapse;
+  const settings = openSettings(kind, source);
+  const { runId, pipeline } = startFrom;
+  const how = whole ? 'in full' : 'from the failed activity';
+  await db.write(async (tx) => {
+    const earlier = await tx.client.rerunRequest.findUnique({ where: { runId } });
+    if (
+      earlier &&
+      !(
+        ['refused', 'unknown'].includes(describeRequest(earlier, at).state) &&
+        shown.after === earlier.at.toISOString()
+      )
+    )
+      throw conflict(ALREADY);
+    // Never the same time twice, since the time is what a second try names.
+    const data = {
+      state: 'sending',
+      newRunId: null,
+      error: null,
+      requestedBy: actor.name,
+      at: new Date(Math.max(at.getTime(), (earlier?.at.getTime() ?? 0) + 1)),
+    };
+    await tx.client.rerunRequest.upsert({ where: { runId }, create: { runId, ...data }, update: data });
+    await audit(tx, actor, 'run.rerun', runId, `${pipeline}, ${how}. Advice: ${advice}. Safety: ${safety}.`);
+  });
+
+  const { state, newRunId, error: said } = await send(settings, clock, pipeline, offer.options);
+  const error = said && scrubber(kind, settings)(said);
+  const request = await db.write(async (tx) => {
+    await audit(tx, actor, `run.rerun-${state}`, runId, newRunId ?? error ?? '');
+    if (newRunId) {
+      const text = `Reran run ${runId} ${how}, as run ${newRunId}.`;
+      const incidentIds = new Set(report.causes.map(({ incidentId }) => incidentId));
+      await tx.client.incidentNote.createMany({
+        data: [...incidentIds].map((incidentId) => ({ incidentId, text, author: actor.name, at })),
+      });
+    }
+    return tx.client.rerunRequest.update({ where: { runId }, data: { state, newRunId, error } });
+  });
+  if (state !== 'refused')
+    await promptPoll(db, { runId: newRunId ?? undefined, workspace: settings.workspace }, clock.now());
+  return describeRequest(request, at);
+}

@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { HOUR, MINUTE } from '@/lib/days';
+import { resourceIdOf } from '@/lib/demo/ids';
+import { rerunOffer } from '@/lib/reruns/offer';
+import { startRerun } from '@/lib/reruns/start';
+import { openView } from '@/lib/view';
+import { onBothDatabases } from '../databases';
+import { incidentsOf, operator, runOf } from '../estate';
+import { company, connected } from '../sources';
+import { estateOf } from '../stand-ins/estate';
+import { activity, at, definition, row, run } from '../wire';
+
+const RUN = randomUUID();
+const BUSY = { error: 'The service is busy (503).' };
+
+onBothDatabases('a rerun', (db) => {
+  async function failedRun(
+    service,
+    { status = 'Failed', failing = ['Load orders'], allowRerun = true } = {},
+  ) {
+    const steps = ['Load orders', 'Load stock'];
+    const workspace = { name: 'sales', service };
+    const activities = steps.map((step) => row(RUN, step, 1, failing.includes(step) ? BUSY : {}));
+    const runs = [
+      {
+        runId: RUN,
+        pipeline: 'nightly',
+        startedAt: at(0),
+        updatedAt: at(30),
+        run: run(RUN, status),
+        activities,
+      },
+    ];
+    const pipelines = [{ definition: { content: definition(steps.map((step) => activity(step))) } }];
+    const rig = await connected(db, {
+      estate: [{ ...workspace, resourceId: resourceIdOf(workspace), pipelines, runs }],
+      start: at(120),
+    });
+    await rig.sync(await rig.add(rig.world.source(service, { allowRerun, historyDays: 1 })));
+    const { advice, safety } = (await runOf(db, RUN, rig.clock.now())).rerun;
+    return {
+      ...rig,
+      runs,
+      confirm: (more) => startRerun(db, operator, RUN, { advice, safety, ...more }, rig.clock),
+      sent: () => rig.world.requests(/createRun$/).map(({ url }) => Object.fromEntries(url.searchParams)),
+    };
+  }
+  const recovery = { 'api-version': expect.any(String), referencePipelineRunId: RUN, isRecovery: 'true' };
+
+  test('is sent once for a double click, is audited, and recovers the incident when it passes', async () => {
+    const { confirm, sent, runs, clock, work } = await failedRun('adf');
+    const answers = await Promise.allSettled([confirm(), confirm()]);
+    expect(answers.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+    await expect(confirm()).rejects.toThrow(/already been asked for/);
+    expect(sent()).toEqual([{ ...recovery, startFromFailure: 'true' }]);
+    const { runId } = runs[1];
+    expect(
+      await db.client.auditEntry.findMany({ where: { actor: operator.name }, orderBy: { id: 'asc' } }),
+    ).toMatchObject([
+      { action: 'run.rerun', target: RUN, detail: expect.stringContaining('Advice: rerun-from-failed') },
+      { action: 'run.rerun-sent', detail: runId },
+    ]);
+    expect(await db.client.incidentNote.findMany()).toMatchObject([{ text: expect.stringContaining(runId) }]);
+
+    await work(MINUTE);
+    expect(await runOf(db, runId, clock.now())).toMatchObject({ verdict: 'running', groupId: RUN });
+    runs[1].run = { ...runs[1].run, status: 'Succeeded', runEnd: clock.now().toISOString() };
+    runs[1].activities = [row(runId, 'Load orders', 120)];
+    await work(7 * MINUTE);
+    expect(await incidentsOf(db, clock.now())).toMatchObject([{ state: 'recovered' }]);
+  });
+
+  test('names the failed activity for Synapse', async () => {
+    const { confirm, sent } = await failedRun('synapse');
+    expect(await confirm()).toMatchObject({ state: 'sent' });
+    expect(sent()).toEqual([{ ...recovery, startActivityName: 'Load orders' }]);
+  });
+
+  test('of a swallowed failure runs everything again', async () => {
+    const { confirm, sent } = await failedRun('adf', { status: 'Succeeded' });
+    await confirm();
+    expect(sent()).toEqual([recovery]);
+  });
+
+  test.each([
+    [
+      'parallel branches failed in Synapse',
+      'synapse',
+      { failing: ['Load orders', 'Load stock'] },
+      {},
+      /2 failed here: Load orders, Load stock/,
+    ],
+    ['the source does not allow it', 'adf', { allowRerun: false }, {}, /an admin must allow reruns/],
+    ['the run is clean', 'adf', { status: 'Succeeded', failing: [] }, {}, /needs no rerun/],
+    ['the person was shown other advice', 'adf', {}, { safety: 'safe' }, /Read it again/],
+  ])('is refused when %s', async (_, service, options, shown, why) => {
+    const { confirm, sent } = await failedRun(service, options);
+    await expect(confirm(shown)).rejects.toThrow(why);
+    expect(sent()).toEqual([]);
+  });
+
+  test.each([
+    ['a cut connection', () => ({ cut: 'before' }), 'unknown'],
+    ['a 500', ({ error }) => error(500, 'InternalServerError'), 'unknown'],
+    [
+      'a 429',
+      ({ error }) => ({ ...error(429, 'TooManyRequests'), headers: { 'retry-after': '1' } }),
+      'refused',
+    ],
+    ['a 403', ({ error }) => error(403, 'AuthorizationFailed'), 'refused'],
+  ])('is not sent again after %s, until a person who has seen that asks', async (_, fault, state) => {
+    const { world, confirm, sent, work } = await failedRun('adf');
+    world.intercept = (request, answer) =>
+      request.url.pathname.endsWith('createRun') ? fault(request) : answer();
+    const request = await confirm();
+    expect(request).toMatchObject({ state, newRunId: null });
+    await work(MINUTE);
+    await expect(confirm()).rejects.toThrow(/already been asked for/);
+    expect(sent()).toHaveLength(1);
+    const again = { after: request.at.toISOString() };
+    await Promise.allSettled([confirm(again), confirm(again)]);
+    expect(sent()).toHaveLength(2);
+  });
+
+  test('whose answer was lost is not offered again once the new run shows', async () => {
+    const { world, confirm, work } = await failedRun('adf');
+    world.intercept = (request, answer) =>
+      request.url.pathname.endsWith('createRun') ? { ...answer(), cut: 'midway' } : answer();
+    const { state, at: time } = await confirm();
+    expect(state).toBe('unknown');
+    await work(MINUTE);
+    await expect(confirm({ after: time.toISOString() })).rejects.toThrow(/has been rerun since/);
+  });
+
+  test('is not offered for Fabric, which has no such API', async () => {
+    const estate = estateOf({ ...company, since: new Date(company.now - 7 * HOUR) });
+    const { world, add, sync, clock } = await connected(db, { estate });
+    await sync(await add(world.source('fabric')));
+    const { id } = await db.client.judgedRun.findFirst({ where: { verdict: 'swallowed' } });
+    const report = await runOf(db, id, clock.now());
+    expect(await rerunOffer(await openView(db, clock.now()), report)).toMatchObject({
+      available: false,
+      why: expect.stringMatching(/^Fabric has no API/),
+    });
+    expect(report.rerun.portalUrl).toContain('app.fabric.microsoft.com');
+  });
+});

@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { activitiesIn, pageOf, queryPage } from './paging';
+
+export const fabricError = (status, errorCode, message = errorCode) => ({
+  status,
+  body: { errorCode, message, requestId: randomUUID() },
+});
+
+const NOT_FOUND = fabricError(404, 'ItemNotFound');
+const KEPT = 100;
+
+/** A list's token arrives percent-encoded, and fails to parse if it is encoded again. */
+function list(records, url, behaviour) {
+  const token = url.searchParams.get('continuationToken');
+  if (token && !token.endsWith('=')) return fabricError(400, 'InvalidContinuationToken');
+  const { value, next } = pageOf(records, token && JSON.parse(atob(token.slice(0, -1))), behaviour);
+  return { body: { value, continuationToken: next && encodeURIComponent(`${btoa(JSON.stringify(next))}=`) } };
+}
+
+/** Answers as Fabric's REST API does. */
+export function fabricAnswers(world) {
+  const operations = new Map();
+
+  function definitionOf({ definition }) {
+    const payload = Buffer.from(JSON.stringify(definition.content)).toString('base64');
+    const parts = [
+      { path: '.platform', payload: btoa('{}') },
+      { path: 'pipeline-content.json', payload },
+    ];
+    const body = { definition: { parts: parts.map((part) => ({ ...part, payloadType: 'InlineBase64' })) } };
+    if (!world.slowDefinitions) return { body };
+    const id = randomUUID();
+    operations.set(id, { body, polls: 0 });
+    return {
+      status: 202,
+      headers: {
+        'x-ms-operation-id': id,
+        'retry-after': '2',
+        location: `${world.elsewhere}/v1/operations/${id}`,
+      },
+    };
+  }
+
+  function aboutItem(workspace, pipeline, path, url) {
+    const runs = workspace.runs
+      .filter((run) => run.pipeline === pipeline.name)
+      .sort((a, b) => b.startedAt - a.startedAt);
+    const kept = [
+      ...runs.filter(({ run }) => !run.endTimeUtc),
+      ...runs.filter(({ run }) => run.endTimeUtc).slice(0, KEPT),
+    ].map(({ run }) => run);
+    if (path === 'getDefinition')
+      return world.denied.has('definitions')
+        ? fabricError(403, 'InsufficientPrivileges')
+        : definitionOf(pipeline);
+    if (path === 'jobs/instances') return list(kept, url, world);
+    if (path.endsWith('/schedules'))
+      return path === `jobs/${world.jobType}/schedules`
+        ? list(pipeline.schedule ? [pipeline.schedule] : [], url, world)
+        : fabricError(400, 'InvalidJobType');
+    const run = kept.find(({ id }) => path === `jobs/instances/${id}`);
+    return run ? { body: run } : NOT_FOUND;
+  }
+
+  return ({ url, text }) => {
+    if (world.denied.has('tenant'))
+      return fabricError(401, 'Unauthorized', 'The caller is not authenticated to access this resource');
+    const workspaces = world.estate.filter(({ service }) => service === 'fabric');
+    const [, , collection, id, part, itemId, ...rest] = url.pathname.split('/');
+    if (collection === 'operations') {
+      const operation = operations.get(id);
+      return {
+        body: part === 'result' ? operation.body : { status: operation.polls++ ? 'Succeeded' : 'Running' },
+      };
+    }
+    if (!id)
+      return list(
+        workspaces.map((workspace) => ({ id: workspace.id, displayName: workspace.name, type: 'Workspace' })),
+        url,
+        world,
+      );
+
+    const workspace = workspaces.find((other) => other.id === id);
+    if (!workspace) return fabricError(404, 'WorkspaceNotFound');
+    if (part === 'datapipelines') {
+      if (world.denied.has('activities')) return fabricError(403, 'InsufficientPrivileges');
+      const run = workspace.runs.find(({ runId }) => runId === rest[0]);
+      if (!run) return NOT_FOUND;
+      const query = JSON.parse(text);
+      const rows = activitiesIn(run, query);
+      if (world.activityShape === 'array') return { body: rows };
+      return {
+        body: queryPage(
+          rows,
+          world.activityShape === 'token-in-url'
+            ? url.searchParams.get('continuationToken')
+            : query.continuationToken,
+          world,
+        ),
+      };
+    }
+    if (!itemId)
+      return list(
+        workspace.pipelines.map(({ item }) => item),
+        url,
+        world,
+      );
+    const pipeline = workspace.pipelines.find(({ item }) => item.id === itemId);
+    return pipeline ? aboutItem(workspace, pipeline, rest.join('/'), url) : NOT_FOUND;
+  };
+}
