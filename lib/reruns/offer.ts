@@ -79,6 +79,7 @@ export async function rerunOffer(view: View, { rerun }: RunReport) {
       : { startActivityName: rerun.failedSteps[0] ?? '' };
   return {
     available: true as const,
+    why: null,
     request,
     sourceId: source.id,
     /** Advice from a source that is not current may not know of newer runs. */

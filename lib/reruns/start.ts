@@ -22,7 +22,7 @@ import { openView } from '@/lib/view';
 import { type RequestState, describeRequest, rerunOffer } from './offer';
 
 /** What the person was shown. If any of it has changed since, nothing is sent. */
-const Confirmation = z.object({
+export const Confirmation = z.object({
   advice: z.string('must be the advice that the run now has'),
   safety: z.string('must be the safety that the run now has'),
   /** The time of an earlier request that started nothing, or may not have. */

@@ -4,9 +4,10 @@ import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db, Reader, Row, Tx } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
+import type { JsonObject } from '@/lib/json';
 import { validate } from '@/lib/validate';
 import { kindNamed } from './kinds';
-import { acceptSettings } from './settings';
+import { acceptSettings, storedSecretNames } from './settings';
 
 export const SourceInput = z.strictObject({
   name: z
@@ -39,6 +40,24 @@ export async function findSource(db: Reader, id: string): Promise<Row.Source> {
   if (!source) throw new UserError('not-found', 'There is no such source.');
   return source;
 }
+
+/** What an admin may see of a source's settings. Its secrets are only named. */
+export async function editableSource(db: Reader, id: string) {
+  const source = await findSource(db, id);
+  const { name, kind, everyMinutes, paused, fileHash } = source;
+  const settings = source.settings as JsonObject;
+  return {
+    id,
+    name,
+    kind,
+    everyMinutes,
+    paused,
+    settings,
+    storedSecrets: storedSecretNames(source),
+    inConfigFile: !!fileHash,
+  };
+}
+export type EditableSource = Awaited<ReturnType<typeof editableSource>>;
 
 async function forgetPlace({ client }: Tx, sourceId: string) {
   const where = { sourceId };

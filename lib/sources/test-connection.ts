@@ -11,7 +11,7 @@ import { acceptSettings, openSettings } from './settings';
 
 const PATIENCE_MS = 60_000;
 
-const Draft = z.object({
+export const Draft = z.object({
   /** The source being edited, whose secrets stand in for blank ones. */
   id: z.string().optional(),
   kind: z.string(),

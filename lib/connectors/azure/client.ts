@@ -62,7 +62,10 @@ export function retryAfterMs({ headers }: Pick<PipelineResponse, 'headers'>, now
 }
 
 /** Calls one service with tokens, pacing and retries. It follows no redirect. */
-export function serviceClient({ settings, clock, signal }: Omit<Connection<CredentialSettings>, 'db'>, service: Service) {
+export function serviceClient(
+  { settings, clock, signal }: Omit<Connection<CredentialSettings>, 'db'>,
+  service: Service,
+) {
   const pace = paceOf(service.quota, clock);
   const { host } = new URL(service.address);
 

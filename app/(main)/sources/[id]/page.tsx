@@ -1,0 +1,39 @@
+import { page } from '@/app/_server/page';
+import { ApiButton } from '@/components/ui/api-button';
+import { Card } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { kindNamed } from '@/lib/sources/kinds';
+import { editableSource } from '@/lib/sources/save';
+import { SourceForm } from '../source-form';
+
+export const metadata = { title: 'Edit a source' };
+
+export default page('administer', async ({ db, params: { id = '' } }) => {
+  const source = await editableSource(db, id);
+  const { label, fields } = kindNamed(source.kind);
+  return (
+    <div className="max-w-2xl space-y-4">
+      <PageHeader title={source.name} description={label}>
+        {!source.inConfigFile && (
+          <ApiButton
+            look="danger"
+            method="DELETE"
+            url={`/api/v1/sources/${source.id}`}
+            confirm={`Remove "${source.name}"? What it has fetched stays.`}
+            next="/sources"
+          >
+            Remove
+          </ApiButton>
+        )}
+      </PageHeader>
+      {source.inConfigFile ? (
+        <Notice>This source is set in the config file. Change it there.</Notice>
+      ) : (
+        <Card>
+          <SourceForm kind={source.kind} fields={fields} source={source} />
+        </Card>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,7 @@
+import { route } from '@/app/_server/route';
+import { requestSync } from '@/lib/sources/sync-now';
+
+export const POST = route(
+  { right: 'import', summary: 'Have the worker sync a source now.' },
+  ({ db, actor, now, params: { id = '' } }) => requestSync(db, actor, id, now),
+);

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { route } from '@/app/_server/route';
+import { Paging, pageOf } from '@/lib/paging';
+import { SourceReply } from '@/lib/sources/replies';
+import { SourceInput, addSource } from '@/lib/sources/save';
+import { listSources } from '@/lib/sources/status';
+
+export const GET = listRoute(
+  { right: 'read', summary: 'The sources, and how current each is.', input: Paging, row: SourceReply },
+  async ({ db, now, parsed }) => pageOf(await listSources(db, now), parsed, ({ id }) => id),
+);
+
+export const POST = route(
+  { right: 'administer', summary: 'Add a source.', input: SourceInput, reply: z.object({ id: z.string() }) },
+  async ({ db, actor, input, now }) => ({ id: await addSource(db, actor, input, now) }),
+);

@@ -1,0 +1,13 @@
+import { route } from '@/app/_server/route';
+import { ChecksReply } from '@/lib/sources/replies';
+import { Draft, testDraft } from '@/lib/sources/test-connection';
+
+export const POST = route(
+  {
+    right: 'administer',
+    summary: 'Check settings that have not been saved.',
+    input: Draft,
+    reply: ChecksReply,
+  },
+  ({ db, input }) => testDraft(db, input),
+);
