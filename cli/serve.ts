@@ -72,8 +72,9 @@ export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<voi
   await untilAnswering(localUrl, stop.signal);
   const setupUrl = setupToken && `${url}/setup?token=${setupToken}`;
   if (!stop.signal.aborted) {
-    print({ url, setupUrl }, flags, () => [
+    print({ url, localUrl, setupUrl }, flags, () => [
       `${demo ? 'The Failpath demo' : 'Failpath'} is running at ${url}`,
+      url !== localUrl && `It listens on ${localUrl}`,
       setupUrl && `Create the first admin with this one-time link:\n  ${setupUrl}`,
     ]);
   }

@@ -12,7 +12,7 @@ export const PASSWORD = 'a long test password';
 export async function startInstall(command = 'serve', env = {}) {
   const location = { dataDir: mkdtempSync(join(tmpdir(), 'failpath-e2e-')) };
   const server = startFailpath(location, [command, '--port', '0', '--json'], env);
-  const { url, setupUrl } = await new Promise((resolve, reject) => {
+  const { url, localUrl, setupUrl } = await new Promise((resolve, reject) => {
     server.child.stdout.on(
       'data',
       () => server.output.stdout.endsWith('}\n') && resolve(JSON.parse(server.output.stdout)),
@@ -53,6 +53,7 @@ export async function startInstall(command = 'serve', env = {}) {
   return {
     ...location,
     url,
+    localUrl,
     setupUrl,
     db,
     output: server.output,

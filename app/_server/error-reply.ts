@@ -21,7 +21,11 @@ const reply = (status: number, code: string, message: string) =>
   Response.json({ error: { code, message } }, { status });
 
 export function errorReply(error: unknown, request: Request): Response {
-  if (isUserError(error)) return reply(STATUS[error.code], error.code, error.message);
+  if (isUserError(error)) {
+    const response = reply(STATUS[error.code], error.code, error.message);
+    if ('retryAfterSeconds' in error) response.headers.set('Retry-After', String(error.retryAfterSeconds));
+    return response;
+  }
   logError(`${request.method} ${new URL(request.url).pathname}`, error);
   const fault = describeFault(error);
   return fault

@@ -21,7 +21,7 @@ export function refuseCrossSite({ headers }: Request): void {
   if (!isOurs) throw new UserError('forbidden', 'Another site may not make changes here.');
 }
 
-export async function readJson(request: Request): Promise<unknown> {
+export function readText(request: Request): Promise<string> {
   let size = 0;
   const limited = request.body?.pipeThrough(
     new TransformStream<Uint8Array, Uint8Array>({
@@ -33,7 +33,11 @@ export async function readJson(request: Request): Promise<unknown> {
       },
     }),
   );
-  const text = await new Response(limited).text();
+  return new Response(limited).text();
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  const text = await readText(request);
   try {
     return JSON.parse(text || '{}', (_, value: unknown) =>
       typeof value === 'string' ? withoutNul(value) : value,

@@ -45,7 +45,9 @@ export function route<
   async function answer(request: Request, params: Record<string, string>) {
     const reads = request.method === 'GET' || request.method === 'HEAD';
     if (!reads) refuseCrossSite(request);
-    const visit = await visitOf(request.headers);
+    // An Azure Monitor webhook cannot add a header. No token that can read is taken from an address.
+    const tokenInUrl = right === 'ingest' ? new URL(request.url).searchParams.get('token') : null;
+    const visit = await visitOf(request.headers, tokenInUrl);
     const actor = right === 'public' ? visit.actor : requireRight(visit, right);
     const input = reads ? queryOf(new URL(request.url).searchParams) : schema && (await readJson(request));
     const parsed = schema && validate(schema, input);

@@ -1,8 +1,8 @@
 import { getToken } from 'next-auth/jwt';
 import { NextRequest } from 'next/server';
 import { type Actor, DEMO_VISITOR, type Right, can } from '@/lib/auth/rights';
-import { actorOfToken } from '@/lib/auth/tokens';
 import { actorOfUser } from '@/lib/auth/users';
+import { actorOfToken } from '@/lib/auth/tokens';
 import { readConfig } from '@/lib/config';
 import type { Db } from '@/lib/db';
 import { demoDir, isDemo, isDemoReady } from '@/lib/demo/folder';
@@ -19,10 +19,10 @@ export interface Visit {
   demo: 'served' | 'visited' | null;
 }
 
-export async function visitOf(headers: Headers): Promise<Visit> {
+export async function visitOf(headers: Headers, tokenInUrl?: string | null): Promise<Visit> {
   const db = getDb();
   const { demo, dataDir } = readConfig();
-  const bearer = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+  const bearer = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? tokenInUrl;
   if (bearer) return { db, actor: await actorOfToken(db, bearer), demo: null };
   // The setting alone must not open a real database to everyone.
   if (demo && (await isDemo(db))) return { db, actor: DEMO_VISITOR, demo: 'served' };
@@ -41,8 +41,10 @@ export function requireRight({ actor }: Visit, right: Right): Actor {
   if (can(actor, right)) return actor;
   throw new UserError(
     'forbidden',
-    actor.kind === 'demo'
-      ? 'The demo does not allow this. It works in your own install.'
-      : `The ${actor.role} role does not allow this. Ask an admin for another role.`,
+    right === 'ingest'
+      ? 'This needs an ingest token: make one under Settings, API tokens.'
+      : actor.kind === 'demo'
+        ? 'The demo does not allow this. It works in your own install.'
+        : `The ${actor.role} role does not allow this. Ask an admin for another role.`,
   );
 }

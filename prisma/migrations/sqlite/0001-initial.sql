@@ -540,6 +540,7 @@ CREATE TABLE "ApiToken" (
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
     "workspace" TEXT NOT NULL DEFAULT '',
+    "ownerId" TEXT NOT NULL DEFAULT '',
     "createdBy" TEXT NOT NULL,
     "createdAt" DATETIME NOT NULL
 );
