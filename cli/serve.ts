@@ -1,12 +1,14 @@
 import { once } from 'node:events';
+import { get } from 'node:http';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { issueSetupToken } from '@/lib/auth/first-admin';
-import { installSecret, readConfig } from '@/lib/config';
+import { installSecret, readConfig, unknownVariables } from '@/lib/config';
 import { badInput, messageOf } from '@/lib/errors';
+import { logInfo } from '@/lib/log';
 import { validate } from '@/lib/validate';
 import { withDatabase } from './database';
 import { type JsonFlag, print } from './output';
@@ -28,21 +30,17 @@ async function claimPort(port: number, host: string): Promise<number> {
   return claimed;
 }
 
-async function untilAnswering(url: string, signal: AbortSignal) {
-  while (
-    !signal.aborted &&
-    !(await fetch(`${url}/api/health`).then(
-      ({ ok }) => ok,
-      () => false,
-    ))
-  )
-    await sleep(100);
-}
+// Not fetch, whose library would stay in this process's memory for good.
+const isAnswering = (url: string, signal: AbortSignal) =>
+  new Promise<boolean>((resolve) =>
+    get(`${url}/api/health`, { agent: false, signal }, (response) => resolve(response.resume().statusCode === 200)).on('error', () => resolve(false)),
+  );
 
 /** Migrates, then keeps the web server and a worker running. */
 export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<void> {
   const { host, port: wanted } = validate(Address, flags);
   const { dataDir, publicUrl, demo } = readConfig();
+  for (const name of unknownVariables()) logInfo(`${name} is no setting of Failpath's. Check its spelling.`);
   const port = await claimPort(wanted, host);
   const localHost =
     host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
@@ -66,10 +64,10 @@ export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<voi
       stop.signal,
     ),
     flags.worker !== false &&
-      supervise('worker', { module: fileURLToPath(import.meta.url), args: ['worker'], env }, stop.signal),
+      supervise('worker', { module: fileURLToPath(new URL('failpath.js', import.meta.url)), args: ['worker'], env }, stop.signal),
   ]);
 
-  await untilAnswering(localUrl, stop.signal);
+  while (!stop.signal.aborted && !(await isAnswering(localUrl, stop.signal))) await sleep(50);
   const setupUrl = setupToken && `${url}/setup?token=${setupToken}`;
   if (!stop.signal.aborted) {
     print({ url, localUrl, setupUrl }, flags, () => [

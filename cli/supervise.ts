@@ -1,7 +1,8 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { logError, logInfo } from '@/lib/log';
+import { logError, logInfo, passOn } from '@/lib/log';
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
@@ -21,19 +22,25 @@ async function runChild(
   signal: AbortSignal,
 ): Promise<string> {
   const child = fork(module, args, {
-    env,
-    stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'inherit', 'ipc'],
+    env: { ...env, FAILPATH_LOG_FORMAT: 'json' },
+    stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'pipe', 'ipc'],
   });
+  if (child.stderr) createInterface(child.stderr).on('line', (line) => passOn(line, name));
   if (!process.stderr.isTTY) logInfo(`Started the ${name}.`, { child: child.pid });
+  let impatience: NodeJS.Timeout | undefined;
   function stop() {
     child.kill('SIGTERM');
-    setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+    impatience = setTimeout(() => {
+      logError('Launcher', `the ${name} did not stop when asked, and was killed.`);
+      child.kill('SIGKILL');
+    }, GRACE_MS);
   }
   signal.addEventListener('abort', stop);
   try {
     const [code, killedBy] = await once(child, 'exit');
     return killedBy ?? `exit code ${code}`;
   } finally {
+    clearTimeout(impatience);
     signal.removeEventListener('abort', stop);
   }
 }

@@ -28,11 +28,14 @@ const Environment = z.object({
   FAILPATH_DEMO: z.literal('1').optional(),
 });
 
+export const VARIABLES = Object.keys(Environment.shape);
+
+/** Probably misspelt, and so silently without effect. */
+export const unknownVariables = () =>
+  Object.keys(process.env).filter((name) => name.startsWith('FAILPATH_') && !VARIABLES.includes(name));
+
 export function readConfig() {
-  const env = validate(
-    Environment,
-    Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)),
-  );
+  const env = validate(Environment, Object.fromEntries(VARIABLES.map((name) => [name, process.env[name] || undefined])));
   return {
     dataDir: resolve(/* turbopackIgnore: true */ env.FAILPATH_DATA_DIR),
     databaseUrl: env.DATABASE_URL,

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { logError, logInfo } from './log';
+import { logError, logInfo, passOn } from './log';
 
 let lines;
 beforeEach(() => {
@@ -20,6 +20,15 @@ test('an entry is one line of JSON with no secret in its message, stack or field
       stack: expect.stringContaining('log.test'),
     },
     { level: 'info', message: 'Connected', source: 'sales' },
+  ]);
+});
+
+test("a child's entries keep their fields, and its other output becomes entries too", () => {
+  passOn('{"time":"then","level":"info","message":"Synced","pid":7}', 'worker');
+  passOn('Error: Password=hunter2;', 'web server');
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { time: 'then', level: 'info', message: 'Synced', pid: 7 },
+    { level: 'error', message: 'Error: Password=[redacted];', from: 'web server' },
   ]);
 });
 

@@ -1,6 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
+import { attempt } from 'es-toolkit';
 import { describeFault } from './db/faults';
 import { isUserError, messageOf } from './errors';
 import { redactDeep } from './formats/redact';
+import { isObject } from './json';
 
 type Fields = Record<string, string | number | boolean | null | undefined>;
 
@@ -29,6 +32,13 @@ function log(level: 'info' | 'error', message: string, fields: Fields) {
 }
 
 export const logInfo = (message: string, fields: Fields = {}) => log('info', message, fields);
+
+/** Logs a line that a child process wrote. What Node or a library printed there is not yet an entry, nor redacted. */
+export function passOn(line: string, from: string): void {
+  const [, entry] = attempt((): unknown => JSON.parse(line));
+  if (isObject(entry) && typeof entry.message === 'string') log('error', entry.message, entry as Fields);
+  else if (line.trim()) log('error', stripVTControlCharacters(line), { from });
+}
 
 /** The same error is logged once a minute, since an outage repeats it on every poll. */
 export function logError(context: string, error: unknown): void {

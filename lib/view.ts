@@ -1,5 +1,6 @@
 import { type Day, dayOf } from '@/lib/days';
-import type { Reader, Row } from '@/lib/db';
+import { type Reader, type Row, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import type { Pipeline } from '@/lib/diagnosis/identity';
 import { type Decision, isInForce } from '@/lib/diagnosis/states';
 import type { Lens } from '@/lib/incidents/later-runs';
@@ -28,10 +29,8 @@ export async function openView(db: Reader, now: Date): Promise<View> {
   const [settings, runbooks, decisions, pipelines] = await Promise.all([
     readSettings(db),
     listRunbooks(db),
-    client.incidentDecision.findMany({ where: { withdrawnAt: null }, orderBy: { id: 'desc' } }) as Promise<
-      StoredDecision[]
-    >,
-    client.pipeline.findMany({ omit: { mergedIntoId: true } }) as Promise<Pipeline[]>,
+    query<StoredDecision>(db, sql`SELECT * FROM "IncidentDecision" WHERE "withdrawnAt" IS NULL ORDER BY "id" DESC`),
+    query<Pipeline>(db, sql`SELECT "id", "name", "workspace", "service", "itemId", "workspaceId", "resourceId" FROM "Pipeline"`),
   ]);
   const acceptedIncidents = decisions
     .filter((decision) => decision.state === 'accepted' && isInForce(decision, now))

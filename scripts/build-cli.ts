@@ -1,9 +1,16 @@
+import { readdirSync, mkdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) if (name.startsWith('part-')) rmSync(`dist/${name}`);
 
 await build({
   entryPoints: { failpath: 'cli/main.ts' },
   outdir: 'dist',
   bundle: true,
+  // A large library that is imported where it is used costs no time or memory until then.
+  splitting: true,
+  chunkNames: 'part-[hash]',
   platform: 'node',
   format: 'esm',
   target: 'node20',

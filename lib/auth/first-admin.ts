@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Db, Reader } from '@/lib/db';
+import { type Db, type Reader, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { UserError } from '@/lib/errors';
 import { textAt } from '@/lib/json';
 import { readValue, storeValue } from '@/lib/settings/settings';
@@ -8,10 +9,11 @@ import { audit } from './audit';
 import { hashToken, randomToken } from './tokens';
 import { NewUser, prepareUser } from './users';
 
-export const hasUsers = async (db: Reader) => !!(await db.client.user.findFirst({ select: { id: true } }));
+export const hasUsers = async (db: Reader) => (await query(db, sql`SELECT 1 AS "found" FROM "User" LIMIT 1`)).length > 0;
 
 /** A token for the link that creates the first admin, replacing any earlier one. Null once there is a user. */
-export function issueSetupToken(db: Db): Promise<string | null> {
+export async function issueSetupToken(db: Db): Promise<string | null> {
+  if (await hasUsers(db)) return null;
   return db.write(async (tx) => {
     if (await hasUsers(tx)) return null;
     const token = randomToken();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { PrismaPg } from '@prisma/adapter-pg';
-import type Sqlite from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 import pg from 'pg';
 import type { Db } from '.';
 import { CONNECT_TIMEOUT_MS } from './drivers';
@@ -37,16 +37,14 @@ function sqliteClient(file: string, timeout: number, pragmas: string) {
     }
   }
   const client = new PrismaClient({ adapter: new Adapter({ url: `file:${file}`, timeout }), errorFormat });
-  async function open() {
-    if (!database?.open) await client.$connect();
-    if (!database) throw new Error('The database did not open.');
-    return database;
-  }
-  return { client, open };
+  return { client, database: () => database };
 }
 
 function connectSqlite(file: string): Db {
   const reader = sqliteClient(file, 5000, 'PRAGMA query_only=ON');
+  // Apart from Prisma's, so that a process with only raw reads, such as the launcher, never loads its engine.
+  let rawReader: Sqlite.Database | undefined;
+  const openRawReader = () => (rawReader ??= new Sqlite(file, { timeout: 5000 }).exec('PRAGMA query_only=ON'));
   // SQLite's own wait for the lock would block the event loop, so the writer retries in JavaScript.
   // An import changes the same index pages again and again, so rarer checkpoints copy far fewer.
   const writer = sqliteClient(
@@ -55,17 +53,21 @@ function connectSqlite(file: string): Db {
     `PRAGMA busy_timeout=5000; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=16000;
      PRAGMA journal_size_limit=100000000; PRAGMA busy_timeout=0`,
   );
-  const inTransaction = sqliteDriver(async () => {
-    const database = await writer.open();
-    if (!database.inTransaction) throw ended();
+  const inTransaction = sqliteDriver(() => {
+    const database = writer.database();
+    if (!database?.inTransaction) throw ended();
     return database;
   });
   return {
     dialect: 'sqlite',
     client: reader.client,
-    driver: sqliteDriver(reader.open),
+    driver: sqliteDriver(openRawReader),
     write: serialWriter(writer.client, inTransaction, 'sqlite'),
-    close: async () => void (await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()])),
+    async close() {
+      rawReader?.close();
+      rawReader = undefined;
+      await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()]);
+    },
   };
 }
 

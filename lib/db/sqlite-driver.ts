@@ -20,10 +20,10 @@ const FROM_SQLITE: Record<string, (value: unknown) => unknown> = {
 };
 
 /** `connection` is asked for at each statement, and throws if it may no longer be used. */
-export function sqliteDriver(connection: () => Promise<Sqlite.Database>): Driver {
+export function sqliteDriver(connection: () => Sqlite.Database): Driver {
   const statements = new Map<string, Sqlite.Statement>();
-  async function prepare(text: string) {
-    const database = await connection();
+  function prepare(text: string) {
+    const database = connection();
     const cached = statements.get(text);
     if (cached?.database === database) return cached;
     const statement = database.prepare(text).safeIntegers(false);
@@ -34,7 +34,7 @@ export function sqliteDriver(connection: () => Promise<Sqlite.Database>): Driver
 
   return {
     async all({ sql, values }: Sql) {
-      const statement = await prepare(sql);
+      const statement = prepare(sql);
       const columns = statement
         .columns()
         .map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
@@ -50,13 +50,13 @@ export function sqliteDriver(connection: () => Promise<Sqlite.Database>): Driver
       });
     },
 
-    run: async ({ sql, values }) => (await prepare(sql)).run(values.map(forSqlite)).changes,
+    run: async ({ sql, values }) => prepare(sql).run(values.map(forSqlite)).changes,
 
     async insert(table, columns, rows, onConflict) {
       const list = columns.map((column) => `"${column}"`).join(', ');
-      const types = (await prepare(`SELECT ${list} FROM "${table}" WHERE 0`)).columns();
+      const types = prepare(`SELECT ${list} FROM "${table}" WHERE 0`).columns();
       const cells = types.map(({ name, type }) => ({ name, convert: type === 'JSONB' ? asJson : forSqlite }));
-      const statement = await prepare(
+      const statement = prepare(
         `INSERT INTO "${table}" (${list}) VALUES (${columns.map(() => '?').join(', ')}) ${onConflict}`,
       );
       let written = 0;

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { hasPending } from '@/lib/ingest/pending';
 import { failpath, startFailpath } from '../command';
 import { DIALECTS, databaseFor } from '../databases';
@@ -6,16 +6,17 @@ import { load } from '../estate';
 import { until } from '../wait';
 import { counts, countsFor, history, historyFile } from './history';
 import { relayTo } from './relay';
+import { adminToken, serveFor } from './server';
 
 describe.runIf(DIALECTS.includes('postgres'))('PostgreSQL going away', () => {
-  test('stops an import with the cause named, and a worker carries on when it is back', async () => {
+  test('stops an import with the cause named, and the server and its worker carry on when it is back', async () => {
     const { db, ...place } = await databaseFor('postgres');
     await load(db, history('earlier', 50));
     const relay = await relayTo(place);
     const args = ['import', historyFile(place, 'new', 2000), '--workspace', 'sales'];
-    const worker = startFailpath(relay, ['worker']);
-    onTestFinished(() => void worker.child.kill('SIGKILL'));
+    const server = await serveFor(relay, await adminToken(db));
     await until(() => db.client.job.count());
+    expect(await server.status('/api/ready')).toBe(200);
 
     const importing = startFailpath(relay, args);
     await until(async () => (await db.client.run.count()) > 50);
@@ -25,7 +26,9 @@ describe.runIf(DIALECTS.includes('postgres'))('PostgreSQL going away', () => {
       stderr: expect.stringMatching(/^failpath: The PostgreSQL database .* cannot be reached/),
     });
     expect((await failpath(relay, 'incidents')).stderr).toMatch(/PostgreSQL database in DATABASE_URL/);
-    await until(() => worker.output.stderr.includes('cannot be reached'));
+    expect([await server.status('/api/health'), await server.status('/api/ready')]).toEqual([200, 503]);
+    expect(await (await server.send('GET', '/api/v1/freshness')).text()).toContain('cannot be reached');
+    await until(() => server.output.stderr.includes('Worker: The PostgreSQL database'));
     const stored = await db.client.run.count();
     expect(await hasPending(db)).toBe(true);
 
@@ -35,7 +38,7 @@ describe.runIf(DIALECTS.includes('postgres'))('PostgreSQL going away', () => {
     expect(await failpath(relay, ...args)).toMatchObject({ code: 0 });
     expect(await counts(db)).toEqual(countsFor(2050));
 
-    worker.child.kill('SIGTERM');
-    expect(await worker.ended).toMatchObject({ code: 0 });
+    expect(await server.status('/api/ready')).toBe(200);
+    expect([...server.started('worker'), ...server.started('web server')]).toHaveLength(2);
   });
 });

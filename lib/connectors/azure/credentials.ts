@@ -1,10 +1,4 @@
-import {
-  AzureCliCredential,
-  ClientCertificateCredential,
-  ClientSecretCredential,
-  ManagedIdentityCredential,
-  type TokenCredential,
-} from '@azure/identity';
+import type { TokenCredential } from '@azure/identity';
 import { z } from 'zod';
 import type { Field } from '@/lib/sources/fields';
 
@@ -122,7 +116,8 @@ export const CREDENTIAL_FIELDS: Field[] = [
 ];
 
 /** Exactly the credential that was chosen. Nothing falls back to another. */
-export function credentialFor(settings: CredentialSettings): TokenCredential {
+export async function credentialFor(settings: CredentialSettings): Promise<TokenCredential> {
+  const { AzureCliCredential, ClientCertificateCredential, ClientSecretCredential, ManagedIdentityCredential } = await import('@azure/identity');
   const { tenantId = '', clientId = '', clientSecret = '', certificate = '', certificatePassword } = settings;
   // Discovery would ask the public cloud about an authority that the admin has already named.
   const options = { authorityHost: settings.authority, disableInstanceDiscovery: true };

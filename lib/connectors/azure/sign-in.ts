@@ -1,4 +1,5 @@
 import type { TokenCredential } from '@azure/identity';
+import { once } from 'es-toolkit';
 import { messageOf } from '@/lib/errors';
 import type { Check } from '@/lib/sources/kind';
 import { type CredentialSettings, credentialFor } from './credentials';
@@ -39,10 +40,10 @@ export class SignInError extends Error {
 
 /** The chosen credential, with failures that say what to do. */
 export function signIn(settings: CredentialSettings): TokenCredential {
-  const credential = credentialFor(settings);
+  const credential = once(() => credentialFor(settings));
   return {
     getToken: (scopes, options) =>
-      credential.getToken(scopes, options).catch((error: unknown) => {
+      credential().then((chosen) => chosen.getToken(scopes, options)).catch((error: unknown) => {
         throw new SignInError(error);
       }),
   };

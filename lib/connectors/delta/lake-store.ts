@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import type { TokenCredential } from '@azure/identity';
-import { ContainerClient } from '@azure/storage-blob';
+import { once } from 'es-toolkit';
 import { badInput, messageOf } from '@/lib/errors';
 import { numberAt, textAt } from '@/lib/json';
 import type { LakeAddress } from './lake-address';
@@ -29,9 +29,12 @@ export function lakeStore(
   credential: TokenCredential,
   signal: AbortSignal,
 ): TableStore {
-  const client = new ContainerClient(container, credential, {
-    retryOptions: { retryDelayInMs: 500 },
-    userAgentOptions: { userAgentPrefix: 'failpath' },
+  const client = once(async () => {
+    const { ContainerClient } = await import('@azure/storage-blob');
+    return new ContainerClient(container, credential, {
+      retryOptions: { retryDelayInMs: 500 },
+      userAgentOptions: { userAgentPrefix: 'failpath' },
+    });
   });
   const patience = () => AbortSignal.any([signal, AbortSignal.timeout(REQUEST_MS)]);
 
@@ -43,7 +46,7 @@ export function lakeStore(
       const files: StoredFile[] = [];
       try {
         const abortSignal = patience();
-        for await (const item of client.listBlobsByHierarchy('/', { prefix: start, abortSignal })) {
+        for await (const item of (await client()).listBlobsByHierarchy('/', { prefix: start, abortSignal })) {
           if (item.kind !== 'blob') continue;
           const { contentLength = 0, lastModified } = item.properties;
           files.push({ name: item.name.slice(start.length), size: contentLength, modifiedAt: lastModified });
@@ -56,7 +59,7 @@ export function lakeStore(
 
     async read(path, range) {
       try {
-        const { readableStreamBody } = await client
+        const { readableStreamBody } = await (await client())
           .getBlobClient(prefix + path)
           .download(range?.start, range && range.end - range.start, {
             abortSignal: patience(),

@@ -1,5 +1,4 @@
 import { type AsyncBuffer, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
 import { messageOf } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
 import { type TableStore, damagedFile } from './store';
@@ -15,6 +14,7 @@ export interface ParquetFile {
 
 /** Decimals come as unscaled integers or bytes, and byte arrays that are not marked as text stay bytes. */
 export async function openParquet(store: TableStore, path: string, size: number): Promise<ParquetFile> {
+  const { compressors } = await import('hyparquet-compressors');
   const whole = size < READ_WHOLE_BELOW ? await store.read(path) : null;
   let storeFailure: unknown;
   const file: AsyncBuffer = {

@@ -1,5 +1,4 @@
 import type { TokenCredential } from '@azure/identity';
-import mssql from 'mssql';
 import { textAt } from '@/lib/json';
 import { explainSqlError } from './explain';
 
@@ -37,6 +36,7 @@ export async function openSql(
   { server, port, database }: SqlAddress,
   login: SqlLogin,
 ): Promise<SqlConnection & { close(): Promise<void> }> {
+  const { default: mssql } = await import('mssql');
   const pool = new mssql.ConnectionPool({
     server,
     port,

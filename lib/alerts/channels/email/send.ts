@@ -1,4 +1,3 @@
-import { createTransport } from 'nodemailer';
 import { z } from 'zod';
 import { decryptSecret } from '@/lib/secrets';
 import type { ChannelKind } from '../kind';
@@ -22,6 +21,7 @@ export const email: ChannelKind<z.infer<typeof Config>> = {
     if (!mailServer) throw new Error('No mail server is set up. Add one under Settings, Alerts.');
     const { host, port, security, user, from } = mailServer;
     const owners = toOwner ? message.alerts.flatMap(({ ownerEmail }) => ownerEmail ?? []) : [];
+    const { createTransport } = await import('nodemailer');
     const { rejectedErrors = [] } = await createTransport({
       host,
       port,

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { importFiles } from '@/lib/imports/import-files';
+import { hasPending } from '@/lib/ingest/pending';
+import { startFailpath } from '../command';
+import { databaseFor, placeFor } from '../databases';
+import { until } from '../wait';
+import { file } from '../wire';
+import { counts, countsFor, history } from './history';
+import { adminToken, serveFor } from './server';
+
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test('the launcher restarts a dead worker and a dead web server, and shuts down cleanly', async () => {
+  const { db, ...place } = await databaseFor('sqlite');
+  const server = await serveFor(place, await adminToken(db), { FAILPATH_RETENTION: '30' });
+  const children = () => [...server.started('worker'), ...server.started('web server')];
+  expect(server.log()[0].message).toContain('FAILPATH_RETENTION is no setting');
+
+  for (const pid of children()) process.kill(pid, 'SIGKILL');
+  await importFiles(db, [file(history('left', 20))], {});
+  await until(async () => children().length === 4 && !(await hasPending(db)) && (await server.status('/api/ready')) === 200);
+  expect(await counts(db)).toEqual(countsFor(20));
+  expect(server.output.stderr).toContain('the worker stopped (SIGKILL)');
+
+  expect(await server.status('/api/metrics')).toBe(401);
+  expect(await (await server.send('GET', '/api/metrics')).text()).toContain('\nfailpath_judging_backlog 0\n');
+
+  const said = server.log().length;
+  server.child.kill('SIGTERM');
+  expect(await server.ended).toMatchObject({ code: 0 });
+  expect(server.log().slice(said)).toEqual([]);
+  expect(children().filter(isRunning)).toEqual([]);
+  expect(await db.client.job.count({ where: { leaseId: { not: null } } })).toBe(0);
+});
+
+test('a launcher that is killed frees its port', async () => {
+  const server = await serveFor(await placeFor('sqlite'));
+  expect(await server.status('/api/health')).toBe(200);
+  server.child.kill('SIGKILL');
+  await until(async () => (await server.status('/api/health')) === null);
+  // The worker shares the launcher's output, which closes only once it has gone too.
+  expect(await server.ended).toMatchObject({ signal: 'SIGKILL' });
+});
+
+test('every bad setting is named at start, and its value is not shown', async () => {
+  const bad = {
+    DATABASE_URL: 'mysql://etl:hunter2@127.0.0.1/x',
+    FAILPATH_PUBLIC_URL: 'failpath.example',
+    FAILPATH_SECRET: 'hunter2',
+    FAILPATH_RETENTION_DAYS: 'a year',
+    FAILPATH_LOG_FORMAT: 'xml',
+  };
+  const { code, stderr } = await startFailpath(await placeFor('sqlite'), ['serve', '--port', '0'], bad).ended;
+  expect(code).toBe(2);
+  for (const name of Object.keys(bad)) expect(stderr).toContain(`${name}: must`);
+  expect(stderr).not.toContain('hunter2');
+});
