@@ -33,7 +33,9 @@ async function claimPort(port: number, host: string): Promise<number> {
 // Not fetch, whose library would stay in this process's memory for good.
 const isAnswering = (url: string, signal: AbortSignal) =>
   new Promise<boolean>((resolve) =>
-    get(`${url}/api/health`, { agent: false, signal }, (response) => resolve(response.resume().statusCode === 200)).on('error', () => resolve(false)),
+    get(`${url}/api/health`, { agent: false, signal }, (response) =>
+      resolve(response.resume().statusCode === 200),
+    ).on('error', () => resolve(false)),
   );
 
 /** Migrates, then keeps the web server and a worker running. */
@@ -64,7 +66,11 @@ export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<voi
       stop.signal,
     ),
     flags.worker !== false &&
-      supervise('worker', { module: fileURLToPath(new URL('failpath.js', import.meta.url)), args: ['worker'], env }, stop.signal),
+      supervise(
+        'worker',
+        { module: fileURLToPath(new URL('failpath.js', import.meta.url)), args: ['worker'], env },
+        stop.signal,
+      ),
   ]);
 
   while (!stop.signal.aborted && !(await isAnswering(localUrl, stop.signal))) await sleep(50);

@@ -35,7 +35,10 @@ export const unknownVariables = () =>
   Object.keys(process.env).filter((name) => name.startsWith('FAILPATH_') && !VARIABLES.includes(name));
 
 export function readConfig() {
-  const env = validate(Environment, Object.fromEntries(VARIABLES.map((name) => [name, process.env[name] || undefined])));
+  const env = validate(
+    Environment,
+    Object.fromEntries(VARIABLES.map((name) => [name, process.env[name] || undefined])),
+  );
   return {
     dataDir: resolve(/* turbopackIgnore: true */ env.FAILPATH_DATA_DIR),
     databaseUrl: env.DATABASE_URL,

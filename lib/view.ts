@@ -29,8 +29,14 @@ export async function openView(db: Reader, now: Date): Promise<View> {
   const [settings, runbooks, decisions, pipelines] = await Promise.all([
     readSettings(db),
     listRunbooks(db),
-    query<StoredDecision>(db, sql`SELECT * FROM "IncidentDecision" WHERE "withdrawnAt" IS NULL ORDER BY "id" DESC`),
-    query<Pipeline>(db, sql`SELECT "id", "name", "workspace", "service", "itemId", "workspaceId", "resourceId" FROM "Pipeline"`),
+    query<StoredDecision>(
+      db,
+      sql`SELECT * FROM "IncidentDecision" WHERE "withdrawnAt" IS NULL ORDER BY "id" DESC`,
+    ),
+    query<Pipeline>(
+      db,
+      sql`SELECT "id", "name", "workspace", "service", "itemId", "workspaceId", "resourceId" FROM "Pipeline"`,
+    ),
   ]);
   const acceptedIncidents = decisions
     .filter((decision) => decision.state === 'accepted' && isInForce(decision, now))

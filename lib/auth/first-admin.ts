@@ -9,7 +9,8 @@ import { audit } from './audit';
 import { hashToken, randomToken } from './tokens';
 import { NewUser, prepareUser } from './users';
 
-export const hasUsers = async (db: Reader) => (await query(db, sql`SELECT 1 AS "found" FROM "User" LIMIT 1`)).length > 0;
+export const hasUsers = async (db: Reader) =>
+  (await query(db, sql`SELECT 1 AS "found" FROM "User" LIMIT 1`)).length > 0;
 
 /** A token for the link that creates the first admin, replacing any earlier one. Null once there is a user. */
 export async function issueSetupToken(db: Db): Promise<string | null> {

@@ -44,7 +44,8 @@ function connectSqlite(file: string): Db {
   const reader = sqliteClient(file, 5000, 'PRAGMA query_only=ON');
   // Apart from Prisma's, so that a process with only raw reads, such as the launcher, never loads its engine.
   let rawReader: Sqlite.Database | undefined;
-  const openRawReader = () => (rawReader ??= new Sqlite(file, { timeout: 5000 }).exec('PRAGMA query_only=ON'));
+  const openRawReader = () =>
+    (rawReader ??= new Sqlite(file, { timeout: 5000 }).exec('PRAGMA query_only=ON'));
   // SQLite's own wait for the lock would block the event loop, so the writer retries in JavaScript.
   // An import changes the same index pages again and again, so rarer checkpoints copy far fewer.
   const writer = sqliteClient(

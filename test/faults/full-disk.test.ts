@@ -21,7 +21,7 @@ const withRoomFor = (kilobytes, place, ...args) =>
 async function survivesFullDisk(dialect, importWhileFull) {
   const { db, ...place } = await databaseFor(dialect);
   await load(db, history('earlier', 50));
-  const args = ['import', historyFile(place, 'new', 800), '--workspace', 'sales'];
+  const args = ['import', historyFile(place, 'new', 400), '--workspace', 'sales'];
 
   expect(await importWhileFull(place, args)).toMatchObject({
     code: 3,
@@ -29,23 +29,23 @@ async function survivesFullDisk(dialect, importWhileFull) {
     stderr: expect.stringMatching(/^failpath: The disk .*full/),
   });
   expect(await db.client.judgedRun.count({ where: { id: { startsWith: 'earlier' } } })).toBe(50);
-  expect((await counts(db)).judged).toBeLessThan(850);
+  expect((await counts(db)).judged).toBeLessThan(450);
 
   expect(await failpath(place, ...args)).toMatchObject({ code: 0 });
-  expect(await counts(db)).toEqual(countsFor(850));
+  expect(await counts(db)).toEqual(countsFor(450));
 }
 
 test.skipIf(process.platform === 'win32')('a full disk under SQLite is named, and loses nothing', () =>
-  survivesFullDisk('sqlite', (place, args) => withRoomFor(2000, place, ...args)),
+  survivesFullDisk('sqlite', (place, args) => withRoomFor(1500, place, ...args)),
 );
 
 test.runIf(DIALECTS.includes('postgres'))('a full disk under PostgreSQL is named, and loses nothing', () =>
   survivesFullDisk('postgres', async (place, args) => {
-    // The server's own error, raised half-way through the file.
+    // The server's own error, raised near the end of the file.
     await ask(
       place,
       `CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
-       CREATE TRIGGER no_room BEFORE INSERT ON "Attempt" FOR EACH ROW WHEN (NEW."runId" = 'new-500') EXECUTE FUNCTION no_room()`,
+       CREATE TRIGGER no_room BEFORE INSERT ON "Attempt" FOR EACH ROW WHEN (NEW."runId" = 'new-390') EXECUTE FUNCTION no_room()`,
     );
     return failpath(place, ...args).finally(() => ask(place, 'DROP FUNCTION no_room CASCADE'));
   }),

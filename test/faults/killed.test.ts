@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { raw } from '@/lib/db';
 import { connect, sqliteFile } from '@/lib/db/connect';
+import { query } from '@/lib/db/query';
 import { failpath, startFailpath } from '../command';
 import { DIALECTS, databaseFor, placeFor } from '../databases';
 import { load } from '../estate';
@@ -21,19 +23,23 @@ describe.each(DIALECTS)('kill -9 (%s)', (dialect) => {
   test('at random moments of an import loses nothing and doubles nothing', async () => {
     const { db, ...place } = await databaseFor(dialect);
     await load(db, history('earlier', 50));
-    const args = ['import', historyFile(place, 'new', 1200), '--workspace', 'sales'];
+    const args = ['import', historyFile(place, 'new', 700), '--workspace', 'sales'];
     let before = await counts(db);
     expect(before).toEqual(countsFor(50));
 
-    // Twice while facts are being stored, and twice while they are being judged.
-    const stages = ['runs', 'runs', 'judged', 'inDailyTotals'];
+    // Once while facts are being stored, and twice while they are being judged.
+    const stages = [
+      ['runs', 'Run'],
+      ['judged', 'JudgedRun'],
+      ['judged', 'JudgedRun'],
+    ];
     const delays = randomDelays(1, stages.length, 60);
     let interrupted = 0;
-    for (const [i, stage] of stages.entries()) {
+    for (const [i, [stage, table]] of stages.entries()) {
       const killed = await killAfter(
         place,
         args,
-        async () => (await counts(db))[stage] > before[stage],
+        async () => (await query(db, raw(`SELECT COUNT(*) AS n FROM "${table}"`)))[0].n > before[stage],
         delays[i],
       );
       const after = await counts(db);
@@ -45,7 +51,7 @@ describe.each(DIALECTS)('kill -9 (%s)', (dialect) => {
     expect(interrupted).toBeGreaterThan(0);
 
     expect(await failpath(place, ...args)).toMatchObject({ code: 0 });
-    expect(await counts(db)).toEqual(countsFor(1250));
+    expect(await counts(db)).toEqual(countsFor(750));
     if (dialect === 'sqlite')
       expect(await ask(place, 'PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }]);
   });

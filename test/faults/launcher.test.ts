@@ -24,7 +24,10 @@ test('the launcher restarts a dead worker and a dead web server, and shuts down 
 
   for (const pid of children()) process.kill(pid, 'SIGKILL');
   await importFiles(db, [file(history('left', 20))], {});
-  await until(async () => children().length === 4 && !(await hasPending(db)) && (await server.status('/api/ready')) === 200);
+  await until(
+    async () =>
+      children().length === 4 && !(await hasPending(db)) && (await server.status('/api/ready')) === 200,
+  );
   expect(await counts(db)).toEqual(countsFor(20));
   expect(server.output.stderr).toContain('the worker stopped (SIGKILL)');
 

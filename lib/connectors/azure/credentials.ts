@@ -117,7 +117,12 @@ export const CREDENTIAL_FIELDS: Field[] = [
 
 /** Exactly the credential that was chosen. Nothing falls back to another. */
 export async function credentialFor(settings: CredentialSettings): Promise<TokenCredential> {
-  const { AzureCliCredential, ClientCertificateCredential, ClientSecretCredential, ManagedIdentityCredential } = await import('@azure/identity');
+  const {
+    AzureCliCredential,
+    ClientCertificateCredential,
+    ClientSecretCredential,
+    ManagedIdentityCredential,
+  } = await import('@azure/identity');
   const { tenantId = '', clientId = '', clientSecret = '', certificate = '', certificatePassword } = settings;
   // Discovery would ask the public cloud about an authority that the admin has already named.
   const options = { authorityHost: settings.authority, disableInstanceDiscovery: true };

@@ -43,9 +43,11 @@ export function signIn(settings: CredentialSettings): TokenCredential {
   const credential = once(() => credentialFor(settings));
   return {
     getToken: (scopes, options) =>
-      credential().then((chosen) => chosen.getToken(scopes, options)).catch((error: unknown) => {
-        throw new SignInError(error);
-      }),
+      credential()
+        .then((chosen) => chosen.getToken(scopes, options))
+        .catch((error: unknown) => {
+          throw new SignInError(error);
+        }),
   };
 }
 

@@ -59,7 +59,9 @@ export function lakeStore(
 
     async read(path, range) {
       try {
-        const { readableStreamBody } = await (await client())
+        const { readableStreamBody } = await (
+          await client()
+        )
           .getBlobClient(prefix + path)
           .download(range?.start, range && range.end - range.start, {
             abortSignal: patience(),
