@@ -472,6 +472,9 @@ CREATE TABLE "IncidentDecision" (
     "decidedBy" TEXT NOT NULL,
     "decidedAt" TIMESTAMPTZ(3) NOT NULL,
     "withdrawnAt" TIMESTAMPTZ(3),
+    "endedById" INTEGER,
+    "assigneeId" TEXT NOT NULL DEFAULT '',
+    "assignee" TEXT NOT NULL DEFAULT '',
 
     CONSTRAINT "IncidentDecision_pkey" PRIMARY KEY ("id")
 );
@@ -499,6 +502,17 @@ CREATE TABLE "IncidentNote" (
     "at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "IncidentNote_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "StepSafety" (
+    "pipelineId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "safe" BOOLEAN NOT NULL,
+    "declaredBy" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "StepSafety_pkey" PRIMARY KEY ("pipelineId","step")
 );
 
 -- CreateTable

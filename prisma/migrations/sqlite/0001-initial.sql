@@ -435,7 +435,10 @@ CREATE TABLE "IncidentDecision" (
     "expiresAt" DATETIME,
     "decidedBy" TEXT NOT NULL,
     "decidedAt" DATETIME NOT NULL,
-    "withdrawnAt" DATETIME
+    "withdrawnAt" DATETIME,
+    "endedById" INTEGER,
+    "assigneeId" TEXT NOT NULL DEFAULT '',
+    "assignee" TEXT NOT NULL DEFAULT ''
 );
 
 -- CreateTable
@@ -457,6 +460,17 @@ CREATE TABLE "IncidentNote" (
     "text" TEXT NOT NULL,
     "author" TEXT NOT NULL,
     "at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "StepSafety" (
+    "pipelineId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "safe" BOOLEAN NOT NULL,
+    "declaredBy" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+
+    PRIMARY KEY ("pipelineId", "step")
 );
 
 -- CreateTable
