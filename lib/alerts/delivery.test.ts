@@ -30,7 +30,7 @@ onBothDatabases('delivery', (db) => {
 
   test('the outbox waits for a storm to gather', async () => {
     await change({ gatherSeconds: 20 });
-    await addChannel(db);
+    await addChannel(db, { route: { types: ['failed'] } });
     await arrive(db, night('r1', 0, { error }));
     const { at: stored } = await db.client.alertOutbox.findFirstOrThrow();
     const next = await checkAlerts(db, stored);

@@ -34,6 +34,14 @@ function historyOf(view: View, { regressed, occurrences, firstAt }: Incident): s
   return occurrences > 1 ? `${plural(occurrences, 'time')} since ${localTime(view, firstAt)}` : 'New';
 }
 
+function runbookFact({ runbook, starter }: Occurrence): Fact[] {
+  const { title, steps = '' } = runbook ?? starter ?? {};
+  return fact(
+    starter ? 'Starter runbook' : 'Runbook',
+    [title, firstStep(steps) || runbook?.url].filter(Boolean).join('\n') || 'None matches yet.',
+  );
+}
+
 function adviceFacts({ rerun }: RunReport): Fact[] {
   const { advice, reasons, safety, safetyReasons } = rerun;
   const sentences = (label: string, why: { text: string }[]) =>
@@ -71,7 +79,7 @@ const identity = (view: View, { id, pipelineId, pipeline, workspace, step }: Inc
 });
 
 export async function failureAlert(view: View, incident: Incident, occurrence: Occurrence): Promise<Alert> {
-  const { runId, step, pipeline, workspace, summary, errorClass, runbook, failedItems, totalItems, items } =
+  const { runId, step, pipeline, workspace, summary, errorClass, failedItems, totalItems, items } =
     occurrence;
   const type: Problem = occurrence.kind;
   const { tier, owner, team } = ownershipOf(view, incident.pipelineId);
@@ -86,16 +94,15 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
     stormTitle: oneLine(summary, 100),
     severity: tier === 1 && !partial ? 'critical' : 'warning',
     subject: `${headline(occurrence)} (${incident.regressed ? `${type} again` : type})`,
-    summary: SUMMARIES[type](step === NO_STEP ? 'Something' : step, pipeline),
+    summary:
+      SUMMARIES[type](step === NO_STEP ? 'Something' : step, pipeline) +
+      (type === 'failed' && run?.verdict === 'running'
+        ? ' The run is still going, and may yet end green.'
+        : ''),
     facts: [
       { label: `Error (${errorClass})`, text: summary },
       ...fact('Items', [failedItemsText(occurrence), someOf(items)].filter(Boolean).join(': ')),
-      ...fact(
-        'Runbook',
-        runbook
-          ? [runbook.title, firstStep(runbook.steps) || runbook.url].filter(Boolean).join('\n')
-          : 'None matches yet.',
-      ),
+      ...runbookFact(occurrence),
       ...(run ? adviceFacts(run) : []),
       ...(await affectedFacts(view, occurrence, run)),
       ...(runId ? [{ label: 'Run id', text: runId, code: true }] : []),

@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { decideIncident } from '@/lib/incidents/decide';
 import { rebuild } from '@/lib/ingest/judge';
 import { saveOwnerRule } from '@/lib/owners/rules';
-import { saveRunbook } from '@/lib/runbooks/store';
 import { addChannel, arrive, night, withMail } from '@/test/alerting';
 import { onBothDatabases } from '@/test/databases';
 import { incidentsOf, load, operator } from '@/test/estate';
@@ -27,11 +26,10 @@ onBothDatabases('alerts for incidents', (db) => {
     await addChannel(db);
     await own({ pipeline: 'nightly', tier: 1, reports: ['Sales by day'] });
     await own({ pipeline: 'master', reports: ['Board pack'] });
-    await saveRunbook(db, operator, null, {
-      pattern: 'missing',
-      title: 'Restore it',
-      steps: '# Steps\n1. Ask the DBA.\n2. Wait.',
-    });
+    await load(
+      db,
+      'error_code,pattern,title,steps\n,missing,Restore it,"# Steps\n1. Ask the DBA.\n2. Wait."',
+    );
     const master = { pipelineName: 'master' };
     await load(
       db,

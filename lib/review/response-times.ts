@@ -45,32 +45,32 @@ export async function responseTimes(view: View, incidents: PeriodIncident[]) {
     ),
     ({ incidentId }) => incidentId,
   );
-  const decisionsOn = (id: number) => decisions.get(id) ?? [];
-  const notYetTaken = firsts.filter(
-    ({ incidentId, failedAt }) => !decisionsOn(incidentId).some((decision) => heldAt(decision, failedAt)),
-  );
+
+  const samples = firsts.map(({ id, incidentId, failedAt }) => {
+    const made = decisions.get(incidentId) ?? [];
+    const resolutions = made.filter(
+      ({ state, coversUntil, withdrawnAt }) =>
+        state === 'resolved' && coversUntil >= failedAt && !withdrawnAt,
+    );
+    const { recoveredBy, passedBy } = standings.get(id) ?? {};
+    const acknowledge = timeToFirst(
+      failedAt,
+      made.map(({ decidedAt }) => decidedAt),
+    );
+    const recover = timeToFirst(failedAt, [
+      recoveredBy?.at,
+      passedBy?.at,
+      ...resolutions.map(({ decidedAt }) => decidedAt),
+    ]);
+    // What someone already had in hand, or what closed by itself unanswered, was waiting for nobody.
+    const needsAnswer =
+      !made.some((decision) => heldAt(decision, failedAt)) && (acknowledge !== null || recover === null);
+    return { acknowledge, recover, needsAnswer };
+  });
   return {
     acknowledge: summarise(
-      notYetTaken.map(({ incidentId, failedAt }) =>
-        timeToFirst(
-          failedAt,
-          decisionsOn(incidentId).map(({ decidedAt }) => decidedAt),
-        ),
-      ),
+      samples.filter(({ needsAnswer }) => needsAnswer).map(({ acknowledge }) => acknowledge),
     ),
-    recover: summarise(
-      firsts.map(({ id, incidentId, failedAt }) => {
-        const resolutions = decisionsOn(incidentId).filter(
-          ({ state, coversUntil, withdrawnAt }) =>
-            state === 'resolved' && coversUntil >= failedAt && !withdrawnAt,
-        );
-        const { recoveredBy, passedBy } = standings.get(id) ?? {};
-        return timeToFirst(failedAt, [
-          recoveredBy?.at,
-          passedBy?.at,
-          ...resolutions.map(({ decidedAt }) => decidedAt),
-        ]);
-      }),
-    ),
+    recover: summarise(samples.map(({ recover }) => recover)),
   };
 }

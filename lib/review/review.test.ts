@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { decideIncident } from '@/lib/incidents/decide';
 import { saveOwnerRule } from '@/lib/owners/rules';
 import { runRates } from '@/lib/reports/rates';
-import { saveRunbook } from '@/lib/runbooks/store';
 import { openView } from '@/lib/view';
 import { night } from '@/test/alerting';
 import { onBothDatabases } from '@/test/databases';
@@ -101,7 +100,7 @@ onBothDatabases('the review', (db) => {
         run('bare', 'Succeeded', 0, { pipelineName: 'bare' }),
       ],
     );
-    await saveRunbook(db, operator, null, { pattern: 'denied', title: 'Grant access' });
+    await load(db, 'error_code,pattern,title,steps\n,denied,Grant access,Ask');
     expect(await reviewOf()).toMatchObject({ hasFailureLog: false, findings: { neverLogged: [] } });
     await load(db, failureLog({ runId: 'retried', step: 'Load', message: error, time: NEXT_DAY + 3 }));
     const { findings, neverReloaded } = await reviewOf();
