@@ -1,7 +1,9 @@
 import type { Actor } from '@/lib/auth/rights';
 import { HOUR } from '@/lib/days';
 import type { Db } from '@/lib/db';
+import { WEEKDAYS } from '@/lib/formats/schedule';
 import { addNote, decideIncident } from '@/lib/incidents/decide';
+import { declareDeadline } from '@/lib/schedules/deadlines';
 import { startOfNight } from './when';
 
 const DUTY: Actor = { kind: 'demo', id: '', name: 'Duty engineer', role: 'operator' };
@@ -43,6 +45,18 @@ const DECISIONS = [
     reason: 'Finance is adding the new cost centres at the end of the month.',
   },
 ];
+
+const DEADLINES = [
+  { pipeline: 'Replenishment plan', time: '05:30' },
+  { pipeline: 'Nightly gold', time: '06:30', weekdays: WEEKDAYS.slice(0, 5) },
+];
+
+export async function seedDeadlines(db: Db, since: Date): Promise<void> {
+  for (const { pipeline: name, ...deadline } of DEADLINES) {
+    const pipeline = await db.client.pipeline.findFirstOrThrow({ where: { name, mergedIntoId: null } });
+    await declareDeadline(db, DUTY, { pipelineId: pipeline.id, ...deadline }, since);
+  }
+}
 
 /** What the team had decided before this morning. A short history may lack some of the incidents. */
 export async function seedDecisions(db: Db, now: Date): Promise<void> {

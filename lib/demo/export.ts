@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { badInput, messageOf } from '@/lib/errors';
-import { type DemoFile, historyFiles, pipelineFiles, runbookFile } from './files';
+import { type DemoFile, historyFiles, pipelineFiles, runbookFile, seenInFullFile } from './files';
 import type { Company } from './types';
 
 function requireEmptyFolder(folder: string) {
@@ -31,6 +31,7 @@ export function exportDemo(company: Company, folder: string): number {
   for (const workspace of company.workspaces) {
     write(workspace.name, pipelineFiles(company, workspace));
     for (const files of historyFiles(company, workspace)) write(workspace.name, files);
+    write(workspace.name, [seenInFullFile(company)]);
   }
   return written;
 }

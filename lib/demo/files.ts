@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { RUNBOOK_COLUMNS } from '@/lib/formats/runbook-table';
 import { type Period, wireRuns } from './history';
+import { triggerName } from './ids';
 import { RUNBOOKS } from './runbooks';
 import type { Company, DemoWorkspace } from './types';
 import { type WireDefinition, wirePipeline } from './wire-pipelines';
@@ -24,7 +25,14 @@ export const runbookFile = ({ now }: Company): DemoFile => ({
   modifiedAt: now,
 });
 
-/** A workspace's pipeline list and definitions. */
+/** The export's word that it left out no run, without which none is ever called overdue. */
+export const seenInFullFile = ({ since, now }: Company, to = now): DemoFile => ({
+  path: 'seen-in-full.json',
+  text: JSON.stringify({ seenInFull: { from: since, to } }),
+  modifiedAt: now,
+});
+
+/** A workspace's pipeline list, definitions and schedules. */
 export function pipelineFiles(company: Company, workspace: DemoWorkspace): DemoFile[] {
   const pipelines = workspace.pipelines.map((pipeline) => wirePipeline(company, workspace, pipeline));
   const isFabric = workspace.service === 'fabric';
@@ -41,7 +49,18 @@ export function pipelineFiles(company: Company, workspace: DemoWorkspace): DemoF
     ...(isFabric
       ? [{ path: 'pipelines.json', text: page(pipelines.map(({ item }) => item)), modifiedAt: company.now }]
       : []),
-    ...pipelines.flatMap(({ name, definition, earlierDefinition }) => [
+    ...pipelines.flatMap(({ name, definition, earlierDefinition, schedule }) => [
+      ...(schedule
+        ? [
+            {
+              path: isFabric
+                ? `definitions/${name}.DataPipeline/.schedules`
+                : `triggers/${triggerName(name)}.json`,
+              text: JSON.stringify(isFabric ? { schedules: [schedule] } : schedule, null, 2),
+              modifiedAt: company.since,
+            },
+          ]
+        : []),
       ...(earlierDefinition ? [definitionFile('earlier-definitions', name, earlierDefinition)] : []),
       definitionFile('definitions', name, definition),
     ]),

@@ -8,7 +8,7 @@ import { readValue } from '@/lib/settings/settings';
 import type { SizeName } from './company';
 
 /** The demo has a SQLite database of its own, whatever DATABASE_URL says. */
-export const demoDir = (dataDir: string) => join(dataDir, 'demo');
+export const demoDir = (dataDir: string) => join(/* turbopackIgnore: true */ dataDir, 'demo');
 
 export const BUILT = 'demo-built';
 const Built = z.object({ at: z.coerce.date(), size: z.string() });

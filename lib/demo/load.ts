@@ -2,8 +2,8 @@ import type { Db } from '@/lib/db';
 import type { InputFile } from '@/lib/formats/input-file';
 import { importFiles } from '@/lib/imports/import-files';
 import { judgePending } from '@/lib/ingest/judge';
-import { FIRST_UNDECIDED_NIGHT, seedDecisions } from './decisions';
-import { type DemoFile, historyFiles, pipelineFiles, runbookFile } from './files';
+import { FIRST_UNDECIDED_NIGHT, seedDeadlines, seedDecisions } from './decisions';
+import { type DemoFile, historyFiles, pipelineFiles, runbookFile, seenInFullFile } from './files';
 import type { Period } from './history';
 import type { Company } from './types';
 import { startOfNight } from './when';
@@ -37,6 +37,7 @@ export async function loadDemo(db: Db, company: Company): Promise<void> {
     for (const workspace of company.workspaces) {
       for (const files of historyFiles(company, workspace, period))
         await importAll(db, files, workspace.name);
+      await importAll(db, [seenInFullFile(company, period.to)], workspace.name);
     }
     await judgePending(db);
   }
@@ -44,6 +45,8 @@ export async function loadDemo(db: Db, company: Company): Promise<void> {
   await importAll(db, [runbookFile(company)]);
   for (const workspace of company.workspaces)
     await importAll(db, pipelineFiles(company, workspace), workspace.name);
+  await judgePending(db);
+  await seedDeadlines(db, company.since);
   const undecided = new Date(startOfNight(FIRST_UNDECIDED_NIGHT, company.now));
   await importHistory({ to: undecided });
   await seedDecisions(db, company.now);

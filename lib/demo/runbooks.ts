@@ -65,6 +65,14 @@ export const RUNBOOKS = [
     rerun: 'safe',
   },
   {
+    error_code: 'Overdue',
+    pipeline: 'Cash position',
+    title: 'The cash position did not start',
+    steps:
+      "1. Open the pipeline's schedule. Fabric stops running one whose owner has not signed in for 90 days.\n2. Take the schedule over, then start a run by hand before Treasury opens.",
+    owner: 'Finance systems',
+  },
+  {
     pattern: 'ran out of memory',
     title: 'Spark ran out of memory',
     steps: 'Rerun on the large pool. A retry on the same pool fails the same way.',

@@ -20,21 +20,25 @@ export interface ScheduleInForce extends Schedule {
   wasEnabled: boolean;
 }
 
-/** A pipeline's schedules as last seen. Of the lists that could hold a schedule, the newest decides. */
-export function schedulesInForce(
-  all: Sighting[],
-  mentionKeys: string[],
-  workspace: string,
-): ScheduleInForce[] {
-  const own = ({ schedules }: Sighting) =>
-    schedules.filter(({ mentionKey }) => mentionKeys.includes(mentionKey));
-  const scopes = new Set([
-    ...mentionKeys,
-    workspace.toLowerCase(),
-    ...all.filter((one) => own(one).length).map(({ scope }) => scope),
-  ]);
-  const sightings = all.filter(({ scope }) => scopes.has(scope)).sort((a, b) => (a.hash < b.hash ? -1 : 1));
+const listedFor = ({ schedules }: Sighting, mentionKeys: string[]) =>
+  schedules.filter(({ mentionKey }) => mentionKeys.includes(mentionKey));
 
+/** The lists that hold one of a pipeline's schedules, or would if it had one. */
+export function sightingsOf(all: Sighting[], mentionKeys: string[], workspace: string): Sighting[] {
+  const holding = all.filter((one) => listedFor(one, mentionKeys).length);
+  const scopes = new Set([...mentionKeys, workspace.toLowerCase(), ...holding.map(({ scope }) => scope)]);
+  const triggers = new Set([
+    '',
+    ...holding.flatMap((one) => listedFor(one, mentionKeys)).map(({ trigger }) => trigger),
+  ]);
+  return all
+    .filter(({ scope, trigger }) => scopes.has(scope) && triggers.has(trigger))
+    .sort((a, b) => (a.hash < b.hash ? -1 : 1));
+}
+
+/** A pipeline's schedules as last seen. Of the lists that could hold a schedule, the newest decides. */
+export function schedulesInForce(sightings: Sighting[], mentionKeys: string[]): ScheduleInForce[] {
+  const own = (sighting: Sighting) => listedFor(sighting, mentionKeys);
   return uniqBy(sightings.flatMap(own), ({ trigger }) => trigger).flatMap(({ trigger }) => {
     const lists = sightings.filter((one) => !one.trigger || one.trigger === trigger);
     const listedIn = (sighting: Sighting) =>

@@ -1,7 +1,14 @@
 import { maxBy } from 'es-toolkit';
+import type { UnreportedKind } from './unreported';
 
-export type OccurrenceKind = 'failed' | 'swallowed' | 'logged';
-export type OccurrenceState = 'open' | 'passed-later' | 'recovered';
+/** The kinds of occurrence that are causes of a run. */
+export const CAUSE_KINDS = ['failed', 'swallowed', 'logged'] as const;
+export type OccurrenceKind = (typeof CAUSE_KINDS)[number] | UnreportedKind;
+/** `ended` is for a stuck run alone, and says nothing of how it ended. */
+export type OccurrenceState = 'open' | 'passed-later' | 'recovered' | 'ended';
+
+/** What a good later run closes. The rest left a green run, and wait for a person. */
+export const PASSABLE_KINDS: OccurrenceKind[] = ['failed', 'overdue', 'cancelled'];
 export const DECISIONS = ['snoozed', 'resolved', 'accepted'] as const;
 export type IncidentState = OccurrenceState | (typeof DECISIONS)[number];
 
@@ -16,7 +23,7 @@ export interface Standing {
   failedAt: Date;
   /** A good rerun of its run, or of a parent that waited. */
   recoveredBy: LaterRun | null;
-  /** A good later run in which its step succeeded. */
+  /** A good later run in which its step succeeded. For a stuck run, itself once it has ended. */
   passedBy: LaterRun | null;
 }
 
@@ -29,7 +36,8 @@ export interface Decision {
 
 export function occurrenceState({ kind, recoveredBy, passedBy }: Standing): OccurrenceState {
   if (recoveredBy) return 'recovered';
-  return kind === 'failed' && passedBy ? 'passed-later' : 'open';
+  if (passedBy && kind === 'stuck') return 'ended';
+  return passedBy && PASSABLE_KINDS.includes(kind) ? 'passed-later' : 'open';
 }
 
 /** The worst occurrence decides, so that rerunning Tuesday does not hide Monday. */
@@ -37,11 +45,8 @@ export function naturalState(occurrences: Standing[]) {
   const having = (state: OccurrenceState) =>
     occurrences.filter((occurrence) => occurrenceState(occurrence) === state);
   const open = having('open');
-  const state: OccurrenceState = open.length
-    ? 'open'
-    : having('passed-later').length
-      ? 'passed-later'
-      : 'recovered';
+  const state: OccurrenceState =
+    (['open', 'passed-later', 'ended'] as const).find((one) => having(one).length) ?? 'recovered';
   const latest = maxBy(occurrences, ({ failedAt }) => failedAt.getTime());
   const closings = open.length
     ? []

@@ -1,12 +1,13 @@
 import { MINUTE } from '@/lib/days';
 import { duration } from '@/lib/words';
+import { quantile } from './durations';
 import { NO_STEP } from './types';
 import { type Lapse, momentText } from './unreported';
 
 export interface Usual {
-  samples: number;
-  medianMs: number | null;
-  p95Ms: number | null;
+  medianMs: number;
+  /** A long duration that is still normal. */
+  highMs: number;
 }
 
 /** A run, or one of its attempts, that had not ended. */
@@ -14,28 +15,42 @@ export interface Going {
   step: string;
   stepType: string;
   startedAt: number;
-  usual: Usual | undefined;
+  usual: Usual | null;
   limitMs: number | null;
 }
 
 export interface RunningRun {
   id: string;
   startedAt: number;
-  usual: Usual;
+  usual: Usual | null;
   steps: Going[];
   /** The last time at which it is known to have been running. */
   asOf: number;
+  /** False when `asOf` is only the time of a later run, and this one's end may never have been imported. */
+  confirmed: boolean;
 }
 
 const MIN_SAMPLES = 5;
 // So that a ten-second step is not stuck after a minute.
-const LEAST_EXCESS = 30 * MINUTE;
+export const LEAST_EXCESS = 30 * MINUTE;
 
-function stuckAt({ startedAt, usual }: Going): number {
-  if (!usual || usual.samples < MIN_SAMPLES || usual.medianMs === null || usual.p95Ms === null)
-    return Infinity;
-  return startedAt + Math.ceil(Math.max(3 * usual.medianMs, 1.5 * usual.p95Ms, usual.p95Ms + LEAST_EXCESS));
+const ascending = (values: number[]) => values.toSorted((a, b) => a - b);
+
+/**
+ * From each day's successful durations. `highMs` goes by each day's longest, since one large table among a hundred,
+ * or one full load a week, is normal too.
+ */
+export function usualOf(days: number[][]): Usual | null {
+  const all = ascending(days.flat());
+  const longest = ascending(days.filter((day) => day.length).map((day) => Math.max(...day)));
+  const [medianMs, highMs] = [quantile(all, 0.5), quantile(longest, 0.9)];
+  return all.length < MIN_SAMPLES || medianMs === null || highMs === null ? null : { medianMs, highMs };
 }
+
+const stuckAt = ({ startedAt, usual }: Going) =>
+  usual
+    ? startedAt + Math.ceil(Math.max(3 * usual.medianMs, 1.5 * usual.highMs, usual.highMs + LEAST_EXCESS))
+    : Infinity;
 
 function timeoutText(going: Going | undefined, named: boolean, asOf: number, zone: string): string {
   if (!going?.limitMs) return 'No timeout is known for it.';
@@ -62,6 +77,7 @@ export function stuckIn(run: RunningRun, zone: string): Lapse | null {
     message: [
       `Running for ${duration(run.asOf - stuck.startedAt)} as of ${momentText(run.asOf, zone)}; it normally takes ${duration(stuck.usual?.medianMs ?? null)}.`,
       timeoutText(timed, stuck === whole, run.asOf, zone),
+      ...(run.confirmed ? [] : ['If it has ended, import a newer export of it.']),
     ].join(' '),
     items: [],
   };

@@ -1,10 +1,13 @@
 import { activityRuns } from './activity-runs';
 import { definitions } from './definitions';
+import { fabricSchedules } from './fabric-schedules';
 import { itemJobEvents } from './item-job-events';
 import { jobInstances } from './job-instances';
 import { logAnalyticsActivities, logAnalyticsRuns } from './log-analytics';
 import { pipelineList } from './pipeline-list';
 import { pipelineRuns } from './pipeline-runs';
+import { seenInFull } from './seen-in-full';
+import { triggers } from './triggers';
 
 /** These also come as tables. */
 export const RUN_FORMATS = [
@@ -16,4 +19,11 @@ export const RUN_FORMATS = [
   itemJobEvents,
 ];
 
-export const JSON_FORMATS = [...RUN_FORMATS, pipelineList, definitions];
+export const JSON_FORMATS = [
+  ...RUN_FORMATS,
+  pipelineList,
+  definitions,
+  triggers,
+  fabricSchedules,
+  seenInFull,
+];

@@ -16,7 +16,7 @@ const WRAPPERS = ['records', 'rows', 'data', 'items', 'results'];
 /** A Fabric definition is named by the `.platform` file beside it, or else by its folder. */
 export async function fabricName(file: InputFile, options: ReadOptions): Promise<string | undefined> {
   const [name, folder = ''] = file.path.split('/').reverse();
-  if (name !== 'pipeline-content.json') return undefined;
+  if (name !== 'pipeline-content.json' && name !== '.schedules') return undefined;
   const platform = file.sibling('.platform');
   const [, quoted] =
     /"displayName"\s*:\s*("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")/u.exec(
@@ -30,7 +30,8 @@ const formatOf = (record: unknown) =>
 
 /** The records that an ARM template, a query's reply or a plain wrapper holds. */
 function contentsOf(record: JsonObject): unknown[] | undefined {
-  if (isArmTemplate(record)) return armResources(record, 'pipelines');
+  if (isArmTemplate(record))
+    return [...armResources(record, 'pipelines'), ...armResources(record, 'triggers')];
   if (Object.keys(record).length > 4) return undefined;
   return (
     queryReplyRows(record) ?? WRAPPERS.map((key) => listAt(record, key)).find(([first]) => isObject(first))

@@ -3,6 +3,7 @@ import { indexBy } from '@/lib/collections';
 import { formatDay } from '@/lib/days';
 import { type Sql, sql } from '@/lib/db';
 import { allOf, inChunks, isIn, query } from '@/lib/db/query';
+import type { CAUSE_KINDS } from '@/lib/diagnosis/states';
 import { badInput } from '@/lib/errors';
 import { recoveryOf } from '@/lib/incidents/later-runs';
 import { TeamScope, teamScopeOf } from '@/lib/owners/scope';
@@ -89,7 +90,7 @@ export async function listGaps(view: View, input: unknown) {
       workspace,
       owner: ownershipOf(view, pipelineId).owner,
       step,
-      kind,
+      kind: kind as (typeof CAUSE_KINDS)[number],
       summary,
       failedItems,
       totalItems,

@@ -35,8 +35,10 @@ export function goodRerunOf(run: string, lens: Lens): Sql {
 
 /** The id of a good rerun of an occurrence's run, or of a parent that waited for it. */
 export const recoveryOf = (occurrence: string, lens: Lens): Sql => sql`(
-  SELECT MIN(${goodRerunOf('holder', lens)}) FROM "RunCause" link JOIN "JudgedRun" holder ON holder."id" = link."runId"
-  WHERE link."occurrenceId" = ${raw(occurrence)}."id" AND link."waited")`;
+  CASE WHEN ${raw(occurrence)}."kind" IN ('cancelled', 'empty-load')
+  THEN (SELECT ${goodRerunOf('holder', lens)} FROM "JudgedRun" holder WHERE holder."id" = ${raw(occurrence)}."runId")
+  ELSE (SELECT MIN(${goodRerunOf('holder', lens)}) FROM "RunCause" link JOIN "JudgedRun" holder ON holder."id" = link."runId"
+    WHERE link."occurrenceId" = ${raw(occurrence)}."id" AND link."waited") END)`;
 
 /** The id of the first good run after an occurrence in which its step succeeded, under a good and later topmost parent. */
 export function laterPassOf(occurrence: string, incident: string, lens: Lens): Sql {

@@ -6,8 +6,16 @@ import { loadOccurrences } from '@/lib/runs/causes';
 import { type View, pipelineOf } from '@/lib/view';
 import { loadDecidingOccurrences } from './standings';
 
-const STATE_ORDER: IncidentState[] = ['open', 'snoozed', 'passed-later', 'recovered', 'resolved', 'accepted'];
-const KIND_ORDER = ['swallowed', 'failed', 'logged'];
+const STATE_ORDER: IncidentState[] = [
+  'open',
+  'snoozed',
+  'passed-later',
+  'ended',
+  'recovered',
+  'resolved',
+  'accepted',
+];
+const KIND_ORDER = ['swallowed', 'empty-load', 'overdue', 'stuck', 'failed', 'logged', 'cancelled'];
 
 /** Incidents as they stand now, worst first. A swallowed failure leads because nothing else will report it. */
 export async function loadIncidents(view: View, where: Row.Prisma.IncidentWhereInput) {
@@ -86,6 +94,6 @@ export async function listIncidents(view: View, all: boolean) {
     summary,
     errorClass,
     runbook: runbook && { id: runbook.id, title: runbook.title },
-    runIds: runsOf.get(incident.id)?.map(({ runId }) => runId) ?? [],
+    runIds: runsOf.get(incident.id)?.flatMap(({ runId }) => runId || []) ?? [],
   }));
 }

@@ -1,7 +1,8 @@
 import { groupInto } from '@/lib/collections';
 import { type Reader, type Sql, join, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
-import type { OccurrenceKind, Standing } from '@/lib/diagnosis/states';
+import { CAUSE_KINDS, PASSABLE_KINDS, type Standing } from '@/lib/diagnosis/states';
+import { UNREPORTED_KINDS } from '@/lib/diagnosis/unreported';
 import { type Lens, laterPassOf, recoveryOf } from './later-runs';
 
 export interface OccurrenceStanding extends Standing {
@@ -25,7 +26,8 @@ export async function loadStandings(
     query<Found>(
       db,
       sql`SELECT o."id", o."incidentId", o."runId", o."kind", o."failedAt", ${recoveryOf('o', lens)} AS "recoveryId",
-            CASE WHEN o."kind" = 'failed' THEN ${laterPassOf('o', 'i', lens)} END AS "passId"
+            CASE WHEN ${isIn(sql`o."kind"`, PASSABLE_KINDS)} THEN ${laterPassOf('o', 'i', lens)}
+              WHEN o."kind" = 'stuck' AND o."recovered" THEN o."runId" END AS "passId"
           FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE ${isIn(sql`o."id"`, ids)}`,
     ),
   );
@@ -49,7 +51,7 @@ export async function loadStandings(
     .sort((a, b) => b.failedAt.getTime() - a.failedAt.getTime() || (a.id < b.id ? 1 : -1));
 }
 
-const KINDS: OccurrenceKind[] = ['failed', 'swallowed', 'logged'];
+const KINDS = [...CAUSE_KINDS, ...UNREPORTED_KINDS];
 
 /**
  * The few occurrences that settle an incident's state, however many it has: the latest of all, and the latest

@@ -39,6 +39,16 @@ export async function judgeRecoveries(tx: Tx, groupIds: string[], origin: Origin
       (ids) => tx.client.occurrence.updateMany({ where: { id: { in: ids } }, data: { recovered } }),
     );
   }
+  // These are tied to no run as its cause.
+  await inChunks(groupIds, (ids) =>
+    markFound(
+      tx,
+      'incident',
+      sql`SELECT CAST(o."incidentId" AS TEXT) AS "key" FROM "JudgedRun" r CROSS JOIN "Occurrence" o
+          WHERE ${isIn(sql`r."groupId"`, ids)} AND o."runId" = r."id" AND o."kind" || '' IN ('cancelled', 'empty-load')`,
+      origin,
+    ),
+  );
   const affected = found.filter(({ recovered, recoveryId }) => recovered || recoveryId);
   await markPending(
     tx,

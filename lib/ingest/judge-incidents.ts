@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { type Row, type Tx, sql } from '@/lib/db';
 import { isIn, query } from '@/lib/db/query';
-import { naturalState, occurrenceState } from '@/lib/diagnosis/states';
+import { PASSABLE_KINDS, naturalState, occurrenceState } from '@/lib/diagnosis/states';
 import { NO_DECISIONS } from '@/lib/incidents/later-runs';
 import { loadDecidingOccurrences } from '@/lib/incidents/standings';
 import type { Origin } from './pending';
@@ -42,7 +42,7 @@ export async function judgeIncidents(tx: Tx, keys: string[], origin: Origin): Pr
       latestId: latest?.id ?? null,
       state,
       closedAt,
-      awaitsPass: open.length > 0 && open.every(({ kind }) => kind === 'failed'),
+      awaitsPass: open.length > 0 && open.every(({ kind }) => PASSABLE_KINDS.includes(kind)),
     };
     if (isEqual({ ...before, ...after }, before)) continue;
     await tx.client.incident.update({ where: { id: before.id }, data: after });
@@ -51,7 +51,7 @@ export async function judgeIncidents(tx: Tx, keys: string[], origin: Origin): Pr
         incidentId: before.id,
         change,
         origin,
-        runId: latest?.runId,
+        runId: latest?.runId || null,
         at: new Date(),
       })),
     });

@@ -8,7 +8,7 @@ import { noteReturnedRows } from '@/lib/retention/pruned-steps';
 import { readSettings } from '@/lib/settings/settings';
 import { judgeRecoveries, markIncidentsAround } from './affected-incidents';
 import { type PlacedRun, loadFamilies } from './load-families';
-import { type Origin, clearPending, dayKey, markPending } from './pending';
+import { type Origin, clearPending, dayKey, earliestDays, markPending } from './pending';
 import { storeOccurrences } from './store-occurrences';
 
 function judgedRun(
@@ -93,12 +93,11 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
   await markIncidentsAround(tx, ids, origin);
 
   await clearPending(tx, 'run', ids, origin);
-  await markPending(
-    tx,
-    'day',
-    [...before, ...judged].map(({ pipelineId, day }) => dayKey(pipelineId, day)),
-    origin,
-  );
+  const days = [...before, ...judged].map(({ pipelineId, day }) => dayKey(pipelineId, day));
+  await markPending(tx, 'day', days, origin);
+  const onwards = [...earliestDays(days)].map(([pipelineId, day]) => dayKey(pipelineId, day));
+  for (const kind of ['outcome', 'due'] as const) await markPending(tx, kind, onwards, origin);
+  await markPending(tx, 'running', [''], origin);
   await learnNames(tx, runs, origin);
   await noteReturnedRows(tx, runs);
 }

@@ -4,7 +4,10 @@ import { judgeBaselines, judgeObservedLimits } from './judge-baselines';
 import { judgeDays } from './judge-days';
 import { judgeIdentity } from './judge-identity';
 import { judgeIncidents } from './judge-incidents';
+import { judgeOutcomes } from './judge-outcomes';
+import { judgeOverdue } from './judge-overdue';
 import { judgeRuns } from './judge-runs';
+import { judgeStuck } from './judge-stuck';
 import { type Origin, type PendingKind, clearPending, markAllForRebuild, nextPending } from './pending';
 
 async function judgePipelines(tx: Tx, pipelineIds: string[]) {
@@ -25,6 +28,10 @@ const STAGES: {
   { kind: 'incident', size: 100, judge: judgeIncidents },
   { kind: 'day', size: 60, judge: judgeDays },
   { kind: 'pipeline', size: 10, judge: judgePipelines },
+  // These three add occurrences, whose incidents are then judged in their turn.
+  { kind: 'outcome', size: 100, judge: judgeOutcomes },
+  { kind: 'due', size: 100, judge: judgeOverdue },
+  { kind: 'running', size: 1, judge: judgeStuck },
 ];
 
 /** New facts go through every stage ahead of a rebuild, which may take many minutes. */

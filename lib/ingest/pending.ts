@@ -6,7 +6,8 @@ import { upsert } from '@/lib/db/upsert';
 export const ORIGINS = ['rebuild', 'backfill', 'live'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-export type PendingKind = 'identity' | 'run' | 'incident' | 'day' | 'pipeline' | 'loads' | 'due' | 'running';
+export type PendingKind =
+  'identity' | 'run' | 'incident' | 'day' | 'pipeline' | 'outcome' | 'due' | 'running';
 
 export const markPending = (tx: Tx, kind: PendingKind, keys: Iterable<string>, origin: Origin) =>
   upsert(
@@ -54,7 +55,19 @@ export const hasPending = async (db: Reader) =>
 
 export const dayKey = (pipelineId: string, day: number) => `${pipelineId}/${day}`;
 
+/** The earliest day for each name among some day keys. */
+export function earliestDays(keys: string[]): Map<string, number> {
+  const days = new Map<string, number>();
+  for (const key of keys) {
+    const cut = key.lastIndexOf('/');
+    const name = key.slice(0, cut);
+    days.set(name, Math.min(days.get(name) ?? Infinity, Number(key.slice(cut + 1))));
+  }
+  return days;
+}
+
 export async function markAllForRebuild(tx: Tx): Promise<void> {
+  await markPending(tx, 'due', [dayKey('', 0)], 'rebuild');
   await markPending(tx, 'identity', [''], 'rebuild');
   await markFound(tx, 'run', sql`SELECT "runId" AS "key" FROM "RunMention"`, 'rebuild');
   await markFound(tx, 'day', sql`SELECT "pipelineId" || '/' || "day" AS "key" FROM "PipelineDay"`, 'rebuild');

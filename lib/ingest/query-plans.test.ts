@@ -32,7 +32,9 @@ test('judging a new run reads no whole table, nor all the runs or incidents of i
   const statements = new Set(
     prepare.mock.calls
       .map(([text]) => text)
-      .filter((text) => /\b(FROM|UPDATE)\b/.test(text) && !text.endsWith('WHERE 0')),
+      .filter((text) => /\b(FROM|UPDATE)\b/.test(text) && !text.endsWith('WHERE 0'))
+      // The runs still going are few, however long the history.
+      .filter((text) => !text.includes(`WHERE "verdict" = 'running'`)),
   );
   prepare.mockRestore();
 
@@ -45,7 +47,9 @@ test('judging a new run reads no whole table, nor all the runs or incidents of i
     ),
   );
   expect(plans.length).toBeGreaterThan(50);
-  const harmless = /^SCAN (_migrations|found|wanted|jsonb_each|CONSTANT|\d+ CONSTANT)/;
+  // Schedules and deadlines grow with the estate, and not with its runs.
+  const harmless =
+    /^SCAN (_migrations|main.ScheduleSighting|main.Deadline|found|wanted|jsonb_each|CONSTANT|\d+ CONSTANT)/;
   const growing = /^SCAN|(JudgedRun|Incident)_\w+ \((pipelineId|verdict|state)=\?\)/;
   expect(plans.filter((plan) => growing.test(plan) && !harmless.test(plan))).toEqual([]);
 });

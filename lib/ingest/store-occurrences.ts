@@ -1,16 +1,17 @@
 import { uniqBy } from 'es-toolkit';
 import { addToOutbox } from '@/lib/alerts/outbox';
-import { groupInto, indexBy } from '@/lib/collections';
 import { dayOf } from '@/lib/days';
 import type { Tx } from '@/lib/db';
-import { deleteWith, inChunks, rowsWith } from '@/lib/db/query';
+import { deleteWith, rowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import type { FamilyMember } from '@/lib/diagnosis/diagnose';
 import type { OccurrenceKind } from '@/lib/diagnosis/states';
 import type { Cause } from '@/lib/diagnosis/types';
+import { isUnreported } from '@/lib/diagnosis/unreported';
 import { gist } from '@/lib/diagnosis/unwrap';
 import { hashOf } from '@/lib/hash';
 import { followMoves } from './follow-moves';
+import { countOccurrences, incidentsFor } from './incident-rows';
 import { movesOf } from './moves';
 import type { PlacedRun } from './load-families';
 import { type Origin, markPending } from './pending';
@@ -24,39 +25,6 @@ function summaryOf({ message, serviceCode }: Cause): string {
     gist(message) ||
     (serviceCode ? `Error ${serviceCode}, with no message` : 'No error message was recorded');
   return text.length > 400 ? `${text.slice(0, 400).toWellFormed()}…` : text;
-}
-
-/** The id of the incident for each key, opening those that are new. */
-async function incidentsFor(
-  tx: Tx,
-  wanted: { key: string; pipelineId: string; step: string; signature: string }[],
-) {
-  const find = async () => {
-    const found = await inChunks(
-      wanted.map(({ key }) => key),
-      (keys) =>
-        tx.client.incident.findMany({ where: { key: { in: keys } }, select: { id: true, key: true } }),
-    );
-    return new Map(found.map(({ key, id }) => [key, id]));
-  };
-  const known = await find();
-  const missing = [...indexBy(wanted, ({ key }) => key).values()].filter(({ key }) => !known.has(key));
-  if (!missing.length) return known;
-  await tx.client.incident.createMany({ data: missing.map((incident) => ({ ...incident, occurrences: 0 })) });
-  return find();
-}
-
-/** Counting an incident afresh would take longer the more often it had occurred. A rebuild does that. */
-async function countOccurrences(tx: Tx, removed: { incidentId: number }[], added: { incidentId: number }[]) {
-  const changes = new Map<number, number>();
-  for (const { incidentId } of removed) changes.set(incidentId, (changes.get(incidentId) ?? 0) - 1);
-  for (const { incidentId } of added) changes.set(incidentId, (changes.get(incidentId) ?? 0) + 1);
-  for (const [increment = 0, ids] of groupInto(changes.keys(), (id) => changes.get(id))) {
-    if (increment)
-      await inChunks(ids, (some) =>
-        tx.client.incident.updateMany({ where: { id: { in: some } }, data: { tally: { increment } } }),
-      );
-  }
 }
 
 /** Replaces the occurrences of some runs, keeping incidents and decisions with the failures that they were about. */
@@ -102,7 +70,9 @@ export async function storeOccurrences(
     recovered: false,
     items: cause.items.slice(0, MAX_NAMED_ITEMS),
   }));
-  const before = await rowsWith(tx, 'Occurrence', 'runId', runIds);
+  const before = (await rowsWith(tx, 'Occurrence', 'runId', runIds)).filter(
+    ({ kind }) => !isUnreported(kind),
+  );
 
   await deleteWith(
     tx,

@@ -30,7 +30,10 @@ export const supply: DemoWorkspace = {
         sparkNotebook('Plan orders', 'SynapseNotebook', { limitMinutes: 120, retry: 2 }),
         procedure('Publish plan'),
       ),
-      mishaps: [{ step: 'Plan orders', when: formerly(0.07), error: ERRORS.outOfMemory }],
+      mishaps: [
+        { step: 'Plan orders', when: on(0), minutes: 95 },
+        { step: 'Plan orders', when: formerly(0.07), error: ERRORS.outOfMemory },
+      ],
     },
     {
       name: 'Supplier scorecards',

@@ -1,0 +1,84 @@
+import { DAY } from '@/lib/days';
+import { type Row, type Tx, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
+import { HISTORY, type StepLoads, emptyLoads } from '@/lib/diagnosis/empty-loads';
+import { NO_STEP } from '@/lib/diagnosis/types';
+import { type Lapse, momentText } from '@/lib/diagnosis/unreported';
+import { readSettings } from '@/lib/settings/settings';
+import { duration } from '@/lib/words';
+import { type Origin, earliestDays } from './pending';
+import { asLapse, storeLapses } from './store-lapses';
+
+const runsSince = (pipelineId: string, from: Date) =>
+  sql`r."pipelineId" = ${pipelineId} AND r."startedAt" >= ${from}`;
+
+/** A child is cancelled with its parent, and whoever started a run by hand knows what became of it. */
+async function cancelledRuns(tx: Tx, pipelineId: string, from: Date, zone: string): Promise<Lapse[]> {
+  const runs = await query<Pick<Row.Run, 'id' | 'startedAt' | 'endedAt'>>(
+    tx,
+    sql`SELECT r."id", r."startedAt", r."endedAt" FROM "JudgedRun" r CROSS JOIN "Run" fact
+        WHERE ${runsSince(pipelineId, from)} AND r."state" = 'cancelled' AND NOT r."manual" AND fact."id" = r."id"
+          AND COALESCE(r."parentRunId", fact."parentRunId") IS NULL`,
+  );
+  return runs.map(({ id, startedAt, endedAt }) => ({
+    kind: 'cancelled',
+    runId: id,
+    step: NO_STEP,
+    stepType: '',
+    signature: 'cancelled',
+    runStartedAt: startedAt,
+    failedAt: endedAt ?? startedAt,
+    message: `The scheduled run of ${momentText(startedAt, zone)} was cancelled${endedAt ? ` after ${duration(endedAt.getTime() - startedAt.getTime())}` : ''}.`,
+    items: [],
+  }));
+}
+
+const resultsSince = (pipelineId: string, from: Date) => sql`
+  FROM "JudgedRun" r CROSS JOIN "StepResult" s WHERE ${runsSince(pipelineId, from)} AND s."runId" = r."id"`;
+
+/** A step's history is read only if one of its recent loads was odd. */
+async function oddLoads(tx: Tx, pipelineId: string, from: Date): Promise<Lapse[]> {
+  const steps = await query<{ step: string }>(
+    tx,
+    sql`SELECT DISTINCT s."step" ${resultsSince(pipelineId, from)} AND s."oddLoad"`,
+  );
+  const lapses: Lapse[][] = [];
+  for (const { step } of steps) {
+    const rows = await query<Omit<StepLoads, 'green'> & { state: string }>(
+      tx,
+      sql`SELECT s."runId", s."step", s."type", s."startedAt", r."startedAt" AS "runStartedAt", r."state", s."loads"
+          ${resultsSince(pipelineId, new Date(from.getTime() - HISTORY))} AND s."step" = ${step} AND s."loads" IS NOT NULL`,
+    );
+    lapses.push(emptyLoads(rows.map(({ state, ...row }) => ({ ...row, green: state === 'succeeded' }))));
+  }
+  return lapses.flat().filter(({ runStartedAt }) => runStartedAt >= from);
+}
+
+type Stored = Row.Occurrence & { verdict: string; runEndedAt: Date | null };
+
+const asEnded = (stuck: Stored) => {
+  const { verdict, runEndedAt } = stuck;
+  if (verdict === 'running') return [asLapse(stuck)];
+  // If it had ended in good time, only our record of it was behind.
+  return runEndedAt && runEndedAt <= stuck.failedAt ? [] : [{ ...asLapse(stuck), ended: true }];
+};
+
+/** Finds the runs that ended with no failure, yet did not do their work, and closes the stuck ones that have ended. */
+export async function judgeOutcomes(tx: Tx, keys: string[], origin: Origin): Promise<void> {
+  const { timeZone } = await readSettings(tx);
+  for (const [pipelineId, day] of earliestDays(keys)) {
+    // A day early, as days are cut in the team's zone.
+    const from = new Date((day - 1) * DAY);
+    const replaced = await query<Stored>(
+      tx,
+      sql`SELECT o.*, r."verdict", r."endedAt" AS "runEndedAt" FROM "JudgedRun" r CROSS JOIN "Occurrence" o
+          WHERE ${runsSince(pipelineId, from)} AND o."runId" = r."id" AND o."kind" || '' IN ('cancelled', 'empty-load', 'stuck')`,
+    );
+    const lapses = [
+      ...(await cancelledRuns(tx, pipelineId, from, timeZone)),
+      ...(await oddLoads(tx, pipelineId, from)),
+      ...replaced.filter(({ kind }) => kind === 'stuck').flatMap(asEnded),
+    ];
+    await storeLapses(tx, { pipelineId, replaced, lapses }, timeZone, origin);
+  }
+}

@@ -1,0 +1,97 @@
+import { DAY, HOUR, MINUTE } from '@/lib/days';
+import type { Row, Tx } from '@/lib/db';
+import { rowsWith } from '@/lib/db/query';
+import { GRACE, firingTimes } from '@/lib/diagnosis/due-times';
+import {
+  MISSED_DEADLINE,
+  NEVER_STARTED,
+  type RunTimes,
+  type Watched,
+  deadlineAsSchedule,
+  missedDeadlines,
+  missedStarts,
+} from '@/lib/diagnosis/overdue';
+import { NO_STEP } from '@/lib/diagnosis/types';
+import { type Expected, loadExpected, seenPeriods } from '@/lib/schedules/watchlist';
+import { readSettings } from '@/lib/settings/settings';
+import { type Origin, earliestDays } from './pending';
+import { asLapse, lapseIncidentKey, storeLapses } from './store-lapses';
+
+// As long as Data Factory keeps its runs. What was found before that stays as it is.
+const LOOK_BACK = 45 * DAY;
+
+async function runTimes(
+  tx: Tx,
+  { pipeline, schedules, deadlines }: Expected,
+  from: number,
+): Promise<RunTimes[]> {
+  const windows = [
+    ...deadlines.map(({ withinHours }) => withinHours * HOUR),
+    ...schedules.map(({ rule }) => (rule?.unit === 'minute' && rule.floats ? rule.every * MINUTE : 0)),
+  ];
+  // A run that began days before a deadline's window can still finish inside it.
+  const since = from - Math.max(0, ...windows) - (deadlines.length ? 7 * DAY : 2 * HOUR);
+  const runs = await tx.client.judgedRun.findMany({
+    where: { pipelineId: pipeline.id, startedAt: { gte: new Date(Math.max(0, since)) } },
+    select: { startedAt: true, endedAt: true, state: true },
+    orderBy: { startedAt: 'asc' },
+  });
+  return runs.map(({ startedAt, endedAt, state }) => ({
+    startedAt: startedAt.getTime(),
+    finishedAt: state === 'succeeded' || state === 'failed' ? (endedAt ?? startedAt).getTime() : null,
+  }));
+}
+
+async function storedMisses(tx: Tx, { ids }: Expected, from: number): Promise<Row.Occurrence[]> {
+  const keys = ids.flatMap((id) =>
+    [NEVER_STARTED, MISSED_DEADLINE].map((signature) => lapseIncidentKey(id, NO_STEP, signature)),
+  );
+  const incidents = await rowsWith(tx, 'Incident', 'key', keys);
+  if (!incidents.length) return [];
+  return tx.client.occurrence.findMany({
+    where: { incidentId: { in: incidents.map(({ id }) => id) }, failedAt: { gte: new Date(from) } },
+  });
+}
+
+/** A miss stays on record when its schedule is changed or its deadline removed, unless its run turns up after all. */
+function isJudgedAgain(
+  { signature, failedAt }: Row.Occurrence,
+  { deadlines, changedAt }: Expected,
+  { runs }: Watched,
+) {
+  const at = failedAt.getTime();
+  if (signature === MISSED_DEADLINE)
+    return deadlines.some((one) => [...firingTimes(deadlineAsSchedule(one), at, at)].length);
+  return at >= changedAt || runs.some(({ startedAt }) => startedAt >= at && startedAt <= at + GRACE);
+}
+
+async function judgePipeline(tx: Tx, expected: Expected, day: number, teamZone: string, origin: Origin) {
+  const { pipeline, schedules, deadlines } = expected;
+  const seen = await seenPeriods(tx, pipeline);
+  const to = seen.at(-1)?.to;
+  if (!to) return;
+  // A day early, as the day may have been cut in any zone.
+  const from = Math.max((day - 1) * DAY, to - LOOK_BACK);
+  const replaced = await storedMisses(tx, expected, from);
+  if (!replaced.length && !schedules.length && !deadlines.length) return;
+
+  const watched = { from, to, seen, teamZone, runs: await runTimes(tx, expected, from) };
+  const lapses = [
+    ...schedules.flatMap((schedule) => missedStarts(schedule, watched)),
+    ...deadlines.flatMap((deadline) => missedDeadlines(deadline, watched)),
+    ...replaced.filter((old) => !isJudgedAgain(old, expected, watched)).map(asLapse),
+  ];
+  await storeLapses(tx, { pipelineId: pipeline.id, replaced, lapses }, teamZone, origin);
+}
+
+/**
+ * Finds the runs that were due and never came. It goes only as far as a pipeline has been seen in full,
+ * and never by the clock, so a source that has gone quiet raises nothing.
+ */
+export async function judgeOverdue(tx: Tx, keys: string[], origin: Origin): Promise<void> {
+  const days = earliestDays(keys);
+  const dayFor = (names: string[]) => Math.min(...['', ...names].map((name) => days.get(name) ?? Infinity));
+  const { timeZone } = await readSettings(tx);
+  for (const expected of await loadExpected(tx, (names) => dayFor(names) < Infinity))
+    await judgePipeline(tx, expected, dayFor(expected.names), timeZone, origin);
+}

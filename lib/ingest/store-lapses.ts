@@ -1,0 +1,122 @@
+import { isEqual, uniqBy } from 'es-toolkit';
+import { addToOutbox } from '@/lib/alerts/outbox';
+import { indexBy } from '@/lib/collections';
+import { dayOf } from '@/lib/days';
+import type { Row, Tx } from '@/lib/db';
+import { deleteWith, rowsWith } from '@/lib/db/query';
+import { upsert } from '@/lib/db/upsert';
+import { type Lapse, UNREPORTED_CODES, type UnreportedKind } from '@/lib/diagnosis/unreported';
+import { hashOf } from '@/lib/hash';
+import { followMoves } from './follow-moves';
+import { countOccurrences, incidentsFor } from './incident-rows';
+import { type Origin, markPending } from './pending';
+
+const MAX_NAMED_ITEMS = 1000;
+
+/** The same for a lapse whichever pipeline it is thought to be in. */
+const lapseKey = ({
+  signature,
+  runId,
+  step,
+  failedAt,
+}: Pick<Lapse, 'signature' | 'runId' | 'step' | 'failedAt'>) =>
+  hashOf('lapse', signature, runId || failedAt.getTime(), step);
+
+export const asLapse = (row: Row.Occurrence): Lapse => ({
+  ...row,
+  kind: row.kind as UnreportedKind,
+  items: row.items as string[],
+});
+
+export const lapseIncidentKey = (pipelineId: string, step: string, signature: string) =>
+  hashOf('lapse', pipelineId, step, signature);
+
+interface Change {
+  pipelineId: string;
+  /** What `lapses` takes the place of. */
+  replaced: Row.Occurrence[];
+  lapses: (Lapse & { ended?: boolean })[];
+}
+
+/** Stores failures that no pipeline reported as occurrences, so that they are decided on and alerted like any other. */
+export async function storeLapses(
+  tx: Tx,
+  { pipelineId, replaced, lapses }: Change,
+  zone: string,
+  origin: Origin,
+): Promise<void> {
+  if (!replaced.length && !lapses.length) return;
+  const keyOf = ({ step, signature }: Lapse) => lapseIncidentKey(pipelineId, step, signature);
+  const incidentIds = await incidentsFor(
+    tx,
+    lapses.map((lapse) => ({ key: keyOf(lapse), pipelineId, step: lapse.step, signature: lapse.signature })),
+  );
+  const after = uniqBy(lapses, lapseKey).map((lapse) => {
+    const {
+      kind,
+      runId,
+      step,
+      stepType,
+      signature,
+      runStartedAt,
+      failedAt,
+      message,
+      items,
+      ended = false,
+    } = lapse;
+    return {
+      id: runId ? lapseKey(lapse) : hashOf(pipelineId, lapseKey(lapse)),
+      incidentId: incidentIds.get(keyOf(lapse)) ?? 0,
+      ...{ kind, runId, step, stepType, signature, runStartedAt, failedAt, message },
+      day: dayOf(runId ? runStartedAt : failedAt, zone),
+      summary: message,
+      serviceCode: UNREPORTED_CODES[kind],
+      teamCodes: [],
+      errorClass: 'investigate',
+      failureType: '',
+      failedItems: Math.max(1, items.length),
+      totalItems: null,
+      items: items.slice(0, MAX_NAMED_ITEMS),
+      timedOut: false,
+      evidence: [],
+      connection: '',
+      recovered: ended,
+    };
+  });
+  const found = await rowsWith(
+    tx,
+    'Occurrence',
+    'id',
+    after.map(({ id }) => id),
+  );
+  const before = uniqBy([...replaced, ...found], ({ id }) => id);
+  const [stored, successors] = [indexBy(before, ({ id }) => id), indexBy(after, lapseKey)];
+
+  await deleteWith(
+    tx,
+    'Occurrence',
+    'id',
+    before.filter((old) => successors.get(lapseKey(old))?.id !== old.id).map(({ id }) => id),
+  );
+  await upsert(
+    tx,
+    'Occurrence',
+    after.filter((row) => !isEqual(row, stored.get(row.id))),
+    { key: ['id'] },
+  );
+  await countOccurrences(tx, before, after);
+  const moves = before.flatMap((old) => {
+    const to = successors.get(lapseKey(old))?.incidentId ?? old.incidentId;
+    return to === old.incidentId
+      ? []
+      : { from: old.incidentId, to, fromRunId: old.runId, toRunId: old.runId };
+  });
+  await followMoves(tx, moves, origin);
+  if (origin === 'live') await addToOutbox(tx, before, after);
+  await markPending(
+    tx,
+    'incident',
+    [...before, ...after].map(({ incidentId }) => String(incidentId)),
+    origin,
+  );
+}

@@ -1,0 +1,67 @@
+import { groupInto } from '@/lib/collections';
+import type { Reader, Row } from '@/lib/db';
+import { type Deadline, type Period, joinPeriods } from '@/lib/diagnosis/overdue';
+import {
+  type ScheduleInForce,
+  type Sighting,
+  schedulesInForce,
+  sightingsOf,
+} from '@/lib/diagnosis/schedules-in-force';
+
+/** When one pipeline is expected to run. */
+export interface Expected {
+  pipeline: Row.Pipeline;
+  /** Its own, and those of the pipelines that turned out to be it. */
+  ids: string[];
+  /** All that it goes by: those ids, its mention keys and its scopes. */
+  names: string[];
+  schedules: ScheduleInForce[];
+  /** When a list that bears on it was last found to have changed. */
+  changedAt: number;
+  deadlines: (Deadline & { declaredBy: string })[];
+}
+
+/** The names under which a pipeline's periods seen in full are kept. */
+const scopesOf = ({ itemId, workspace }: Pick<Row.Pipeline, 'itemId' | 'workspace'>) =>
+  [itemId, workspace.toLowerCase()].filter(Boolean);
+
+export async function seenPeriods(
+  db: Reader,
+  pipeline: Pick<Row.Pipeline, 'itemId' | 'workspace'>,
+): Promise<Period[]> {
+  const rows = await db.client.seenPeriod.findMany({ where: { scope: { in: scopesOf(pipeline) } } });
+  return joinPeriods(rows.map(({ from, to }) => ({ from: from.getTime(), to: to.getTime() })));
+}
+
+/** Pipelines with their schedules and deadlines. */
+export async function loadExpected(
+  db: Reader,
+  wanted: (names: string[]) => boolean = () => true,
+): Promise<Expected[]> {
+  const { client } = db;
+  const sightings = (await client.scheduleSighting.findMany()) as unknown as Sighting[];
+  const deadlines = await client.deadline.findMany({ orderBy: [{ time: 'asc' }, { id: 'asc' }] });
+  if (!sightings.length && !deadlines.length) return [];
+  const aliases = groupInto(await client.pipelineAlias.findMany(), ({ pipelineId }) => pipelineId);
+  const families = groupInto(await client.pipeline.findMany(), ({ id, mergedIntoId }) => mergedIntoId ?? id);
+
+  return [...families].flatMap(([id, family]) => {
+    const pipeline = family.find((one) => one.id === id);
+    const ids = family.map((one) => one.id);
+    const keys = aliases.get(id)?.map(({ mentionKey }) => mentionKey) ?? [];
+    if (!pipeline) return [];
+    const names = [...ids, ...keys, ...scopesOf(pipeline)];
+    if (!wanted(names)) return [];
+    const bearing = sightingsOf(sightings, keys, pipeline.workspace);
+    return {
+      pipeline,
+      ids,
+      names,
+      schedules: schedulesInForce(bearing, keys),
+      changedAt: Math.max(0, ...bearing.map(({ firstSeenAt }) => firstSeenAt.getTime())),
+      deadlines: deadlines
+        .filter(({ pipelineId }) => ids.includes(pipelineId))
+        .map((deadline) => ({ ...deadline, weekdays: deadline.weekdays as number[] })),
+    };
+  });
+}

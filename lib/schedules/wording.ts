@@ -1,0 +1,53 @@
+import type { Deadline } from '@/lib/diagnosis/overdue';
+import { type CalendarRule, type Schedule, WEEKDAYS } from '@/lib/formats/schedule';
+import { plural } from '@/lib/words';
+
+const LIST = new Intl.ListFormat('en-GB');
+const ORDINAL = new Intl.PluralRules('en', { type: 'ordinal' });
+const SUFFIXES: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two: 'nd', few: 'rd' };
+const MOST_TIMES_NAMED = 4;
+
+const clock = (minutes: number) => new Date(minutes * 60_000).toISOString().slice(11, 16);
+
+function ordinal(rank: number): string {
+  if (rank < 0) return rank === -1 ? 'last' : `${ordinal(-rank)} last`;
+  return `${rank}${SUFFIXES[ORDINAL.select(rank)] ?? 'th'}`;
+}
+
+const every = (times: number, unit: string) => `Every ${times === 1 ? unit : plural(times, unit)}`;
+
+function weekdaysText(days: number[]): string {
+  const sorted = [...new Set(days)].sort();
+  if (sorted.length === 7) return 'every day';
+  return `on ${sorted.join('') === '12345' ? 'weekdays' : LIST.format(sorted.map((day) => `${WEEKDAYS[day - 1]}s`))}`;
+}
+
+function daysText({ unit, every: times, weekdays, monthDays }: CalendarRule): string {
+  if (unit === 'day') return every(times, unit);
+  if (unit === 'week') {
+    const days = weekdaysText(weekdays.map(({ day }) => day));
+    return times === 1 ? days.replace(/^./, (first) => first.toUpperCase()) : `${every(times, unit)} ${days}`;
+  }
+  const days = [
+    ...monthDays.map((day) => `the ${ordinal(day)}${day < 0 ? ' day' : ''}`),
+    ...weekdays.map(({ day, nth }) => `${nth ? `the ${ordinal(nth)}` : 'each'} ${WEEKDAYS[day - 1]}`),
+  ];
+  return `${every(times, unit)} on ${LIST.format(days)}`;
+}
+
+export function scheduleText({ rule, zone }: Schedule): string {
+  if (!rule) return 'At times that cannot be foreseen';
+  if (rule.unit === 'minute') {
+    const spacing = rule.every % 60 ? every(rule.every, 'minute') : every(rule.every / 60, 'hour');
+    return rule.offsets.length > 1 ? `${spacing}, ${rule.offsets.length} times` : spacing;
+  }
+  const times = [...new Set(rule.times.map(clock))].sort();
+  const at =
+    times.length > MOST_TIMES_NAMED
+      ? `${times.length} times from ${times[0]} to ${times.at(-1)}`
+      : LIST.format(times);
+  return `${daysText(rule)} at ${at} ${zone}`;
+}
+
+export const deadlineText = ({ time, zone, weekdays, withinHours }: Omit<Deadline, 'id' | 'declaredAt'>) =>
+  `Finished by ${clock(time)} ${zone} ${weekdaysText(weekdays)}, within the ${plural(withinHours, 'hour')} before`;
