@@ -37,5 +37,8 @@ export function table(rows: string[][]): string[] {
 export function freshnessLine({ state, newestAt, warnings }: Freshness): string {
   if (state === 'empty')
     return 'There is no run history, so nothing is known. Add some with `failpath import`.';
-  return [`Newest run: ${newestAt?.toISOString() ?? 'none'}.`, ...warnings].join('\n');
+  return [
+    `Newest run: ${newestAt?.toISOString() ?? 'none'}.`,
+    ...(warnings.length ? ['Newer failures may be missing.', ...warnings] : []),
+  ].join('\n');
 }

@@ -13,6 +13,7 @@ import { validate } from '@/lib/validate';
 import { withDatabase } from './database';
 import { type JsonFlag, print } from './output';
 import { supervise } from './supervise';
+import { applySourcesFile } from './sync';
 
 const Address = z.object({
   port: z.coerce.number('must be a number').int().min(0).max(65_535),
@@ -48,7 +49,10 @@ export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<voi
     host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
   const localUrl = `http://${localHost}:${port}`;
   const url = publicUrl ?? localUrl;
-  const setupToken = await withDatabase(async (db) => (demo ? null : issueSetupToken(db)));
+  const setupToken = await withDatabase(async (db) => {
+    await applySourcesFile(db);
+    return demo ? null : issueSetupToken(db);
+  });
 
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());

@@ -26,26 +26,14 @@ export const FreshnessLine = ({ view, fresh: { state, newestAt } }: Props) => (
   </p>
 );
 
-export function FreshnessBanner({ view, fresh: { state, workspaces } }: Props) {
+export function FreshnessBanner({ fresh: { state, warnings } }: Props) {
   if (state === 'judging')
     return <Notice>New data is still being judged, so this page may be incomplete.</Notice>;
   if (state !== 'stale') return null;
-  const stale = workspaces.filter((workspace) => workspace.stale);
   return (
     <Notice tone="warning">
-      <b className="font-semibold">Newer failures may be missing.</b>{' '}
-      {stale.slice(0, NAMED).map(({ workspace, newestAt }) => (
-        <span key={workspace}>
-          {newestAt ? (
-            <>
-              The newest run of {workspace} was <Time at={newestAt} view={view} ago />.{' '}
-            </>
-          ) : (
-            `There is no run history for ${workspace}. `
-          )}
-        </span>
-      ))}
-      {stale.length > NAMED && `The same goes for ${plural(stale.length - NAMED, 'more workspace')}. `}
+      <b className="font-semibold">Newer failures may be missing.</b> {warnings.slice(0, NAMED).join(' ')}{' '}
+      {warnings.length > NAMED && `And ${plural(warnings.length - NAMED, 'more warning')}. `}
       <Link href="/sources" className="link">
         Check the sources
       </Link>

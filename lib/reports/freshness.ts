@@ -15,7 +15,7 @@ const newest = (times: (Date | null)[]) =>
   ) ?? null;
 
 const staleWarning = (workspace: string, newestAt: Date | null, now: Date) =>
-  `${newestAt ? `The newest run in ${workspace} is ${duration(Math.floor((now.getTime() - newestAt.getTime()) / HOUR) * HOUR)} old` : `No run history is known for ${workspace}`}, so failures may be missing.`;
+  `${newestAt ? `The newest run in ${workspace} is ${duration(Math.floor((now.getTime() - newestAt.getTime()) / HOUR) * HOUR)} old` : `No run history is known for ${workspace}`}.`;
 
 /** How new the data is. Unless `state` is `fresh`, nothing may read as all clear. `warnings` say why it is `stale`. */
 export async function freshness(view: View) {

@@ -36,9 +36,9 @@ function warningOf(
     filling:
       progress &&
       `Source "${name}" is still reading history: ${count(progress.done)} of ${count(progress.total)} ${progress.unit}.`,
-    failing: `Source "${name}" is failing. ${lastGood}, so failures may be missing.`,
-    stale: `Source "${name}" is stale. ${lastGood}, so failures may be missing.`,
-    paused: `Source "${name}" is paused. ${lastGood}, so failures may be missing.`,
+    failing: `Source "${name}" is failing. ${lastGood}.`,
+    stale: `Source "${name}" is stale. ${lastGood}.`,
+    paused: `Source "${name}" is paused. ${lastGood}.`,
   };
   return warnings[state];
 }

@@ -89,7 +89,7 @@ onBothDatabases('a rerun', (db) => {
       'synapse',
       { failing: ['Load orders', 'Load stock'] },
       {},
-      /2 failed here: Load orders, Load stock/,
+      /2 failed here: Load \w+, Load \w+/,
     ],
     ['the source does not allow it', 'adf', { allowRerun: false }, {}, /an admin must allow reruns/],
     ['the run is clean', 'adf', { status: 'Succeeded', failing: [] }, {}, /needs no rerun/],

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { COMMAND_LINE } from '@/lib/auth/rights';
+import { SynapseSettings } from '@/lib/connectors/factory/settings';
 import { HOUR } from '@/lib/days';
 import { applyConfigFile } from '@/lib/sources/config-file';
 import { changeSource, removeSource } from '@/lib/sources/save';
@@ -15,6 +16,17 @@ import { estateOf } from '../stand-ins/estate';
 
 const estate = estateOf({ ...company, since: new Date(company.now - 7 * HOUR) });
 const withSettings = (source, settings) => ({ ...source, settings: { ...source.settings, ...settings } });
+
+test('a Synapse token goes only to a host of its own audience', () => {
+  const given = { workspace: 'Sales', credential: 'azure-cli' };
+  expect(SynapseSettings.parse(given)).toMatchObject({
+    address: 'https://sales.dev.azuresynapse.net',
+    scope: 'https://dev.azuresynapse.net/.default',
+  });
+  expect(() => SynapseSettings.parse({ ...given, address: 'https://other.example' })).toThrow(
+    /must be under/,
+  );
+});
 
 onBothDatabases('setting up a source', (db, location) => {
   const change = (id, source) => changeSource(db, COMMAND_LINE, id, source, company.now);
@@ -94,7 +106,7 @@ onBothDatabases('setting up a source', (db, location) => {
     });
 
     test.each([
-      ['fabric', 'tenant', /^failed List workspaces: .*Service principals can use Fabric APIs/],
+      ['fabric', 'tenant', /^failed List workspaces: .*Service principals can call Fabric public APIs/],
       ['fabric', 'activities', /^failed .*read activity runs: .*Viewer role/],
       ['fabric', 'definitions', /^note .*read definitions: .*Contributor/],
       ['adf', 'runs', /^failed Read runs: .*querypipelineruns\/action/],

@@ -6,8 +6,6 @@ import { fabricAnswers, fabricError } from './fabric';
 import { factoryAnswers, factoryError } from './factory';
 import { listen } from './server';
 
-const SYNAPSE_SCOPE = 'https://dev.azuresynapse.net/.default';
-
 /**
  * Entra, Fabric, Data Factory and Synapse on loopback, serving an estate. What this gives can be changed at any time:
  * `denied` holds rights that the identity lacks, and `intercept(request, answer)` can replace any reply.
@@ -44,7 +42,7 @@ export async function startServices(estate, clock = systemClock) {
       const own = {
         fabric: {},
         adf: { ...resource, factory: name },
-        synapse: { ...resource, workspace: name },
+        synapse: { ...resource, workspace: name, audience: servers.synapse.address },
       }[kind];
       return {
         name: kind === 'fabric' ? 'Fabric' : name,
@@ -70,7 +68,7 @@ export async function startServices(estate, clock = systemClock) {
     const error = service === 'fabric' ? fabricError : factoryError;
     servers[service] = await listen((request) => {
       Object.assign(request, { service, error, at: world.clock.now().getTime() });
-      const scope = service === 'synapse' ? SYNAPSE_SCOPE : `${request.url.origin}/.default`;
+      const scope = `${request.url.origin}/.default`;
       return world.intercept(request, () =>
         entra.scopeOf(request) === scope ? answer(request) : error(401, 'TokenExpired'),
       );

@@ -18,7 +18,7 @@ const OPERATION_PATIENCE_MS = 2 * MINUTE;
 export const scopeOf = ({ address }: FabricSettings) => `${address}/.default`;
 
 export const TENANT_SETTING =
-  'A Fabric admin must switch on the tenant setting "Service principals can use Fabric APIs" (or "can call Fabric public APIs") for a group that holds this identity.';
+  'A Fabric admin must switch on the tenant setting "Service principals can call Fabric public APIs" (formerly "can use Fabric APIs") for a group that holds this identity.';
 
 export function explain(error: unknown): string {
   if (answered(error, 401)) return `${TENANT_SETTING} ${error.message}`;

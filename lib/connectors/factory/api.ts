@@ -22,7 +22,7 @@ export type Need = keyof typeof ADF_RIGHTS;
 export function rightFor({ service }: FactorySettings, need: Need): string {
   if (service === 'adf') return ADF_RIGHTS[need];
   return need === 'rerun'
-    ? "Give this identity the Synapse User role, and Synapse Credential User on the workspace's identity, in Synapse Studio under Manage, Access control."
+    ? 'Give this identity the Synapse Credential User role on WorkspaceSystemIdentity, in Synapse Studio under Manage, Access control.'
     : 'Give this identity the Synapse Monitoring Operator role in Synapse Studio, under Manage, Access control.';
 }
 

@@ -57,6 +57,15 @@ export const SynapseSettings = z
     address: HttpsAddress.optional(),
     audience: HttpsAddress.default(SYNAPSE_AUDIENCE),
   })
+  // Or a token of the server's own identity, for any Azure service, could be sent anywhere.
+  .refine(
+    ({ address, audience }) =>
+      !address || address === audience || address.endsWith(`.${audience.replace('https://', '')}`),
+    {
+      path: ['address'],
+      error: 'must be under the Synapse address of the cloud',
+    },
+  )
   .transform(({ subscriptionId, resourceGroup, address, audience, ...rest }) => ({
     ...rest,
     service: 'synapse' as const,
