@@ -1,0 +1,30 @@
+import { inTurn, timedGet } from './http';
+import { type Figure, amount, atMost, percentile } from './report';
+import type { Server } from './server';
+
+const [WARM_UP, SAMPLES] = [50, 100];
+
+const CALLS: [label: string, targetMs: number, path: (runId: string) => string][] = [
+  ['The 50 newest failed runs', 8, () => 'runs?verdict=failed&limit=50'],
+  ['One run with its steps and advice', 6, (runId) => `runs/${runId}`],
+  ['Runs per day by verdict, 30 days', 10, () => 'runs-per-day?days=30'],
+  ['Failing steps, 30 days', 40, () => 'steps?days=30'],
+  ['Timeouts, 30 days', 40, () => 'timeouts?days=30'],
+  ['Retries, 30 days', 40, () => 'retries?days=30'],
+];
+
+export async function timeApi({ url, token, runIds }: Server): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const [label, targetMs, pathOf] of CALLS) {
+    const times: number[] = [];
+    for (let turn = 0; turn < WARM_UP + SAMPLES; turn++) {
+      const path = pathOf(inTurn(runIds, turn));
+      const { ms, text } = await timedGet(`${url}/api/v1/${path}`, { authorization: `Bearer ${token}` });
+      if (text === '[]') throw new Error(`${path} is empty, so its time would mean nothing.`);
+      if (turn >= WARM_UP) times.push(ms);
+    }
+    const { value, target } = atMost(percentile(times, 0.5), targetMs, 'ms');
+    figures.push({ table: 'API, median; p95', label, target, value: `${value}; ${amount(percentile(times, 0.95), 'ms')}` });
+  }
+  return figures;
+}

@@ -1,0 +1,85 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sumBy } from 'es-toolkit';
+import { sql } from '@/lib/db';
+import { type Location, connect, sqliteFile } from '@/lib/db/connect';
+import { query } from '@/lib/db/query';
+import { SIZES, type Size, demoCompany } from '@/lib/demo/company';
+import { exportDemo } from '@/lib/demo/export';
+import type { Company, DemoWorkspace } from '@/lib/demo/types';
+import { hasPending } from '@/lib/ingest/pending';
+import { count, percent } from '@/lib/words';
+import { type Install, importRecord, runCommand } from './install';
+import { type Figure, amount, progress } from './report';
+
+type Timing = Awaited<ReturnType<typeof runCommand>>;
+
+export function sizeNamed(name: string): Size | null {
+  if (name === 'usual' || name === 'large') return SIZES[name];
+  const runs = Number(name);
+  return runs >= 5000 ? { ...SIZES.usual, fill: { ...SIZES.usual.fill, runs } } : null;
+}
+
+/** Writes one workspace's files for as long as they are needed. All of the large estate would take 10 GB. */
+export async function withFiles<T>({ dataDir }: Location, company: Company, workspace: DemoWorkspace, use: (args: string[]) => Promise<T>) {
+  const folder = mkdtempSync(join(dataDir, 'files-'));
+  try {
+    exportDemo({ ...company, workspaces: [workspace] }, folder);
+    return await use(['import', folder, '--workspace', workspace.name, '--strict']);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function contentsOf(install: Install) {
+  const db = connect(install);
+  try {
+    if (await hasPending(db)) throw new Error('The import left facts unjudged.');
+    const [size] = install.databaseUrl
+      ? await query<{ bytes: number }>(db, sql`SELECT pg_database_size(current_database()) AS "bytes"`)
+      : [{ bytes: statSync(sqliteFile(install.dataDir)).size }];
+    return {
+      pipelines: await db.client.pipeline.count({ where: { mergedIntoId: null } }),
+      runs: await db.client.judgedRun.count(),
+      failing: await db.client.judgedRun.count({ where: { verdict: { in: ['failed', 'swallowed'] } } }),
+      attempts: await db.client.attempt.count(),
+      bytes: size?.bytes ?? NaN,
+    };
+  } finally {
+    await db.close();
+  }
+}
+
+async function importFigures(install: Install, timings: Timing[]): Promise<Figure[]> {
+  const { pipelines, runs, failing, attempts, bytes } = await contentsOf(install);
+  const seconds = sumBy(timings, (timing) => timing.seconds);
+  const [rate, target] = [attempts / seconds, install.databaseUrl ? 20_000 : 10_000];
+  return [
+    { label: 'Pipelines; runs; activity runs', value: [pipelines, runs, attempts].map(count).join('; ') },
+    { label: 'Runs failed or swallowed', value: percent(failing / runs) },
+    { label: 'Activity runs a second, diagnosis included', value: amount(rate) + (rate < target ? ' (missed)' : ''), target: count(target) },
+    { label: 'Time', value: amount(seconds, 's') },
+    { label: "The command's processor time", value: amount(sumBy(timings, ({ cpuSeconds }) => cpuSeconds), 's') },
+    { label: "The command's peak memory", value: amount(Math.max(...timings.map(({ peakMb }) => peakMb)), 'MB') },
+    { label: 'Database size', value: amount(bytes / 1e6, 'MB') },
+  ].map((figure) => ({ table: 'Import', ...figure }));
+}
+
+/** Imports the estate, a command to a workspace, into each database that does not hold it yet. */
+export async function importEstate(installs: Install[], size: Size): Promise<void> {
+  const empty = installs.filter((install) => !existsSync(importRecord(install))).map((install) => ({ install, timings: [] as Timing[] }));
+  const company = demoCompany(new Date(), size);
+  for (const workspace of company.workspaces) {
+    if (!empty[0]) break;
+    await withFiles(empty[0].install, company, workspace, async (args) => {
+      for (const { install, timings } of empty) {
+        const timing = await runCommand(install, ...args);
+        timings.push(timing);
+        progress(`${install.title}: imported ${workspace.name} in ${amount(timing.seconds, 's')}`);
+      }
+    });
+  }
+  for (const { install, timings } of empty)
+    writeFileSync(importRecord(install), JSON.stringify(await importFigures(install, timings)));
+  for (const install of installs) install.figures.push(...JSON.parse(readFileSync(importRecord(install), 'utf8')));
+}
