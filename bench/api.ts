@@ -24,7 +24,12 @@ export async function timeApi({ url, token, runIds }: Server): Promise<Figure[]>
       if (turn >= WARM_UP) times.push(ms);
     }
     const { value, target } = atMost(percentile(times, 0.5), targetMs, 'ms');
-    figures.push({ table: 'API, median; p95', label, target, value: `${value}; ${amount(percentile(times, 0.95), 'ms')}` });
+    figures.push({
+      table: 'API, median; p95',
+      label,
+      target,
+      value: `${value}; ${amount(percentile(times, 0.95), 'ms')}`,
+    });
   }
   return figures;
 }

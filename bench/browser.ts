@@ -21,7 +21,13 @@ const scriptSizes = () =>
 async function visit(browser: Browser, { url, cookie }: Server) {
   const context = await browser.newContext();
   await context.addCookies(
-    cookie.split('; ').map((pair) => ({ url, name: pair.slice(0, pair.indexOf('=')), value: pair.slice(pair.indexOf('=') + 1) })),
+    cookie
+      .split('; ')
+      .map((pair) => ({
+        url,
+        name: pair.slice(0, pair.indexOf('=')),
+        value: pair.slice(pair.indexOf('=') + 1),
+      })),
   );
   const page = await context.newPage();
   await page.goto(url, { waitUntil: 'commit' });
@@ -41,7 +47,20 @@ export async function timeBrowser(server: Server): Promise<Figure[]> {
     await browser.close();
   }
   return [
-    { label: 'Usable, median', ...atMost(percentile(visits.map(({ ms }) => ms), 0.5), 1000, 'ms') },
-    { label: 'Compressed script', ...atMost(Math.max(...visits.map(({ bytes }) => bytes)) / 1000, 200, 'kB') },
+    {
+      label: 'Usable, median',
+      ...atMost(
+        percentile(
+          visits.map(({ ms }) => ms),
+          0.5,
+        ),
+        1000,
+        'ms',
+      ),
+    },
+    {
+      label: 'Compressed script',
+      ...atMost(Math.max(...visits.map(({ bytes }) => bytes)) / 1000, 200, 'kB'),
+    },
   ].map((figure) => ({ table: 'Triage in the browser', ...figure }));
 }

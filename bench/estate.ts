@@ -21,7 +21,12 @@ export function sizeNamed(name: string): Size | null {
 }
 
 /** Writes one workspace's files for as long as they are needed. All of the large estate would take 10 GB. */
-export async function withFiles<T>({ dataDir }: Location, company: Company, workspace: DemoWorkspace, use: (args: string[]) => Promise<T>) {
+export async function withFiles<T>(
+  { dataDir }: Location,
+  company: Company,
+  workspace: DemoWorkspace,
+  use: (args: string[]) => Promise<T>,
+) {
   const folder = mkdtempSync(join(dataDir, 'files-'));
   try {
     exportDemo({ ...company, workspaces: [workspace] }, folder);
@@ -57,17 +62,32 @@ async function importFigures(install: Install, timings: Timing[]): Promise<Figur
   return [
     { label: 'Pipelines; runs; activity runs', value: [pipelines, runs, attempts].map(count).join('; ') },
     { label: 'Runs failed or swallowed', value: percent(failing / runs) },
-    { label: 'Activity runs a second, diagnosis included', value: amount(rate) + (rate < target ? ' (missed)' : ''), target: count(target) },
+    {
+      label: 'Activity runs a second, diagnosis included',
+      value: amount(rate) + (rate < target ? ' (missed)' : ''),
+      target: count(target),
+    },
     { label: 'Time', value: amount(seconds, 's') },
-    { label: "The command's processor time", value: amount(sumBy(timings, ({ cpuSeconds }) => cpuSeconds), 's') },
-    { label: "The command's peak memory", value: amount(Math.max(...timings.map(({ peakMb }) => peakMb)), 'MB') },
+    {
+      label: "The command's processor time",
+      value: amount(
+        sumBy(timings, ({ cpuSeconds }) => cpuSeconds),
+        's',
+      ),
+    },
+    {
+      label: "The command's peak memory",
+      value: amount(Math.max(...timings.map(({ peakMb }) => peakMb)), 'MB'),
+    },
     { label: 'Database size', value: amount(bytes / 1e6, 'MB') },
   ].map((figure) => ({ table: 'Import', ...figure }));
 }
 
 /** Imports the estate, a command to a workspace, into each database that does not hold it yet. */
 export async function importEstate(installs: Install[], size: Size): Promise<void> {
-  const empty = installs.filter((install) => !existsSync(importRecord(install))).map((install) => ({ install, timings: [] as Timing[] }));
+  const empty = installs
+    .filter((install) => !existsSync(importRecord(install)))
+    .map((install) => ({ install, timings: [] as Timing[] }));
   const company = demoCompany(new Date(), size);
   for (const workspace of company.workspaces) {
     if (!empty[0]) break;
@@ -81,5 +101,6 @@ export async function importEstate(installs: Install[], size: Size): Promise<voi
   }
   for (const { install, timings } of empty)
     writeFileSync(importRecord(install), JSON.stringify(await importFigures(install, timings)));
-  for (const install of installs) install.figures.push(...JSON.parse(readFileSync(importRecord(install), 'utf8')));
+  for (const install of installs)
+    install.figures.push(...JSON.parse(readFileSync(importRecord(install), 'utf8')));
 }

@@ -9,23 +9,33 @@ const agent = new Agent({ keepAlive: true, timeout: 3000 });
 /** From sending the request to the last byte of the answer. Anything but 200 is an error. */
 export async function timedGet(url: string, headers: Record<string, string>) {
   const startedAt = performance.now();
-  const response = await new Promise<IncomingMessage>((resolve, reject) => get(url, { agent, headers }, resolve).on('error', reject));
+  const response = await new Promise<IncomingMessage>((resolve, reject) =>
+    get(url, { agent, headers }, resolve).on('error', reject),
+  );
   const bytes = await buffer(response);
   const ms = performance.now() - startedAt;
   const text = String(response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes);
-  if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode}: ${text.slice(0, 200)}`);
+  if (response.statusCode !== 200)
+    throw new Error(`${url} answered ${response.statusCode}: ${text.slice(0, 200)}`);
   return { ms, text };
 }
 
 /** A page that fails half-way, or that refuses, still answers 200. */
-export async function getPage({ url, cookie }: { url: string; cookie: string }, path: string): Promise<number> {
+export async function getPage(
+  { url, cookie }: { url: string; cookie: string },
+  path: string,
+): Promise<number> {
   const { ms, text } = await timedGet(url + path, { cookie, 'accept-encoding': 'gzip' });
-  if (!text.includes('<h1') || /data-dgst=|This page cannot be shown/.test(text)) throw new Error(`${path} did not show.`);
+  if (!text.includes('<h1') || /data-dgst=|This page cannot be shown/.test(text))
+    throw new Error(`${path} did not show.`);
   return ms;
 }
 
 const cookiesOf = (response: Response) =>
-  response.headers.getSetCookie().map((cookie) => cookie.split(';')[0]).join('; ');
+  response.headers
+    .getSetCookie()
+    .map((cookie) => cookie.split(';')[0])
+    .join('; ');
 
 export async function signIn(url: string, account: { email: string; password: string }): Promise<string> {
   const form = await fetch(`${url}/api/auth/csrf`);

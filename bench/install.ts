@@ -22,13 +22,15 @@ export const importRecord = ({ dataDir }: Location) => join(dataDir, 'imported.j
 
 export async function openInstall(dataDir: string, server?: string): Promise<Install> {
   const isNew = !existsSync(importRecord({ dataDir }));
-  if (isNew) for (const suffix of ['', '-wal', '-shm']) rmSync(join(dataDir, `failpath.db${suffix}`), { force: true });
+  if (isNew)
+    for (const suffix of ['', '-wal', '-shm']) rmSync(join(dataDir, `failpath.db${suffix}`), { force: true });
   mkdirSync(dataDir, { recursive: true });
   if (!server) return { dataDir, title: 'SQLite', figures: [], drop: async () => {} };
 
   const name = `failpath_bench_${hashOf(dataDir).slice(0, 12)}`;
   const ask = (statement: string) => withPostgres(server, (db) => db.query<{ value: string }>(statement));
-  const setting = async (of: string) => (await ask(`SELECT current_setting('${of}') AS value`)).rows[0]?.value ?? '';
+  const setting = async (of: string) =>
+    (await ask(`SELECT current_setting('${of}') AS value`)).rows[0]?.value ?? '';
   const drop = () => ask(`DROP DATABASE IF EXISTS ${name} WITH (FORCE)`);
   if (isNew) await drop().then(() => ask(`CREATE DATABASE ${name}`));
   const url = new URL(server);
@@ -38,11 +40,20 @@ export async function openInstall(dataDir: string, server?: string): Promise<Ins
   return { dataDir, databaseUrl: url.href, title, figures: [], drop };
 }
 
-export function startCommand({ dataDir, databaseUrl = '' }: Location, args: string[], nodeArgs: string[] = []) {
+export function startCommand(
+  { dataDir, databaseUrl = '' }: Location,
+  args: string[],
+  nodeArgs: string[] = [],
+) {
   // Nothing of a real install's settings may reach the benchmark's.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('FAILPATH_'));
   const child = spawn(process.execPath, [...nodeArgs, COMMAND, ...args], {
-    env: { ...Object.fromEntries(inherited), NODE_ENV: 'production', FAILPATH_DATA_DIR: dataDir, DATABASE_URL: databaseUrl },
+    env: {
+      ...Object.fromEntries(inherited),
+      NODE_ENV: 'production',
+      FAILPATH_DATA_DIR: dataDir,
+      DATABASE_URL: databaseUrl,
+    },
   });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const)

@@ -32,13 +32,29 @@ const { TEST_DATABASE_URL } = process.env;
 const options = program
   .name('npm run bench --')
   .option('--size <size>', 'usual, large or a number of runs', 'usual')
-  .option('--database <list>', 'sqlite, postgres or both (the default, given a server)', someOf(['sqlite', 'postgres']))
+  .option(
+    '--database <list>',
+    'sqlite, postgres or both (the default, given a server)',
+    someOf(['sqlite', 'postgres']),
+  )
   .option('--postgres <url>', 'a server on which databases may be created (default: TEST_DATABASE_URL)')
-  .option('--parts <list>', `what to measure after the import: ${ALL_PARTS.join(', ')}`, someOf(ALL_PARTS), ALL_PARTS)
+  .option(
+    '--parts <list>',
+    `what to measure after the import: ${ALL_PARTS.join(', ')}`,
+    someOf(ALL_PARTS),
+    ALL_PARTS,
+  )
   .option('--seconds <number>', 'how long the crowd stays', Number, 60)
   .option('--keep <folder>', 'keep the databases, and skip the import when they are already there')
   .parse()
-  .opts<{ size: string; database?: string[]; postgres?: string; parts: string[]; seconds: number; keep?: string }>();
+  .opts<{
+    size: string;
+    database?: string[];
+    postgres?: string;
+    parts: string[];
+    seconds: number;
+    keep?: string;
+  }>();
 
 const postgres = options.postgres ?? TEST_DATABASE_URL;
 const databases = options.database ?? (postgres ? ['sqlite', 'postgres'] : ['sqlite']);
@@ -71,7 +87,9 @@ const folder = options.keep ? resolve(options.keep) : mkdtempSync(join(tmpdir(),
 const installs: Install[] = [];
 try {
   for (const name of databases)
-    installs.push(await openInstall(join(folder, `${name}-${options.size}`), name === 'postgres' ? postgres : undefined));
+    installs.push(
+      await openInstall(join(folder, `${name}-${options.size}`), name === 'postgres' ? postgres : undefined),
+    );
   await importEstate(installs, size);
   for (const install of installs) await measure(install);
 } finally {

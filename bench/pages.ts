@@ -14,10 +14,16 @@ const [WARM_UP, SAMPLES] = [4, 20];
 const PEOPLE = 50;
 const READING_MS = [2000, 8000] as const;
 
-const PAGES = [...Object.values(NAVIGATION).flatMap((group) => group.map(({ href }) => href)), '/runs/ID', '/incidents/ID', '/pipelines/ID'];
+const PAGES = [
+  ...Object.values(NAVIGATION).flatMap((group) => group.map(({ href }) => href)),
+  '/runs/ID',
+  '/incidents/ID',
+  '/pipelines/ID',
+];
 
 function open(server: Server, page: string, turn: number) {
-  const ids = page === '/runs/ID' ? server.runIds : page === '/incidents/ID' ? server.incidentIds : server.pipelineIds;
+  const ids =
+    page === '/runs/ID' ? server.runIds : page === '/incidents/ID' ? server.incidentIds : server.pipelineIds;
   return getPage(server, page.replace(/ID$/, inTurn(ids, turn)));
 }
 
@@ -28,7 +34,12 @@ export async function timePages(server: Server): Promise<Figure[]> {
     for (const turn of range(WARM_UP + SAMPLES)) all.push(await open(server, page, turn));
     const times = all.slice(WARM_UP);
     const { value, target } = atMost(percentile(times, 0.95), 150, 'ms');
-    figures.push({ table: 'Pages, p95; median', label: `\`${page}\``, target, value: `${value}; ${amount(percentile(times, 0.5), 'ms')}` });
+    figures.push({
+      table: 'Pages, p95; median',
+      label: `\`${page}\``,
+      target,
+      value: `${value}; ${amount(percentile(times, 0.5), 'ms')}`,
+    });
   }
   return figures;
 }
@@ -36,7 +47,11 @@ export async function timePages(server: Server): Promise<Figure[]> {
 export async function timePagesDuringImport(server: Server): Promise<Figure[]> {
   for (const page of PAGES) await open(server, page, 0);
   // A seed of its own makes every row new, even in a database that was kept.
-  const company = demoCompany(new Date(), { days: 90, fill: { pipelines: 300, runs: 50_000 } }, Date.now() % 1e9);
+  const company = demoCompany(
+    new Date(),
+    { days: 90, fill: { pipelines: 300, runs: 50_000 } },
+    Date.now() % 1e9,
+  );
   const workspace = { ...inTurn(company.workspaces.toReversed(), 0), name: `late-${company.seed}` };
   const times: number[] = [];
   await withFiles(server.install, company, workspace, async (args) => {
@@ -47,7 +62,11 @@ export async function timePagesDuringImport(server: Server): Promise<Figure[]> {
     await Promise.all([runCommand(server.install, ...args).finally(() => (importing = false)), browse()]);
   });
   return [
-    { table: 'Under load', label: 'Pages during an import, p95', ...atMost(percentile(times, 0.95), 300, 'ms') },
+    {
+      table: 'Under load',
+      label: 'Pages during an import, p95',
+      ...atMost(percentile(times, 0.95), 300, 'ms'),
+    },
     { table: 'Under load', label: 'Pages opened during the import', value: count(times.length) },
   ];
 }
@@ -61,7 +80,10 @@ export async function timeCrowd(server: Server, seconds: number): Promise<Figure
     const random = randomFor(1, 'person', number);
     await sleep(random.between(0, (READING_MS[0] + READING_MS[1]) / 2));
     for (let turn = number; performance.now() < endsAt; turn++) {
-      await open(server, inTurn(PAGES, turn), 7 * number + turn).then((ms) => times.push(ms), () => errors++);
+      await open(server, inTurn(PAGES, turn), 7 * number + turn).then(
+        (ms) => times.push(ms),
+        () => errors++,
+      );
       await sleep(Math.max(0, Math.min(random.between(...READING_MS), endsAt - performance.now() + 1)));
     }
   }

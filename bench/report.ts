@@ -31,12 +31,23 @@ export function tables(columns: { title: string; figures: Figure[] }[]): string 
   const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
 
   function table(name: string) {
-    const rows = uniqBy(all.filter(({ table }) => table === name), ({ label }) => label).map(({ label }) => {
-      const cells = columns.map(({ figures }) => figures.find((one) => one.table === name && one.label === label));
-      return [label, uniq(cells.flatMap((cell) => cell?.target ?? [])).join('; '), ...cells.map((cell) => cell?.value ?? '')];
+    const rows = uniqBy(
+      all.filter(({ table }) => table === name),
+      ({ label }) => label,
+    ).map(({ label }) => {
+      const cells = columns.map(({ figures }) =>
+        figures.find((one) => one.table === name && one.label === label),
+      );
+      return [
+        label,
+        uniq(cells.flatMap((cell) => cell?.target ?? [])).join('; '),
+        ...cells.map((cell) => cell?.value ?? ''),
+      ];
     });
     const head = [name, 'Target', ...columns.map(({ title }) => title)];
     return [head, head.map(() => '---'), ...rows].map(line).join('\n');
   }
-  return uniq(all.map((figure) => figure.table)).map(table).join('\n\n');
+  return uniq(all.map((figure) => figure.table))
+    .map(table)
+    .join('\n\n');
 }

@@ -40,7 +40,13 @@ async function prepare(install: Install) {
       account,
       token: (await createToken(db, COMMAND_LINE, { name: 'Benchmark', role: 'viewer' })).token,
       runIds: ids(await db.client.judgedRun.findMany({ ...some, where: { verdict: 'failed' } })),
-      incidentIds: ids(await db.client.incident.findMany({ ...some, where: { occurrences: { gt: 0 } }, orderBy: { key: 'asc' } })),
+      incidentIds: ids(
+        await db.client.incident.findMany({
+          ...some,
+          where: { occurrences: { gt: 0 } },
+          orderBy: { key: 'asc' },
+        }),
+      ),
       pipelineIds: ids(await db.client.pipeline.findMany({ ...some, where: { mergedIntoId: null } })),
     };
   } finally {
@@ -51,7 +57,9 @@ async function prepare(install: Install) {
 export async function startServer(install: Install) {
   const { account, ...prepared } = await prepare(install);
   const server = await launch(install);
-  const cookie = await signIn(server.url, account).catch((error: unknown) => server.stop().then(() => Promise.reject(error)));
+  const cookie = await signIn(server.url, account).catch((error: unknown) =>
+    server.stop().then(() => Promise.reject(error)),
+  );
   return { ...server, ...prepared, install, cookie };
 }
 export type Server = Awaited<ReturnType<typeof startServer>>;
@@ -76,6 +84,10 @@ export async function memoryAtRest(server: Server): Promise<Figure[]> {
   const each = residentMb(server);
   return [
     { table: TABLE, label: 'Memory at rest, all processes', ...atMost(sum(each), 350, 'MB') },
-    { table: TABLE, label: 'Launcher; web server; worker', value: `${each.map((mb) => amount(mb)).join('; ')} MB` },
+    {
+      table: TABLE,
+      label: 'Launcher; web server; worker',
+      value: `${each.map((mb) => amount(mb)).join('; ')} MB`,
+    },
   ];
 }

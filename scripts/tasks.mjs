@@ -1,4 +1,5 @@
-// What `npm start`, `npm test` and `npm run demo` do. Plain JavaScript, because it runs before anything is installed.
+// What `npm start`, `npm test`, `npm run demo` and `npm run bench` do.
+// Plain JavaScript, because it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
@@ -71,6 +72,8 @@ const [task, ...rest] = process.argv.slice(2);
 build();
 if (task === 'test') {
   for (const script of ['lint', 'typecheck', 'test:unit', 'test:browser']) npm('run', script);
+} else if (task === 'bench') {
+  node('--import', 'tsx', 'bench/main.ts', ...rest);
 } else if (task !== 'build') {
   // In this process, so that a signal reaches the command itself.
   const command = join(process.cwd(), 'dist', 'failpath.js');
