@@ -21,13 +21,11 @@ const scriptSizes = () =>
 async function visit(browser: Browser, { url, cookie }: Server) {
   const context = await browser.newContext();
   await context.addCookies(
-    cookie
-      .split('; ')
-      .map((pair) => ({
-        url,
-        name: pair.slice(0, pair.indexOf('=')),
-        value: pair.slice(pair.indexOf('=') + 1),
-      })),
+    cookie.split('; ').map((pair) => ({
+      url,
+      name: pair.slice(0, pair.indexOf('=')),
+      value: pair.slice(pair.indexOf('=') + 1),
+    })),
   );
   const page = await context.newPage();
   await page.goto(url, { waitUntil: 'commit' });

@@ -25,12 +25,12 @@ export async function withFiles<T>(
   { dataDir }: Location,
   company: Company,
   workspace: DemoWorkspace,
-  use: (args: string[]) => Promise<T>,
+  work: (args: string[]) => Promise<T>,
 ) {
   const folder = mkdtempSync(join(dataDir, 'files-'));
   try {
     exportDemo({ ...company, workspaces: [workspace] }, folder);
-    return await use(['import', folder, '--workspace', workspace.name, '--strict']);
+    return await work(['import', folder, '--workspace', workspace.name, '--strict']);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,3 +1,4 @@
+import { countFailingDeliveries } from '@/lib/alerts/delivery-log';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { loadOpenIncidents } from '@/lib/incidents/list';
@@ -44,6 +45,11 @@ export async function metrics(view: View): Promise<string> {
       ),
     ),
     gauge(
+      'source_current',
+      'Whether each source is up to date.',
+      fresh.sources.map(({ name, state }) => [Number(state === 'current'), { source: name }]),
+    ),
+    gauge(
       'open_incidents',
       'Open incidents.',
       [...kinds].map((kind) => [open.filter((one) => one.kind === kind).length, { kind }]),
@@ -59,6 +65,9 @@ export async function metrics(view: View): Promise<string> {
     ]),
     gauge('failing_jobs', 'Jobs that failed and are waiting to be tried again.', [
       [await client.job.count({ where: { attempts: { gt: 0 }, leaseId: null } })],
+    ]),
+    gauge('failing_deliveries', 'Alerts that could not be delivered.', [
+      [await countFailingDeliveries(view)],
     ]),
   ].join('');
 }
