@@ -2,34 +2,34 @@ import type { Command } from 'commander';
 import { sumBy } from 'es-toolkit';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { badInput, messageOf } from '@/lib/errors';
-import { ReadOptions } from '@/lib/formats/options';
 import { redact } from '@/lib/formats/redact';
-import { beginImport, updateImport } from '@/lib/imports/history';
+import { beginImport, getImport, updateImport } from '@/lib/imports/history';
 import { importFiles } from '@/lib/imports/import-files';
 import { localFiles } from '@/lib/imports/local-files';
 import { judgePending } from '@/lib/ingest/judge';
-import { validate } from '@/lib/validate';
-import { plural } from '@/lib/words';
+import { count, plural } from '@/lib/words';
 import { withDatabase } from './database';
-import { type JsonFlag, print } from './output';
-import { describeFile, faultOf, withReadOptions } from './read-options';
+import { print } from './output';
+import { type ReadFlags, describeFile, faultOf, readOptionsOf, withReadOptions } from './read-options';
 
 const showProgress = (text: string) => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
 
-async function importPaths(paths: string[], flags: JsonFlag & { strict?: boolean }) {
-  const options = validate(ReadOptions, flags);
+async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolean }) {
   const inputs = localFiles(paths);
   const size = sumBy(inputs, (file) => file.size);
-  const files = await withDatabase(async (db) => {
+  const { id, files, added } = await withDatabase(async (db) => {
+    const options = await readOptionsOf(flags, db);
     const { id } = await beginImport(db, COMMAND_LINE, options, 'reading');
     try {
       const reports = await importFiles(db, inputs, options, {
+        importId: id,
         onProgress: (read) => showProgress(`Reading: ${Math.floor((100 * read) / (size || 1))}%`),
       });
+      await updateImport(db, id, { state: 'judging', files: reports });
       showProgress('Diagnosing');
       await judgePending(db);
-      await updateImport(db, id, { state: 'done', files: reports });
-      return reports;
+      await updateImport(db, id, { state: 'done' });
+      return await getImport(db, id);
     } catch (error) {
       await updateImport(db, id, { state: 'failed', error: redact(messageOf(error)) }).catch(() => {});
       throw error;
@@ -43,13 +43,14 @@ async function importPaths(paths: string[], flags: JsonFlag & { strict?: boolean
     rejected: sumBy(files, (file) => file.rejectedCount),
     skipped: files.filter((file) => !file.format).length,
   };
-  print({ ...totals, files }, flags, () => [
+  print({ id, ...totals, added, files }, flags, () => [
     ...files.flatMap(describeFile),
-    `Read ${plural(totals.rows, 'row')}. ${plural(totals.rejected, 'row')} rejected, ${plural(totals.skipped, 'file')} skipped.`,
+    `Read ${plural(totals.rows, 'row')}, ${count(added)} new or changed. ${plural(totals.rejected, 'row')} rejected, ${plural(totals.skipped, 'file')} skipped.`,
   ]);
 
   const named = new Set(inputs.filter((file) => file.named).map(({ path }) => redact(path)));
   const faults = files.flatMap((file) => faultOf(file, named.has(file.file)));
+  if (faults.length && totals.rows) faults.push(`Already stored, and kept: ${plural(totals.rows, 'row')}.`);
   if (!faults.length && totals.skipped === files.length)
     faults.push(`Nothing that Failpath can read was found in ${paths.join(', ')}.`);
   if (flags.strict && totals.rejected) faults.push(`${plural(totals.rejected, 'row')} rejected.`);

@@ -1,61 +1,60 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { readConfig } from '@/lib/config';
+import { sqliteFile } from '@/lib/db/connect';
 import { badInput } from '@/lib/errors';
-import type { Fact } from '@/lib/formats/facts';
-import { ReadOptions } from '@/lib/formats/options';
-import { readFile } from '@/lib/formats/read-file';
+import type { ReadOptions } from '@/lib/formats/options';
+import { partsOf } from '@/lib/formats/parts';
+import { reportOn } from '@/lib/formats/report';
+import { asStored } from '@/lib/imports/as-stored';
 import { localFiles } from '@/lib/imports/local-files';
-import { validate } from '@/lib/validate';
-import { type JsonFlag, print } from './output';
-import { describeFile, faultOf, withReadOptions } from './read-options';
+import { listMappings } from '@/lib/imports/mappings';
+import { withDatabase } from './database';
+import { print } from './output';
+import { type ReadFlags, describeFile, faultOf, readOptionsOf, withReadOptions } from './read-options';
 
 const SAMPLE_SIZE = 20;
 
-function asStored(fact: Fact): object[] {
-  if (fact.kind === 'full-listing') return [];
-  if (fact.kind === 'runbook') return [fact.runbook];
-  if (fact.kind === 'control') return [fact.row];
-  if (fact.kind === 'seen-in-full') return [{ scope: fact.scope, from: fact.from, to: fact.to }];
-  if (fact.kind === 'schedules')
-    return fact.schedules.map(({ mention, trigger, schedule }) => ({
-      pipeline: mention.name,
-      trigger,
-      ...schedule,
-    }));
-  const { name, itemId, workspace, workspaceId } = fact.mention;
-  const pipeline = { pipeline: name || itemId, workspace: workspace || workspaceId };
-  if (fact.kind === 'pipeline') return [{ ...pipeline, itemId }];
-  return [
-    {
-      ...(fact.kind === 'run'
-        ? fact.run
-        : fact.kind === 'attempt'
-          ? fact.attempt
-          : fact.kind === 'log'
-            ? fact.entry
-            : fact.content),
-      ...pipeline,
-    },
-  ];
+/** Saved mappings apply as they would in an import, but no database is made just to look for them. */
+function optionsOf(flags: ReadFlags): Promise<ReadOptions> {
+  const { databaseUrl, dataDir } = readConfig();
+  if (!databaseUrl && !existsSync(sqliteFile(dataDir))) return readOptionsOf(flags);
+  return withDatabase(async (db) => ({ ...(await readOptionsOf(flags, db)), saved: await listMappings(db) }));
 }
 
-async function inspect(path: string, flags: JsonFlag) {
+function partsAt(path: string, options: ReadOptions) {
   const [file] = localFiles([path]);
   if (!file?.named) throw badInput(`${path} is a folder. Name one file.`);
-  const sample: object[] = [];
-  const report = await readFile(
-    file,
-    validate(ReadOptions, flags),
-    (fact) => void (sample.length < SAMPLE_SIZE && sample.push(...asStored(fact))),
-  );
-  if (report.format) {
-    print({ ...report, sample }, flags, () => [
-      ...describeFile(report),
-      ...Object.entries(report.mapping).map(([field, column]) => `  ${field} <- ${column}`),
-      ...sample.map((row) => JSON.stringify(row)),
-    ]);
+  // Alone, a `.platform` file is not part of anything.
+  return partsOf(path.endsWith('.platform') ? { ...file, sibling: () => undefined } : file, options);
+}
+
+async function inspect(path: string, flags: ReadFlags) {
+  const parts = [];
+  for await (const part of partsAt(path, await optionsOf(flags))) {
+    const sample: object[] = [];
+    const report = await reportOn(
+      part.path,
+      part.findings,
+      (fact) => void (sample.length < SAMPLE_SIZE && sample.push(...asStored(fact))),
+    );
+    parts.push({ ...report, sample });
   }
-  const [fault] = faultOf(report, true);
-  if (fault) throw badInput(fault);
+  // An archive or a workbook answers for its first known part, and lists them all.
+  const main = parts.find(({ format }) => format) ?? parts.find(({ columns }) => columns.length);
+  const all = parts;
+  if (main) {
+    print({ ...main, ...(parts.length > 1 && { parts }) }, flags, () =>
+      all.flatMap((part) => [
+        ...describeFile(part),
+        !part.format && part.columns.length && `  Columns: ${part.columns.join(', ')}`,
+        ...Object.entries(part.mapping).map(([field, column]) => `  ${field} <- ${column}`),
+        ...part.sample.map((row) => JSON.stringify(row)),
+      ]),
+    );
+  }
+  const faults = parts.flatMap((part) => faultOf(part, !main?.format || part === main));
+  if (faults.length) throw badInput(faults.join('\n'));
 }
 
 export const inspectCommand = (program: Command) =>

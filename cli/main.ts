@@ -6,9 +6,11 @@ import { version } from '../package.json';
 import { demoCommand } from './demo';
 import { backupCommand } from './backup';
 import { importCommand } from './import';
+import { importsCommand } from './imports';
 import { incidentsCommand } from './incidents';
 import { inspectCommand } from './inspect';
 import { lintCommand } from './lint';
+import { mappingCommand } from './mapping';
 import { plainText } from './output';
 import { rebuildCommand } from './rebuild';
 import { reportCommand } from './report';
@@ -30,6 +32,8 @@ const commands = [
   demoCommand,
   importCommand,
   inspectCommand,
+  importsCommand,
+  mappingCommand,
   runCommand,
   incidentsCommand,
   reportCommand,

@@ -1,34 +1,63 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { ENCODINGS } from '@/lib/formats/options';
-import type { FileReport } from '@/lib/formats/read-file';
-import { plural } from '@/lib/words';
-import type { Line } from './output';
+import type { Reader } from '@/lib/db';
+import { badInput, isUserError, messageOf } from '@/lib/errors';
+import { Mapping } from '@/lib/formats/mapping';
+import { ENCODINGS, ReadOptions } from '@/lib/formats/options';
+import type { FileReport } from '@/lib/formats/report';
+import { getMapping } from '@/lib/imports/mappings';
+import { validate } from '@/lib/validate';
+import { count, plural } from '@/lib/words';
+import type { JsonFlag, Line } from './output';
+
+export interface ReadFlags extends JsonFlag {
+  mapping?: string;
+}
 
 export const withReadOptions = (command: Command) =>
   command
     .option('--workspace <name>', 'the factory or workspace that the files come from')
+    .option('--mapping <name-or-file>', "how to read a failure log: a saved mapping's name, or a JSON file")
     .addOption(new Option('--encoding <name>', 'how the text is encoded (default: utf-8)').choices(ENCODINGS))
-    .option('--time-zone <zone>', 'the zone of times in a CSV that name none (default: UTC)')
+    .option('--time-zone <zone>', "the zone of a table's times that name none (default: UTC)")
     .addOption(new Option('--date-order <order>', 'how to read 03/04/2026').choices(['dmy', 'mdy']))
     .option('--json', 'print JSON');
 
-export const describeFile = ({
-  file,
-  format,
-  rowCount,
-  rejected,
-  rejectedCount,
-  error,
-}: FileReport): Line[] => [
-  format
-    ? `${file}: ${plural(rowCount, 'row')} of ${format}${rejectedCount ? `, ${rejectedCount} rejected` : ''}`
-    : `${file}: skipped`,
-  ...rejected.map(({ line, reason }) => `  ${file}:${line}: ${reason}`),
-  rejectedCount > rejected.length && `  and ${rejectedCount - rejected.length} more`,
-  error && `  ${error}`,
-];
+export function mappingInFile(path: string): Mapping {
+  try {
+    return validate(Mapping, JSON.parse(new TextDecoder().decode(readFileSync(path))));
+  } catch (error) {
+    const fault = isUserError(error) ? 'is not a mapping' : 'cannot be read as JSON';
+    throw badInput(`${path} ${fault}: ${messageOf(error)}`);
+  }
+}
 
-/** Why a file counts as bad input. One that was only found in a folder does not, unless it is of a known kind. */
+/** Without a database there are no saved mappings, so the flag can only name a file. */
+export async function readOptionsOf({ mapping, ...flags }: ReadFlags, db?: Reader): Promise<ReadOptions> {
+  const options = validate(ReadOptions, flags);
+  if (!mapping) return options;
+  if (existsSync(mapping) || /\.json$/i.test(mapping)) return { ...options, mapping: mappingInFile(mapping) };
+  if (!db) throw badInput(`There is no saved mapping or file called "${mapping}".`);
+  return { ...options, mapping: await getMapping(db, mapping) };
+}
+
+export function describeFile(report: FileReport): Line[] {
+  const { file, format, rowCount, failureCount, rejected, rejectedCount, ignored, error } = report;
+  const counts = [
+    `${plural(rowCount, 'row')} of ${format}`,
+    failureCount !== null && plural(failureCount, 'failure'),
+    rejectedCount && `${count(rejectedCount)} rejected`,
+  ];
+  return [
+    `${file}: ${format ? counts.filter(Boolean).join(', ') : 'skipped'}`,
+    ...Object.entries(ignored).map(([kind, rows]) => `  Left out ${plural(rows, 'row')}: ${kind}`),
+    ...rejected.map(({ line, reason }) => `  ${file}:${line}: ${reason}`),
+    rejectedCount > rejected.length && `  and ${count(rejectedCount - rejected.length)} more`,
+    error && `  ${error}`,
+  ];
+}
+
+/** Why a file counts as bad input. One that was only found in a folder or archive does not, unless it is of a known kind. */
 export function faultOf({ file, format, rowCount, rejected, error }: FileReport, named: boolean): string[] {
   if (error) return named || format ? [`${file}: ${error}`] : [];
   return named && !rowCount && rejected[0]

@@ -8,8 +8,10 @@ import {
   type LucideIcon,
   Play,
   RotateCw,
+  ScrollText,
   Settings,
   Timer,
+  Upload,
   Workflow,
 } from 'lucide-react';
 import type { Right } from '@/lib/auth/rights';
@@ -33,10 +35,12 @@ export const NAVIGATION: Record<string, Destination[]> = {
     { href: '/steps', label: 'Failing steps', icon: ListX },
     { href: '/timeouts', label: 'Timeouts', icon: Timer },
     { href: '/retries', label: 'Retry costs', icon: RotateCw },
+    { href: '/log-check', label: 'Log check', icon: ScrollText },
     { href: '/review', label: 'Review', icon: ClipboardList },
   ],
   'Set up': [
     { href: '/runbooks', label: 'Runbooks', icon: BookOpen },
+    { href: '/import', label: 'Import', icon: Upload },
     { href: '/settings', label: 'Settings', icon: Settings },
   ],
 };

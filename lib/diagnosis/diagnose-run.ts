@@ -4,6 +4,7 @@ import { findCauses } from './causes';
 import type { Layout } from './layout';
 import { stepResults } from './step-results';
 import type { Child, Diagnosis, RunFacts, Verdict } from './types';
+import { coversRun } from './unnumbered';
 
 export function startOf({ run, attempts, log }: Pick<RunFacts, 'run' | 'attempts' | 'log'>): Date {
   if (run) return run.startedAt;
@@ -15,8 +16,10 @@ export function startOf({ run, attempts, log }: Pick<RunFacts, 'run' | 'attempts
 }
 
 /** Rows that stop short, or that were read while the run was going, cannot show that it was clean. */
-const hasAllRows = ({ fullListing, pruned = [] }: RunFacts, { items }: Layout) =>
+const hasAllRows = ({ run, attempts, fullListing, pruned = [] }: RunFacts, { items, undecided }: Layout) =>
   fullListing &&
+  !undecided &&
+  (pruned.length > 0 || coversRun(run, attempts)) &&
   items.length + pruned.length > 0 &&
   items.every(({ state }) => state !== 'running' && state !== 'unknown');
 

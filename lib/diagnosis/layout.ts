@@ -4,6 +4,7 @@ import { type StepKind, isContainer, isLoop, isReadOnly } from '@/lib/engine/ste
 import type { Wiring } from '@/lib/engine/wiring';
 import type { Attempt } from '@/lib/formats/facts';
 import { type Item, isWithin, itemsOf } from './items';
+import { UNKNOWN_PASS, sortOutRows } from './unnumbered';
 
 interface Container {
   name: string;
@@ -13,6 +14,8 @@ interface Container {
 /** A run's items, and which container holds which step: from the definition, or else from the rows' times. */
 export class Layout {
   readonly items: Item[];
+  /** How many failed rows are left out, because nothing tells whether a retry made them good. */
+  readonly undecided: number;
   readonly byStep: Map<string, Item[]>;
   private readonly containers = new Map<string, Container[]>();
   private readonly lastPasses = new Map<string, Set<Item | undefined>>();
@@ -21,7 +24,9 @@ export class Layout {
     attempts: Attempt[],
     readonly wiring: Wiring | null,
   ) {
-    this.items = itemsOf(attempts);
+    const { rows, undecided } = sortOutRows(attempts, wiring);
+    this.undecided = undecided;
+    this.items = itemsOf(rows);
     this.byStep = groupInto(this.items, ({ step }) => step);
   }
 
@@ -67,6 +72,8 @@ export class Layout {
   /** Whether two items can belong to the same pass of every loop that they share. */
   areTogether(a: Item, b: Item): boolean {
     if (!a.iteration || !b.iteration || a.iteration === b.iteration) return true;
+    if (a.iteration.startsWith(UNKNOWN_PASS) || b.iteration.startsWith(UNKNOWN_PASS))
+      return a.step !== b.step;
     const [first, second] = [a, b].map(({ step }) => this.loopsOf(step).at(-1)?.name);
     return a.step !== b.step && first !== second;
   }

@@ -11,7 +11,7 @@ export interface InputFile {
   modifiedAt: Date;
   bytes(): AsyncIterable<Uint8Array>;
   /** The bytes from `start` up to but not including `end`, if the file can be read out of order. */
-  range?(start: number, end: number): AsyncIterable<Uint8Array>;
+  range?: (start: number, end: number) => AsyncIterable<Uint8Array>;
   sibling(name: string): InputFile | undefined;
 }
 
@@ -22,6 +22,12 @@ export type Finding =
   | { rejected: { line: number; reason: string }; values?: JsonObject }
   | { ignored: string }
   | { line: number; cells: string[] };
+
+/** One table or document: a file, a file in an archive, or a sheet. */
+export interface Part {
+  path: string;
+  findings: AsyncIterable<Finding>;
+}
 
 export async function* textOf(file: InputFile, { encoding = 'utf-8' }: ReadOptions): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });

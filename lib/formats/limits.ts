@@ -5,6 +5,8 @@ export const MB = 1024 ** 2;
 export const LIMITS = {
   uploadBytes: 4096 * MB,
   uploadFiles: 20_000,
+  importsPerMinute: 120,
+  previewBytes: 32 * MB,
   unpackedBytes: 8192 * MB,
   /** An archive may unpack to this many times its size, or to `heldBytes` if that is more. */
   unpackRatio: 500,

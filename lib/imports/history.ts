@@ -1,19 +1,32 @@
 import { randomUUID } from 'node:crypto';
+import { sumBy } from 'es-toolkit';
 import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db, Reader, Row } from '@/lib/db';
 import { UserError } from '@/lib/errors';
 import { ReadOptions } from '@/lib/formats/options';
-import type { FileReport } from '@/lib/formats/read-file';
+import type { FileReport } from '@/lib/formats/report';
+import { type Paging, pageFrom } from '@/lib/paging';
 
-export type ImportState = 'uploading' | 'queued' | 'reading' | 'judging' | 'done' | 'failed';
+export type ImportState =
+  'uploading' | 'queued' | 'reading' | 'judging' | 'done' | 'failed' | 'undoing' | 'undone';
 
-const toImport = ({ report, state, options, ...row }: Row.Import) => ({
-  ...row,
-  options: options as ReadOptions,
-  state: state as ImportState,
-  files: (report ?? []) as unknown as FileReport[],
-});
+function toImport({ report, state, options, ...row }: Row.Import) {
+  const files = (report ?? []) as unknown as FileReport[];
+  return {
+    ...row,
+    options: options as ReadOptions,
+    state: state as ImportState,
+    files,
+    fileCount: files.length,
+    rowCount: sumBy(files, (file) => file.rowCount),
+    rejectedCount: sumBy(files, (file) => file.rejectedCount),
+    /** Files that were skipped, or not read to their end. */
+    unreadCount: files.filter((file) => file.error).length,
+    // An import that failed or was killed has no report, but may have stored entries.
+    mayHaveLog: !report || files.some((file) => file.failureCount !== null && file.rowCount > 0),
+  };
+}
 export type Import = ReturnType<typeof toImport>;
 
 export function beginImport(db: Db, actor: Actor, options: ReadOptions, state: ImportState): Promise<Import> {
@@ -53,11 +66,17 @@ export async function getImport(db: Reader, id: string): Promise<Import> {
   return toImport(row);
 }
 
-export const recentImports = async (db: Reader) =>
-  (
-    await db.client.import.findMany({
-      where: { state: { not: 'uploading' } },
-      orderBy: { createdAt: 'desc' },
-      take: 20,
-    })
-  ).map(toImport);
+/** Newest first, without each file's report. */
+export async function listImports(db: Reader, { cursor, limit }: Pick<Paging, 'cursor' | 'limit'>) {
+  const found = await db.client.import.findMany({
+    where: { state: { not: 'uploading' } },
+    orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+    take: limit + 1,
+    ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+  });
+  const rows = found
+    .map(toImport)
+    .map(({ files, ...summary }) => ({ ...summary, firstFile: files[0]?.file ?? null }));
+  return pageFrom(rows, limit, ({ id }) => id);
+}
+export type ImportSummary = Awaited<ReturnType<typeof listImports>>['rows'][number];

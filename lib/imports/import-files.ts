@@ -1,54 +1,116 @@
 import type { Db } from '@/lib/db';
+import { type NewRow, upsert } from '@/lib/db/upsert';
 import type { Fact } from '@/lib/formats/facts';
-import type { InputFile } from '@/lib/formats/input-file';
+import type { InputFile, Part } from '@/lib/formats/input-file';
+import { LIMITS, MB } from '@/lib/formats/limits';
 import type { ReadOptions } from '@/lib/formats/options';
-import { type FileReport, readFile } from '@/lib/formats/read-file';
+import { partsOf } from '@/lib/formats/parts';
+import { type FileReport, type Rejection, reportOn } from '@/lib/formats/report';
 import { storeFacts } from '@/lib/ingest/store-facts';
+import { listMappings } from './mappings';
+import { keptValues } from './rejected-rows';
 
 const BATCH_SIZE = 2000;
+const BATCH_CHARACTERS = 2 * MB;
 
 interface Hooks {
+  /** The import that the history credits with these rows, and that can take them back. */
+  importId?: string;
   /** Called after each stored batch, outside any transaction. */
   onProgress?: (bytesRead: number) => void | Promise<void>;
   batchSize?: number;
 }
 
-/** Its content is read together with the definition beside it. */
-const isPartOfDefinition = (file: InputFile) =>
-  /(^|\/)\.platform$/.test(file.path) && !!file.sibling('pipeline-content.json');
+/** A file, or something else that gives parts, such as a Delta table. */
+export type Input = InputFile | { size: number; parts(options: ReadOptions): AsyncIterable<Part> };
 
-/** Streams files into the database. What they touch is left marked for `judgePending`. */
+/** The file, telling how far into it the reading has come. */
+function watched(file: InputFile, reached: (position: number) => void): InputFile {
+  async function* counted(source: AsyncIterable<Uint8Array>, position: number) {
+    for await (const bytes of source) {
+      reached((position += bytes.length));
+      yield bytes;
+    }
+  }
+  const { range } = file;
+  return {
+    ...file,
+    bytes: () => counted(file.bytes(), 0),
+    range: range && ((start, end) => counted(range(start, end), start)),
+  };
+}
+
+function weightOf(fact: Fact): number {
+  if (fact.kind === 'definition') return BATCH_CHARACTERS / 50;
+  if (fact.kind === 'attempt') return fact.attempt.message.length;
+  if (fact.kind === 'run') return fact.run.message.length;
+  return fact.kind === 'log' ? fact.entry.message.length : 0;
+}
+
+/** Streams files into the database, a batch to a transaction. What they touch is left marked for `judgePending`. */
 export async function importFiles(
   db: Db,
-  files: InputFile[],
-  options: ReadOptions,
-  { onProgress, batchSize = BATCH_SIZE }: Hooks = {},
+  inputs: Input[],
+  given: ReadOptions,
+  { importId = '', onProgress, batchSize = BATCH_SIZE }: Hooks = {},
 ): Promise<FileReport[]> {
+  const options = { ...given, saved: await listMappings(db) };
   const batch: Fact[] = [];
+  const rejections: NewRow<'RejectedRow'>[] = [];
   const reports: FileReport[] = [];
-  let [finishedBytes, currentBytes] = [0, 0];
+  let [finishedBytes, currentBytes, characters, rejected] = [0, 0, 0, 0];
 
   async function flush() {
-    const facts = batch.splice(0);
-    if (facts.length) await db.write((tx) => storeFacts(tx, facts, 'backfill'));
+    const [facts, rows] = [batch.splice(0), rejections.splice(0)];
+    characters = 0;
+    if (facts.length || rows.length) {
+      await db.write(async (tx) => {
+        const added = await storeFacts(tx, facts, 'backfill', importId);
+        await upsert(tx, 'RejectedRow', rows, { key: ['importId', 'part', 'position'] });
+        if (importId)
+          await tx.client.import.update({ where: { id: importId }, data: { added: { increment: added } } });
+      });
+    }
     await onProgress?.(finishedBytes + currentBytes);
   }
 
-  for (const file of files) {
-    async function* bytes() {
-      currentBytes = 0;
-      for await (const piece of file.bytes()) {
-        currentBytes += piece.length;
-        yield piece;
-      }
-    }
-    if (!isPartOfDefinition(file))
-      reports.push(
-        await readFile({ ...file, bytes }, options, (fact) =>
-          batch.push(fact) >= batchSize ? flush() : undefined,
-        ),
-      );
-    [finishedBytes, currentBytes] = [finishedBytes + file.size, 0];
+  function flushIfFull(weight: number) {
+    characters += weight;
+    return batch.length + rejections.length >= batchSize || characters >= BATCH_CHARACTERS
+      ? flush()
+      : undefined;
+  }
+
+  function onFact(fact: Fact) {
+    batch.push(fact);
+    return flushIfFull(weightOf(fact));
+  }
+
+  function onRejected({ line, reason, values }: Rejection) {
+    if (!importId || rejected >= LIMITS.rejectedKept) return;
+    const row = {
+      importId,
+      part: reports.length,
+      position: rejected++,
+      line,
+      reason,
+      values: keptValues(values),
+    };
+    rejections.push(row);
+    return flushIfFull(row.values.length);
+  }
+
+  for (const input of inputs) {
+    const parts =
+      'parts' in input
+        ? input.parts(options)
+        : partsOf(
+            watched(input, (position) => (currentBytes = position)),
+            options,
+          );
+    for await (const { path, findings } of parts)
+      reports.push(await reportOn(path, findings, onFact, onRejected));
+    [finishedBytes, currentBytes] = [finishedBytes + input.size, 0];
   }
   await flush();
   return reports;

@@ -10,6 +10,14 @@ export interface LocalFile extends InputFile {
 
 const IGNORED_FOLDERS = new Set(['.git', 'node_modules']);
 
+async function* bytesOf(path: string, start: number, end: number): AsyncGenerator<Uint8Array> {
+  try {
+    if (end > start) yield* createReadStream(path, { start, end: end - 1 });
+  } catch (error) {
+    throw badInput(`It cannot be read: ${messageOf(error)}`);
+  }
+}
+
 function localFile(path: string, named: boolean): LocalFile | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) return undefined;
@@ -18,13 +26,8 @@ function localFile(path: string, named: boolean): LocalFile | undefined {
     named,
     size: stats.size,
     modifiedAt: stats.mtime,
-    async *bytes() {
-      try {
-        yield* createReadStream(path);
-      } catch (error) {
-        throw badInput(`It cannot be read: ${messageOf(error)}`);
-      }
-    },
+    bytes: () => bytesOf(path, 0, Infinity),
+    range: (start, end) => bytesOf(path, start, end),
     sibling: (name) => localFile(join(dirname(path), name), false),
   };
 }

@@ -7,7 +7,7 @@ import { Mapping } from '@/lib/formats/mapping';
 import { redact } from '@/lib/formats/redact';
 import { validate } from '@/lib/validate';
 
-const SavedMapping = z.object({
+export const SavedMapping = z.object({
   name: z
     .string()
     .trim()

@@ -2,27 +2,28 @@ import { createCipheriv, createDecipheriv, hkdfSync } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline as connect } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { installSecret, readConfig } from '@/lib/config';
 import { UserError } from '@/lib/errors';
+import { LIMITS } from '@/lib/formats/limits';
 
 // An upload waits here for the worker. It has not been redacted yet, so it is encrypted.
-
-export const MAX_UPLOAD_BYTES = 4 * 1024 ** 3;
 
 const folderOf = (importId: string) => join(readConfig().dataDir, 'uploads', importId);
 
 // Each file has its own key, so the counter can start at zero.
-const cipherFor = (fileId: string) =>
+const cipherFor = (fileId: string, block = 0) =>
   [
     'aes-256-ctr',
     Buffer.from(hkdfSync('sha256', installSecret(), fileId, 'upload', 32)),
-    Buffer.alloc(16),
+    Buffer.from(block.toString(16).padStart(32, '0'), 'hex'),
   ] as const;
 
 export const tooLarge = () =>
-  new UserError('too-large', 'A file can be at most 4 GB. Split it, or use `failpath import`.');
+  new UserError(
+    'too-large',
+    'A file can be at most 4 GB. Nothing of it was stored. Split it, or use `failpath import`.',
+  );
 
 /** Returns the number of bytes written. */
 export async function writeSpooled(
@@ -34,7 +35,7 @@ export async function writeSpooled(
   let size = 0;
   async function* counted() {
     for await (const bytes of body) {
-      if ((size += bytes.length) > MAX_UPLOAD_BYTES) throw tooLarge();
+      if ((size += bytes.length) > LIMITS.uploadBytes) throw tooLarge();
       yield bytes;
     }
   }
@@ -46,11 +47,21 @@ export async function writeSpooled(
   return size;
 }
 
-export const readSpooled = (importId: string, fileId: string): AsyncIterable<Uint8Array> =>
-  connect(
-    createReadStream(join(folderOf(importId), fileId)),
-    createDecipheriv(...cipherFor(fileId)),
-    () => {},
-  );
+/** The cipher's counter goes up by one every 16 bytes, so reading can start anywhere. */
+export async function* readSpooled(
+  importId: string,
+  fileId: string,
+  start = 0,
+  end = Infinity,
+): AsyncGenerator<Uint8Array> {
+  if (end <= start) return;
+  const decipher = createDecipheriv(...cipherFor(fileId, Math.floor(start / 16)));
+  decipher.update(Buffer.alloc(start % 16));
+  const stream: AsyncIterable<Uint8Array> = createReadStream(join(folderOf(importId), fileId), {
+    start,
+    end: end - 1,
+  });
+  for await (const bytes of stream) yield decipher.update(bytes);
+}
 
 export const removeSpooled = (importId: string) => rm(folderOf(importId), { recursive: true, force: true });

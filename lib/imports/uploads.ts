@@ -1,23 +1,36 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { DAY } from '@/lib/days';
+import { spendTry } from '@/lib/auth/rate-limit';
+import type { Actor } from '@/lib/auth/rights';
+import { DAY, MINUTE } from '@/lib/days';
 import type { Db, Reader } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
 import { nameOf } from '@/lib/formats/fields';
 import type { InputFile } from '@/lib/formats/input-file';
-import { judgePending } from '@/lib/ingest/judge';
+import { LIMITS } from '@/lib/formats/limits';
+import { judgeNews } from '@/lib/ingest/judge';
 import { enqueue } from '@/lib/jobs/queue';
 import { validate } from '@/lib/validate';
 import { getImport, updateImport } from './history';
 import { importFiles } from './import-files';
-import { MAX_UPLOAD_BYTES, readSpooled, removeSpooled, tooLarge, writeSpooled } from './spool';
+import { readSpooled, removeSpooled, tooLarge, writeSpooled } from './spool';
 
 const Upload = z.object({
   path: z.string().min(1).max(400),
   modified: z.coerce.number().min(0).max(7e12).optional(),
   size: z.coerce.number().optional(),
 });
+
+/** Counts an import that is begun, or a file sent to be previewed, against its sender's allowance. */
+export const spendUpload = (db: Db, { kind, id }: Actor, now: Date) =>
+  spendTry(
+    db,
+    [{ key: `import:${kind}:${id}`, max: LIMITS.importsPerMinute, windowMs: MINUTE }],
+    now,
+    (wait) =>
+      `More than ${LIMITS.importsPerMinute} imports in a minute. Earlier ones are kept; try this one again in ${wait} seconds.`,
+  );
 
 async function requireUploading(db: Reader, id: string) {
   if ((await getImport(db, id)).state !== 'uploading')
@@ -31,8 +44,13 @@ export async function addUpload(
   body: AsyncIterable<Uint8Array> | null,
 ): Promise<{ size: number }> {
   const { path, modified, size: announced = 0 } = validate(Upload, input);
-  if (announced > MAX_UPLOAD_BYTES) throw tooLarge();
+  if (announced > LIMITS.uploadBytes) throw tooLarge();
   await requireUploading(db, importId);
+  if ((await db.client.uploadedFile.count({ where: { importId } })) >= LIMITS.uploadFiles)
+    throw new UserError(
+      'too-large',
+      `An import can have at most ${LIMITS.uploadFiles} files. Zip them, or import them in turns.`,
+    );
   const id = randomUUID();
   const size = await writeSpooled(importId, id, body ?? []);
   await db.write(async (tx) => {
@@ -64,7 +82,8 @@ export async function discardUploads(db: Db, importId: string): Promise<void> {
 /** The worker's part. Importing is repeatable, so after a crash it simply starts again. */
 export async function importUploaded(db: Db, id: string): Promise<void> {
   const { options, state } = await getImport(db, id);
-  if (state !== 'judging' && state !== 'done') {
+  if (state !== 'queued' && state !== 'reading' && state !== 'judging') return;
+  if (state !== 'judging') {
     const uploads = await db.client.uploadedFile.findMany({
       where: { importId: id },
       orderBy: { path: 'asc' },
@@ -74,15 +93,17 @@ export async function importUploaded(db: Db, id: string): Promise<void> {
       size,
       modifiedAt,
       bytes: () => readSpooled(id, fileId),
+      range: (start, end) => readSpooled(id, fileId, start, end),
       sibling: (name) => files.find((other) => other.path === posix.join(posix.dirname(path), name)),
     }));
     const reports = await importFiles(db, files, options, {
+      importId: id,
       onProgress: (bytesRead) => updateImport(db, id, { state: 'reading', bytesRead }),
     });
     await updateImport(db, id, { state: 'judging', files: reports });
   }
   await discardUploads(db, id);
-  await judgePending(db);
+  await judgeNews(db);
   await updateImport(db, id, { state: 'done' });
 }
 

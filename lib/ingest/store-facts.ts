@@ -1,3 +1,4 @@
+import { sum } from 'es-toolkit';
 import { type Tx, sql } from '@/lib/db';
 import { inChunks, isIn } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
@@ -6,6 +7,7 @@ import { hashOf } from '@/lib/hash';
 import { storeRunbooks } from '@/lib/runbooks/store';
 import { type Origin, markFound, markPending } from './pending';
 import { storeDefinition } from './store-definitions';
+import { storeLog } from './store-log';
 import { storeSchedules, storeSeenPeriod } from './store-schedules';
 import { attemptVersion, mentionVersion, runVersion, versionOf } from './versions';
 
@@ -58,13 +60,16 @@ async function storeMentions(tx: Tx, facts: Fact[], origin: Origin) {
   return upsert(tx, 'RunMention', ofRuns, { key: ['runId'], greatest: 'version' });
 }
 
-/** Stores facts and marks what they touch for judging. Any order and any repetition leave the same rows. */
-export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin): Promise<void> {
+/**
+ * Stores facts and marks what they touch for judging. Any order and any repetition leave the same rows.
+ * Returns how many runs, activity runs, log entries and control rows were new or changed.
+ */
+export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin, importId = ''): Promise<number> {
   const of = <Kind extends Fact['kind']>(kind: Kind) =>
     facts.filter((fact): fact is Extract<Fact, { kind: Kind }> => fact.kind === kind);
   const listings = of('full-listing').map(({ runId }) => ({ runId }));
+  const placed = await storeMentions(tx, facts, origin);
   const changes = [
-    await storeMentions(tx, facts, origin),
     await upsert(
       tx,
       'Run',
@@ -77,15 +82,10 @@ export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin): Promise
       of('attempt').map(({ attempt }) => ({ ...attempt, version: attemptVersion(attempt) })),
       { key: ['runId', 'id'], greatest: 'version' },
     ),
-    await upsert(
-      tx,
-      'LogEntry',
-      of('log').map(({ entry }) => ({ ...entry, version: versionOf(entry) })),
-      { key: ['key'], greatest: 'version' },
-    ),
-    await upsert(tx, 'FullListing', listings, { key: ['runId'] }),
+    await storeLog(tx, of('log'), importId),
   ];
-  if (changes.some(Boolean)) {
+  const listed = await upsert(tx, 'FullListing', listings, { key: ['runId'] });
+  if (placed || listed || changes.some(Boolean)) {
     await markPending(
       tx,
       'run',
@@ -95,7 +95,11 @@ export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin): Promise
   }
 
   const controls = of('control').map(({ row }) => ({ ...row, version: versionOf(row) }));
-  if (await upsert(tx, 'ControlRow', controls, { key: ['parameterId', 'workspace'], greatest: 'version' })) {
+  const named = await upsert(tx, 'ControlRow', controls, {
+    key: ['parameterId', 'workspace'],
+    greatest: 'version',
+  });
+  if (named) {
     await inChunks(
       controls.map(({ parameterId }) => parameterId),
       (ids) =>
@@ -116,4 +120,5 @@ export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin): Promise
     tx,
     of('runbook').map(({ runbook }) => runbook),
   );
+  return sum([...changes, named]);
 }

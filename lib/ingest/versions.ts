@@ -1,4 +1,5 @@
-import type { Attempt, Mention, Run } from '@/lib/formats/facts';
+import type { Attempt, LogEntry, Mention, Run } from '@/lib/formats/facts';
+import { outcomeOf } from '@/lib/formats/log-status';
 import { progressOf } from '@/lib/formats/status';
 import { hashOfJson } from '@/lib/hash';
 
@@ -23,6 +24,16 @@ export const attemptVersion = (attempt: Attempt) =>
   versionOf(
     Object.values(attempt).map((value: unknown) => (value instanceof Date ? value.getTime() : value)),
     String(progressOf(attempt.status)),
+    // A numbered row outranks one that is not. Unnumbered retries may share an id, and then the last decides.
+    attempt.details?.unnumbered ? `0${digits(attempt.endedAt?.getTime() ?? 0, 14)}` : '1',
+  );
+
+/** A row that a team updates in place goes from started to ended, and a failure is never overwritten. */
+export const logVersion = (entry: LogEntry) =>
+  versionOf(
+    // By name, because PostgreSQL gives a stored reading back with its keys in another order.
+    (Object.keys(entry) as (keyof LogEntry)[]).sort().map((field) => entry[field]),
+    entry.failure ? '2' : outcomeOf(entry.status) === 'started' ? '0' : '1',
   );
 
 const TRUST: Mention['source'][] = ['log', 'activity', 'run'];

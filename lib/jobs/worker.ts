@@ -1,6 +1,7 @@
 import { ALERT_JOBS } from '@/lib/alerts/jobs';
 import { HOUR } from '@/lib/days';
 import { updateImport } from '@/lib/imports/history';
+import { undoImport } from '@/lib/imports/undo';
 import { discardAbandoned, discardUploads, importUploaded } from '@/lib/imports/uploads';
 import { retentionJob } from '@/lib/retention/job';
 import type { JobKind } from './run-job';
@@ -15,6 +16,7 @@ export const JOB_KINDS: Record<string, JobKind> = {
       await discardUploads(db, id);
     },
   },
+  'undo-import': { run: undoImport },
   retention: retentionJob,
   tidy: {
     atStart: true,

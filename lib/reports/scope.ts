@@ -13,7 +13,7 @@ const DayText = z
       parseDay(text) ?? (context.addIssue(`"${text}" is not a day such as 2026-03-01`), z.NEVER),
   );
 
-const ScopeInput = z.object({
+export const ScopeInput = z.object({
   from: DayText.optional(),
   to: DayText.optional(),
   days: z.coerce.number().int().min(1).max(3660).default(30),

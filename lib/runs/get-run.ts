@@ -1,5 +1,6 @@
 import { type View } from '@/lib/view';
 import { loadCauses } from './causes';
+import { caveatsOf } from './caveats';
 import { rerunGuidance } from './guidance';
 import { loadJudgedRuns, summariseRun } from './judged-runs';
 import { portalLink } from './portal';
@@ -24,6 +25,7 @@ export async function getRun(view: View, runId: string) {
     groupId: run.groupId,
     portalUrl: pipeline && run.status ? portalLink(pipeline, run.id) : null,
     causes,
+    caveats: await caveatsOf(view, run.id),
     rerun: await rerunGuidance(view, run, causes),
   };
 }

@@ -1,0 +1,36 @@
+import { page } from '@/app/_server/page';
+import { ButtonLink } from '@/components/ui/button';
+import { PageHeader } from '@/components/ui/page-header';
+import { Time } from '@/components/ui/time';
+import { can } from '@/lib/auth/rights';
+import { getImport } from '@/lib/imports/history';
+import { ImportResult } from '../import-result';
+
+export const metadata = { title: 'An import' };
+
+export default page('read', async ({ view, actor, params: { id = '' } }) => {
+  const { createdAt, finishedAt, ...result } = await getImport(view, id);
+  const { workspace, timeZone, dateOrder, encoding, mapping } = result.options;
+  const given = [
+    workspace && `into ${workspace}`,
+    timeZone && `times in ${timeZone}`,
+    dateOrder && `${dateOrder === 'dmy' ? 'day' : 'month'} first`,
+    encoding,
+    mapping && 'with a mapping',
+  ].filter(Boolean);
+  return (
+    <>
+      <PageHeader
+        title="An import"
+        description={
+          <>
+            <Time at={finishedAt ?? createdAt} view={view} />, by {[result.actor, ...given].join(', ')}
+          </>
+        }
+      >
+        <ButtonLink href="/import">All imports</ButtonLink>
+      </PageHeader>
+      <ImportResult initial={result} mayImport={can(actor, 'import')} />
+    </>
+  );
+});

@@ -1,0 +1,55 @@
+import { CircleCheck, CircleMinus, TriangleAlert } from 'lucide-react';
+import { Button } from '@/components/ui/button';
+import type { FileReport } from '@/lib/formats/report';
+import { count, plural } from '@/lib/words';
+
+/** Messages name the command's flags. Here the same options are fields. */
+export const forPage = (message: string) => message.replace(/ \(--[^)]*\)/g, '');
+
+export function RejectedList({ rejected, total }: { rejected: FileReport['rejected']; total: number }) {
+  return (
+    <details open={total <= 5} className="text-[13px]">
+      <summary className="cursor-pointer text-warning">{plural(total, 'row')} rejected</summary>
+      <ul tabIndex={0} className="mt-1 max-h-56 space-y-0.5 overflow-y-auto">
+        {rejected.map(({ line, reason }, index) => (
+          <li key={index} className="wrap-anywhere">
+            <span className="text-muted">Line {count(line)}:</span> {forPage(reason)}
+          </li>
+        ))}
+        {total > rejected.length && <li className="text-muted">and {count(total - rejected.length)} more</li>}
+      </ul>
+    </details>
+  );
+}
+
+export function FileResult({ report, onMap }: { report: FileReport; onMap?(part: string): void }) {
+  const { file, format, columns, rowCount, failureCount, rejected, rejectedCount, ignored, error } = report;
+  const [Icon, colour] = !format
+    ? [CircleMinus, 'text-muted']
+    : error || rejectedCount
+      ? [TriangleAlert, 'text-warning']
+      : [CircleCheck, 'text-clean'];
+  const facts = [
+    format ? `${plural(rowCount, 'row')} of ${format}` : 'Skipped',
+    failureCount !== null && plural(failureCount, 'failure'),
+    ...Object.entries(ignored).map(([kind, rows]) => `left out ${count(rows)}: ${kind}`),
+  ];
+  return (
+    <li className="flex items-start gap-2.5 px-4 py-2.5">
+      <Icon aria-hidden className={`mt-0.5 size-4 shrink-0 ${colour}`} />
+      <div className="min-w-0 flex-1 space-y-1">
+        <p className="flex flex-wrap items-baseline justify-between gap-x-3">
+          <span className="min-w-0 font-medium wrap-anywhere">{file}</span>
+          <span className="text-[13px] text-muted">{facts.filter(Boolean).join(' · ')}</span>
+        </p>
+        {error && <p className="text-[13px] wrap-anywhere">{forPage(error)}</p>}
+        {rejectedCount > 0 && <RejectedList rejected={rejected} total={rejectedCount} />}
+        {onMap && columns.length > 1 && (!format || (failureCount !== null && rejectedCount > 0)) && (
+          <Button aria-label={`Map the columns of ${file}`} onClick={() => onMap(file)}>
+            Map columns
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}

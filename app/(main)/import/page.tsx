@@ -1,0 +1,43 @@
+import { page } from '@/app/_server/page';
+import { Notice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { can } from '@/lib/auth/rights';
+import { listImports } from '@/lib/imports/history';
+import { listMappings } from '@/lib/imports/mappings';
+import { History } from './history';
+import { Importer } from './importer';
+import { SavedMappings } from './saved-mappings';
+
+export const metadata = { title: 'Import' };
+
+export default page('read', async ({ view, query, actor, demo }) => {
+  const [imports, mappings] = [
+    await listImports(view, { cursor: query.cursor, limit: 20 }),
+    await listMappings(view),
+  ];
+  const workspaces = [...new Set([...view.pipelines.values()].map(({ workspace }) => workspace))].sort();
+  const mayImport = can(actor, 'import');
+  return (
+    <>
+      <PageHeader
+        title="Import"
+        description="Run history, pipeline definitions, failure logs and runbooks, in any order. Importing a file again changes nothing."
+      />
+      {mayImport ? (
+        <Importer
+          workspaces={workspaces}
+          zones={Intl.supportedValuesOf('timeZone')}
+          mappings={mappings.map(({ name, mapping }) => ({ name, mapping }))}
+        />
+      ) : (
+        <Notice>
+          {demo
+            ? 'The demo takes no files, because anyone can read it.'
+            : 'An operator or an admin can import files.'}
+        </Notice>
+      )}
+      <History view={view} imports={imports} query={query} />
+      {mappings.length > 0 && <SavedMappings view={view} mappings={mappings} mayDelete={mayImport} />}
+    </>
+  );
+});

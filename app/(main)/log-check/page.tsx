@@ -1,0 +1,136 @@
+import { ScrollText } from 'lucide-react';
+import { page } from '@/app/_server/page';
+import { doubtOf } from '@/components/frame/freshness';
+import { href, runHref } from '@/components/href';
+import { PipelineLink, RunLink } from '@/components/names';
+import { ScopeFilters } from '@/components/scope-filters';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { Link } from '@/components/ui/link';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Stat, Stats } from '@/components/ui/stat';
+import { type Column, Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { can } from '@/lib/auth/rights';
+import { LOG_FINDINGS, type LogCheck, type LogFinding, logCheck } from '@/lib/reports/log-check';
+import type { View } from '@/lib/view';
+import { count } from '@/lib/words';
+
+export const metadata = { title: 'Log check' };
+
+const WORDS: Record<LogFinding, { label: string; about: string; none: string }> = {
+  missed: {
+    label: 'Missed by the log',
+    about: 'Run history shows these failures, and the log has no entry for them.',
+    none: 'No failure in this period is missing from the log',
+  },
+  'no-run': {
+    label: 'Logged, with no run',
+    about: 'The log has these, and run history has no run to join them to.',
+    none: 'No logged failure in this period lacks its run',
+  },
+  disagree: {
+    label: 'The two disagree',
+    about: 'The log and run history tell different stories about these runs.',
+    none: 'No disagreement was found in this period',
+  },
+};
+
+const columnsOf = (view: View): Column<LogCheck['rows'][number] & { index: number }>[] => [
+  {
+    label: 'Pipeline',
+    cell: (row) => (
+      <div className="min-w-28">
+        <span className="font-medium">
+          <PipelineLink {...row} />
+        </span>
+        <div className="text-xs text-muted">{[row.step, row.workspace].filter(Boolean).join(' · ')}</div>
+      </div>
+    ),
+  },
+  {
+    label: 'Finding',
+    className: 'w-full',
+    cell: ({ explanation, text, runId }) => (
+      <Link href={runHref(runId)} className="block hover:underline">
+        {explanation}
+        <span className="line-clamp-2 text-xs wrap-anywhere text-muted">{text}</span>
+      </Link>
+    ),
+  },
+  {
+    label: 'Run',
+    wide: true,
+    cell: ({ runId, reason }) => (reason === 'no-id' ? 'none' : <RunLink runId={runId} />),
+  },
+  {
+    label: 'When',
+    sort: '-startedAt',
+    wide: true,
+    cell: ({ startedAt }) => <Time at={startedAt} view={view} />,
+  },
+];
+
+export default page('read', async ({ view, query, fresh, actor }) => {
+  const check = await logCheck(view, query);
+  const { label, about, none } = WORDS[check.show];
+  const logs = check.logs.filter(
+    ({ workspace }) => !query.workspace || workspace.toLowerCase() === query.workspace.toLowerCase(),
+  );
+  return (
+    <>
+      <PageHeader title="Log check" description="Your failure log against run history, in both directions.">
+        <ScopeFilters view={view} query={query} />
+      </PageHeader>
+      {logs.length ? (
+        <>
+          <Stats>
+            {LOG_FINDINGS.map((show) => (
+              <Stat
+                key={show}
+                label={WORDS[show].label}
+                value={count(check.counts[show])}
+                href={href('/log-check', { ...query, cursor: null, show })}
+                active={show === check.show}
+              />
+            ))}
+          </Stats>
+          <Card flush title={label} description={about}>
+            <Table
+              label={label}
+              columns={columnsOf(view)}
+              rows={check.rows.map((row, index) => ({ ...row, index }))}
+              keyOf={({ index }) => index}
+              query={query}
+              empty={<Empty title={none}>{doubtOf(fresh)}</Empty>}
+            />
+            <Pager page={check} query={query} api="/api/v1/log-check" />
+          </Card>
+          <p className="text-xs text-muted">
+            Only workspaces that have a log are checked, from the day that it begins:{' '}
+            {logs.map(({ workspace, newestAt }, index) => (
+              <span key={workspace}>
+                {index > 0 && ', '}
+                {workspace} (latest entry: <Time at={newestAt} view={view} />)
+              </span>
+            ))}
+            .
+          </p>
+        </>
+      ) : (
+        <Card>
+          <Empty
+            icon={ScrollText}
+            title="There is no failure log to check"
+            action={can(actor, 'import') && <ButtonLink href="/import">Import a failure log</ButtonLink>}
+          >
+            Once Failpath has the table that your pipelines write their errors to, this page shows what it
+            misses.
+          </Empty>
+        </Card>
+      )}
+    </>
+  );
+});

@@ -1,0 +1,15 @@
+import { csvReply } from '@/app/_server/csv-reply';
+import { route } from '@/app/_server/route';
+import { rejectedRows } from '@/lib/imports/rejected-rows';
+
+export const GET = route(
+  {
+    right: 'import',
+    summary: "An import's rejected rows, redacted, each with its reason.",
+    produces: 'text/csv',
+  },
+  async ({ db, params: { id = '' } }) => {
+    const { columns, rows } = await rejectedRows(db, id);
+    return csvReply('rejected-rows', columns, rows);
+  },
+);

@@ -1,0 +1,8 @@
+import { route } from '@/app/_server/route';
+import { ImportReply } from '@/lib/imports/replies';
+import { startUploaded } from '@/lib/imports/uploads';
+
+export const POST = route(
+  { right: 'import', summary: 'Start an import whose files have all been added.', reply: ImportReply },
+  ({ db, params: { id = '' } }) => startUploaded(db, id),
+);

@@ -1,0 +1,12 @@
+import { route } from '@/app/_server/route';
+import { ImportReply } from '@/lib/imports/replies';
+import { requestUndo } from '@/lib/imports/undo';
+
+export const POST = route(
+  {
+    right: 'import',
+    summary: 'Take back the failure-log entries that only this import gave.',
+    reply: ImportReply,
+  },
+  ({ db, actor, params: { id = '' } }) => requestUndo(db, actor, id),
+);

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { PreviewInput, previewOf } from '@/lib/imports/preview';
+import { RejectedReply } from '@/lib/imports/replies';
+
+export const POST = route(
+  {
+    right: 'import',
+    summary: 'How a mapping reads a sample. Stores nothing.',
+    input: PreviewInput,
+    reply: z.object({
+      entries: z.array(z.object({ runId: z.string(), failure: z.boolean(), message: z.string() })),
+      rejected: RejectedReply,
+      error: z.string().nullable(),
+    }),
+  },
+  ({ input }) => previewOf(input),
+);

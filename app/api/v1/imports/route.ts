@@ -1,0 +1,30 @@
+import { listRoute } from '@/app/_server/list-route';
+import { route } from '@/app/_server/route';
+import { ReadOptions } from '@/lib/formats/options';
+import { beginImport, listImports } from '@/lib/imports/history';
+import { ImportReply, ImportRow } from '@/lib/imports/replies';
+import { spendUpload } from '@/lib/imports/uploads';
+import { Paging } from '@/lib/paging';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Past imports, newest first.',
+    input: Paging.omit({ sort: true }),
+    row: ImportRow,
+  },
+  ({ db, parsed }) => listImports(db, parsed),
+);
+
+export const POST = route(
+  {
+    right: 'import',
+    summary: 'Begin an import. Add its files, then start it.',
+    input: ReadOptions,
+    reply: ImportReply,
+  },
+  async ({ db, actor, parsed, now }) => {
+    await spendUpload(db, actor, now);
+    return beginImport(db, actor, parsed, 'uploading');
+  },
+);

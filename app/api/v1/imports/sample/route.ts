@@ -1,0 +1,20 @@
+import { queryOf } from '@/app/_server/request';
+import { route } from '@/app/_server/route';
+import { Sample, sampleOf } from '@/lib/imports/preview';
+import { spendUpload } from '@/lib/imports/uploads';
+
+export const POST = route(
+  {
+    right: 'import',
+    summary: 'The columns and some rows of the file in the body. Stores nothing.',
+    reply: Sample,
+  },
+  async ({ db, actor, request, now }) => {
+    await spendUpload(db, actor, now);
+    return sampleOf(
+      db,
+      queryOf(new URL(request.url).searchParams),
+      request.body as AsyncIterable<Uint8Array> | null,
+    );
+  },
+);

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { LogCheckInput, logCheck } from '@/lib/reports/log-check';
+import { PipelineName } from '@/lib/runs/replies';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Failures that the log missed, entries with no run, or places where the two disagree.',
+    input: LogCheckInput,
+    row: PipelineName.extend({
+      runId: z.string(),
+      startedAt: z.date().nullable(),
+      step: z.string(),
+      text: z.string(),
+      reason: z.string(),
+      explanation: z.string(),
+    }),
+  },
+  async ({ openView, input }) => logCheck(await openView(), input),
+);

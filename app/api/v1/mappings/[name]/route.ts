@@ -1,0 +1,13 @@
+import { route } from '@/app/_server/route';
+import { Mapping } from '@/lib/formats/mapping';
+import { deleteMapping, getMapping } from '@/lib/imports/mappings';
+
+export const GET = route(
+  { right: 'read', summary: 'One mapping, as `failpath import --mapping` takes it.', reply: Mapping },
+  ({ db, params: { name = '' } }) => getMapping(db, name),
+);
+
+export const DELETE = route(
+  { right: 'import', summary: 'Delete a saved mapping.' },
+  ({ db, actor, params: { name = '' } }) => deleteMapping(db, actor, name),
+);

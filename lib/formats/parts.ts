@@ -1,0 +1,94 @@
+import { Readable, pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { clamp, sumBy } from 'es-toolkit';
+import { badInput } from '@/lib/errors';
+import { damaged, signatureOf, tooLarge } from './bytes';
+import type { Finding, InputFile, Part } from './input-file';
+import { LIMITS, sizeText } from './limits';
+import type { ReadOptions } from './options';
+import { readText } from './read-file';
+import { readParquet } from './read-parquet';
+import { isWorkbook, sheetsOf } from './read-workbook';
+import { filesInZip } from './zip';
+
+/** Takes bytes from what one file, with all that is nested in it, may unpack to. */
+type Spend = (bytes: number) => void;
+
+function allowanceFor({ size }: InputFile): Spend {
+  const allowed = clamp(size * LIMITS.unpackRatio, LIMITS.heldBytes, LIMITS.unpackedBytes);
+  let spent = 0;
+  return (bytes) => {
+    if ((spent += bytes) > allowed)
+      throw tooLarge(
+        `It unpacks to more than ${sizeText(allowed)}, the most for an archive of its size. Unpack it first.`,
+      );
+  };
+}
+
+function gunzipped(file: InputFile, spend: Spend): InputFile {
+  // It is read more than once, and only the furthest reading counts.
+  let furthest = 0;
+  async function* bytes() {
+    let size = 0;
+    try {
+      const stream: AsyncIterable<Uint8Array> = pipeline(
+        Readable.from(file.bytes()),
+        createGunzip(),
+        () => {},
+      );
+      for await (const piece of stream) {
+        size += piece.length;
+        spend(Math.max(size - furthest, 0));
+        furthest = Math.max(size, furthest);
+        yield piece;
+      }
+    } catch (error) {
+      throw damaged('gzip file', error);
+    }
+  }
+  return { ...file, bytes, range: undefined };
+}
+
+/** Its content is read together with the definition beside it. */
+const isPartOfDefinition = (file: InputFile) =>
+  /(^|\/)\.platform$/.test(file.path) && !!file.sibling('pipeline-content.json');
+
+async function* failing(error: unknown): AsyncGenerator<Finding> {
+  yield { format: null };
+  throw error;
+}
+
+async function* open(
+  file: InputFile,
+  options: ReadOptions,
+  depth: number,
+  spend: Spend,
+): AsyncGenerator<Part> {
+  const { path } = file;
+  if (isPartOfDefinition(file)) return;
+  try {
+    const signature = await signatureOf(file);
+    const [isGzip, isZip] = [signature.startsWith('\x1f\x8b'), /^PK(\x03\x04|\x05\x06)/.test(signature)];
+    if (signature.startsWith('\xd0\xcf\x11\xe0'))
+      throw badInput(
+        'It is an older or password-protected Office file. Save it as .xlsx or CSV, with no password.',
+      );
+    if (signature.startsWith('PAR1')) return yield { path, findings: readParquet(file, options) };
+    if (!isGzip && !isZip) return yield { path, findings: readText(file, options) };
+
+    const contents = isZip ? await filesInZip(file) : [gunzipped(file, spend)];
+    const workbook = isWorkbook(file, contents);
+    if (!workbook && depth >= LIMITS.archiveDepth)
+      throw tooLarge(`It has archives nested more than ${LIMITS.archiveDepth} deep. Unpack it first.`);
+    if (isZip) spend(sumBy(contents, ({ size }) => size));
+    const sheets = workbook ? await sheetsOf(file, contents, options) : undefined;
+    if (!(sheets ?? contents).length) throw badInput('It is empty.');
+    if (sheets) yield* sheets;
+    else for (const inner of contents) yield* open(inner, options, depth + 1, spend);
+  } catch (error) {
+    yield { path, findings: failing(error) };
+  }
+}
+
+/** What a file holds, told from its content: itself, the files in an archive, or a workbook's sheets. */
+export const partsOf = (file: InputFile, options: ReadOptions) => open(file, options, 0, allowanceFor(file));

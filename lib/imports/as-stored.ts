@@ -1,0 +1,22 @@
+import type { Fact } from '@/lib/formats/facts';
+
+/** A fact as one flat row, for a person to look at before it is stored. */
+export function asStored(fact: Fact): object[] {
+  if (fact.kind === 'runbook') return [fact.runbook];
+  if (fact.kind === 'control') return [fact.row];
+  if (fact.kind === 'full-listing') return [];
+  if (fact.kind === 'seen-in-full') return [{ scope: fact.scope, from: fact.from, to: fact.to }];
+  if (fact.kind === 'schedules')
+    return fact.schedules.map(({ mention, trigger, schedule }) => ({
+      pipeline: mention.name,
+      trigger,
+      ...schedule,
+    }));
+  const { name, itemId, workspace, workspaceId } = fact.mention;
+  const pipeline = { pipeline: name || itemId, workspace: workspace || workspaceId };
+  if (fact.kind === 'run') return [{ ...fact.run, ...pipeline }];
+  if (fact.kind === 'attempt') return [{ ...fact.attempt, ...pipeline }];
+  if (fact.kind === 'log') return [{ ...fact.entry, ...pipeline }];
+  if (fact.kind === 'definition') return [{ ...fact.content, ...pipeline }];
+  return [{ ...pipeline, itemId }];
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import type { Reader } from '@/lib/db';
+import { badInput, isUserError } from '@/lib/errors';
+import { tooLarge } from '@/lib/formats/bytes';
+import { fieldOf, fieldsIn } from '@/lib/formats/cells';
+import type { LogEntry } from '@/lib/formats/facts';
+import type { InputFile, Part } from '@/lib/formats/input-file';
+import { LIMITS, sizeText } from '@/lib/formats/limits';
+import { likelyColumns } from '@/lib/formats/log-shapes';
+import { outcomeOf } from '@/lib/formats/log-status';
+import { Mapping, columnOf, indexIn } from '@/lib/formats/mapping';
+import { ReadOptions } from '@/lib/formats/options';
+import { partsOf } from '@/lib/formats/parts';
+import { readTable } from '@/lib/formats/read-table';
+import { redact } from '@/lib/formats/redact';
+import { reportOn } from '@/lib/formats/report';
+import { validate } from '@/lib/validate';
+import { listMappings } from './mappings';
+import { safeCell } from './rejected-rows';
+
+// The mapping step. A file is sent once, and its sample goes back and forth with each change. Nothing is stored.
+
+const [FIRST_ROWS, SCANNED_ROWS, SAMPLE_ROWS, SAMPLE_CHARACTERS, FEW_VALUES] = [12, 5000, 60, 200_000, 12];
+
+export const Sample = z.object({
+  columns: z.array(z.string()).max(LIMITS.columns),
+  rows: z.array(z.object({ line: z.number(), cells: z.array(z.string()) })).max(SAMPLE_ROWS),
+});
+type Sample = z.infer<typeof Sample>;
+
+export const PreviewInput = Sample.extend({ mapping: Mapping });
+
+const SampleQuery = ReadOptions.pick({ encoding: true }).extend({
+  path: z.string().default('file'),
+  part: z.string().optional(),
+});
+
+/** The first rows, and later ones that bring a new value to a column of few, such as a rare status. */
+function sampleRows(scanned: Sample['rows'], columns: string[]): Sample['rows'] {
+  const firsts = columns.flatMap((_, index) => {
+    const byValue = new Map(scanned.toReversed().map((row) => [row.cells[index], row]));
+    return byValue.size <= FEW_VALUES ? [...byValue.values()] : [];
+  });
+  let size = 0;
+  return [...new Set([...scanned.slice(0, FIRST_ROWS), ...firsts])]
+    .slice(0, SAMPLE_ROWS)
+    .sort((a, b) => a.line - b.line)
+    .map(({ line, cells }) => ({ line, cells: columns.map((name, index) => safeCell(name, cells[index])) }))
+    .filter(({ cells }) => (size += cells.join().length) <= SAMPLE_CHARACTERS);
+}
+
+async function sampleOfPart({ findings }: Part) {
+  let [columns, known]: [string[], Mapping | undefined] = [[], undefined];
+  const scanned: Sample['rows'] = [];
+  try {
+    for await (const finding of findings) {
+      if ('format' in finding) [columns, known] = [(finding.columns ?? []).map(redact), finding.logMapping];
+      else if (!('cells' in finding)) break;
+      else if (finding.cells.some(Boolean) && scanned.push(finding) >= SCANNED_ROWS) break;
+    }
+  } catch (error) {
+    // A browser sends only the start of a large file.
+    if (!scanned.length || !isUserError(error)) throw error;
+  }
+  if (!scanned.length) return null;
+  const rows = sampleRows(scanned, columns);
+  const fields = columns.flatMap((column, index) =>
+    [...new Set(rows.flatMap(({ cells }) => fieldsIn(cells[index])))]
+      .slice(0, 100)
+      .map((field) => ({ column, field })),
+  );
+  return { columns, rows, fields, mapping: known ?? { columns: likelyColumns(columns) } };
+}
+export type TableSample = NonNullable<Awaited<ReturnType<typeof sampleOfPart>>>;
+
+async function inMemory(path: string, body: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<InputFile> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of body) {
+    if ((size += piece.length) > LIMITS.previewBytes)
+      throw tooLarge(
+        `A preview takes at most ${sizeText(LIMITS.previewBytes)}. Map a smaller export of the same table.`,
+      );
+    pieces.push(piece);
+  }
+  async function* bytes() {
+    yield* pieces;
+  }
+  return { path, size, modifiedAt: new Date(), bytes, sibling: () => undefined };
+}
+
+/** A table's columns, some of its rows, redacted, and the mapping to start from. */
+export async function sampleOf(
+  db: Reader,
+  query: unknown,
+  body: AsyncIterable<Uint8Array> | null,
+): Promise<TableSample> {
+  const { path, part: wanted, encoding } = validate(SampleQuery, query);
+  const options = { encoding, unmapped: true, saved: await listMappings(db) };
+  for await (const part of partsOf(await inMemory(path, body ?? []), options)) {
+    const sample = !wanted || redact(part.path) === wanted ? await sampleOfPart(part) : null;
+    if (sample) return sample;
+  }
+  throw badInput(
+    'No table to map was found in it: a failure log has a row of column names, and rows beneath.',
+  );
+}
+
+/** How a mapping reads a sample, by the same code that will import the file. */
+export async function previewOf(input: unknown) {
+  const { columns, rows, mapping } = validate(PreviewInput, input);
+  const entries: LogEntry[] = [];
+  const findings = readTable(
+    columns,
+    rows.map(({ line, cells }) => ({ line, values: cells })),
+    { mapping: { ...mapping, header: columns } },
+  );
+  const { rejected, error } = await reportOn(
+    '',
+    findings,
+    (fact) => void (fact.kind === 'log' && entries.push(fact.entry)),
+  );
+  const { status } = mapping.columns;
+  const words = !status
+    ? []
+    : rows.map(({ cells }) => {
+        const cell = cells[indexIn(columns, columnOf(status))] ?? '';
+        return typeof status === 'string' ? cell : fieldOf(cell, status.field);
+      });
+  const statuses = [...new Set(words.filter(Boolean))].map((word) => ({
+    word,
+    fails: outcomeOf(word) === 'failed',
+  }));
+  return { entries, rejected, error, statuses };
+}
+export type Preview = Awaited<ReturnType<typeof previewOf>>;

@@ -1,0 +1,34 @@
+import { groupInto } from '@/lib/collections';
+import type { Day } from '@/lib/days';
+import { sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
+import { type View, pipelineOf } from '@/lib/view';
+
+/** What one workspace's failure log reaches. */
+export interface LogCoverage {
+  workspace: string;
+  pipelineIds: string[];
+  loggingPipelineIds: string[];
+  firstDay: Day;
+  /** The start of the newest run that it has an entry for. */
+  newestAt: Date;
+}
+
+export async function logCoverage(view: View): Promise<LogCoverage[]> {
+  const logging = await query<{ pipelineId: string; firstDay: number; newestAt: Date | string }>(
+    view,
+    sql`SELECT r."pipelineId", MIN(r."day") AS "firstDay", MAX(r."startedAt") AS "newestAt"
+        FROM (SELECT "runId" FROM "LogEntry" UNION SELECT "runId" FROM "LogMatch") e
+        JOIN "JudgedRun" r ON r."id" = e."runId" GROUP BY r."pipelineId"`,
+  );
+  const byWorkspace = groupInto(logging, ({ pipelineId }) => pipelineOf(view, pipelineId).workspace);
+  return [...byWorkspace].map(([workspace, rows]) => ({
+    workspace,
+    pipelineIds: [...view.pipelines.values()]
+      .filter((one) => one.workspace === workspace)
+      .map(({ id }) => id),
+    loggingPipelineIds: rows.map(({ pipelineId }) => pipelineId),
+    firstDay: Math.min(...rows.map(({ firstDay }) => firstDay)),
+    newestAt: new Date(Math.max(...rows.map(({ newestAt }) => new Date(newestAt).getTime()))),
+  }));
+}

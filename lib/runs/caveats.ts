@@ -1,0 +1,30 @@
+import { type Reader, sql } from '@/lib/db';
+import { query, total } from '@/lib/db/query';
+import { UNLINKED } from '@/lib/formats/facts';
+import { plural } from '@/lib/words';
+
+/** What the evidence for a run leaves open, in whole sentences. */
+export async function caveatsOf(db: Reader, runId: string): Promise<string[]> {
+  const steps = await query<{ step: string; rows: number; unnumbered: number; failed: number }>(
+    db,
+    sql`SELECT a."step", COUNT(*) AS "rows",
+          ${total(sql`CASE WHEN CAST(a."details" AS TEXT) LIKE '%"unnumbered":%' THEN 1 ELSE 0 END`)} AS "unnumbered",
+          ${total(sql`CASE WHEN LOWER(a."status") IN ('failed', 'timedout') THEN 1 ELSE 0 END`)} AS "failed"
+        FROM "Attempt" a WHERE a."runId" = ${runId} GROUP BY a."step" HAVING COUNT(*) > 1 ORDER BY a."step"`,
+  );
+  const unclear = steps.filter(({ rows, unnumbered, failed }) => failed && rows === unnumbered);
+  const [{ probable = 0 } = {}] = await query<{ probable: number }>(
+    db,
+    sql`SELECT COUNT(*) AS "probable" FROM "LogMatch" m JOIN "LogEntry" e ON e."key" = m."key"
+        WHERE m."runId" = ${runId} AND e."failure" = true`,
+  );
+  return [
+    unclear.length &&
+      `The export that gave the rows of ${unclear.map(({ step }) => step).join(', ')} cannot tell a retry from a loop's next item. ` +
+        'In a loop, a failure that a later row may have made good is not counted. Import the activity runs from the API to be sure.',
+    probable &&
+      `Probable match: ${plural(probable, 'logged failure')} with no run id ${probable === 1 ? 'was' : 'were'} tied to this run by pipeline and time.`,
+    runId.startsWith(UNLINKED) &&
+      'This log entry has no run id, and no single run of its pipeline is known to have been going when it was logged.',
+  ].filter((caveat) => typeof caveat === 'string');
+}
