@@ -1,9 +1,18 @@
 import type { Command } from 'commander';
+import { readConfig } from '@/lib/config';
+import { ensureDemo } from '@/lib/demo/ensure';
+import type { JobKind } from '@/lib/jobs/run-job';
 import { work } from '@/lib/jobs/work';
 import { JOB_KINDS } from '@/lib/jobs/worker';
 import { keepSourcesCurrent } from '@/lib/sources/keep-current';
-import { withDatabase } from './database';
+import { MIGRATIONS, withDatabase } from './database';
 import { applySourcesFile } from './sync';
+
+/** Makes the demo for someone who asked to look at it. It is here because only the command knows where the migrations are. */
+const demo: JobKind = {
+  run: async () => void (await ensureDemo(readConfig().dataDir, MIGRATIONS)),
+  giveUp: async () => {},
+};
 
 async function runWorker() {
   const stop = new AbortController();
@@ -11,7 +20,7 @@ async function runWorker() {
   await withDatabase(async (db) => {
     // A launcher has applied it already, and a later slip in the file must not keep its worker from restarting.
     if (!process.connected) await applySourcesFile(db);
-    await Promise.all([work(db, JOB_KINDS, stop.signal), keepSourcesCurrent(db, stop.signal)]);
+    await Promise.all([work(db, { ...JOB_KINDS, demo }, stop.signal), keepSourcesCurrent(db, stop.signal)]);
   });
   if (process.connected) process.disconnect?.();
 }

@@ -32,7 +32,8 @@ export function readTimeCursor(cursor: string): { time: Date; id: string } {
 const collator = new Intl.Collator('en', { numeric: true });
 
 /** Unknown values go last, whichever way the list is sorted. */
-function sorted<Row extends object>(rows: Row[], sort: string): Row[] {
+export function sorted<Row extends object>(rows: Row[], sort?: string): Row[] {
+  if (!sort) return rows;
   const [field, sign] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1];
   if (rows[0] && !Object.hasOwn(rows[0], field)) throw badInput(`sort: this list has no field "${field}".`);
   return rows.toSorted((first, second) => {
@@ -46,9 +47,9 @@ function sorted<Row extends object>(rows: Row[], sort: string): Row[] {
 export function pageOf<Row extends object>(
   all: Row[],
   { cursor, limit, sort }: Paging,
-  keyOf: (row: Row) => string,
+  keyOf: (row: NoInfer<Row>) => string,
 ): Page<Row> & { total: number } {
-  const rows = sort ? sorted(all, sort) : all;
+  const rows = sorted(all, sort);
   const start = cursor ? rows.findIndex((row) => keyOf(row) === cursor) + 1 : 0;
   if (cursor && !start) throw badInput('This list has changed. Start again from its first page.');
   return { ...pageFrom(rows.slice(start, start + limit + 1), limit, keyOf), total: all.length };

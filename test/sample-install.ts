@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { createToken } from '@/lib/auth/tokens';
-import { addNote, decideIncident } from '@/lib/incidents/decide';
+import { decideIncident } from '@/lib/incidents/decide';
+import { addNotes } from '@/lib/incidents/notes';
 import { changeSettings } from '@/lib/settings/change';
 import { NOW, incidentsOf, load, operator } from './estate';
 import { estate } from './random-estate';
@@ -17,6 +18,6 @@ export async function fillSampleInstall(db) {
   const incidents = await incidentsOf(db);
   for (const [i, state] of ['accepted', 'resolved', 'snoozed'].entries())
     await decideIncident(db, operator, incidents[i].id, { state, reason: 'Known', days: 30 }, NOW);
-  await addNote(db, operator, incidents[0].id, { text: 'Asked the vendor' }, NOW);
+  await addNotes(db, operator, { incidentIds: [incidents[0].id], text: 'Asked the vendor' }, NOW);
   await createToken(db, COMMAND_LINE, { role: 'viewer', name: 'Wall screen' });
 }

@@ -1,4 +1,128 @@
+import { CircleCheck, CircleHelp, SearchX } from 'lucide-react';
 import { page } from '@/app/_server/page';
+import { doubtOf } from '@/components/frame/freshness';
+import { href } from '@/components/href';
+import { KIND_LOOKS } from '@/components/incident-badges';
+import { WorkspaceFilter } from '@/components/scope-filters';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { FilterChip, FilterSearch, FilterSelect } from '@/components/ui/filters';
 import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { can } from '@/lib/auth/rights';
+import { foldIncidents } from '@/lib/incidents/fold';
+import { QueueFilter, isInQueue, loadCurrent, loadQueue } from '@/lib/incidents/queue';
+import { pageOf, sorted } from '@/lib/paging';
+import { validate } from '@/lib/validate';
+import { Counts } from './_triage/counts';
+import { HandoverButton } from './_triage/handover-button';
+import { IncidentList } from './_triage/incident-list';
+import { Unchecked } from './_triage/unchecked';
+import { UndeliveredAlerts } from './_triage/undelivered-alerts';
+import { Welcome } from './_triage/welcome';
 
-export default page('read', async () => <PageHeader title="Triage" />);
+export const metadata = { title: 'Triage' };
+
+const CLOSED_SHOWN = 10;
+
+const Filters = () => (
+  <>
+    <FilterSelect
+      name="state"
+      label="State"
+      options={[
+        ['', 'Open'],
+        ['closed', 'Closed by itself'],
+        ['snoozed', 'Snoozed'],
+        ['accepted', 'Accepted'],
+        ['resolved', 'Resolved'],
+        ['all', 'Any state'],
+      ]}
+    />
+    <FilterSelect
+      name="kind"
+      label="Kind"
+      options={[
+        ['', 'Any kind'],
+        ...Object.entries(KIND_LOOKS).map(([kind, { label }]) => [kind, label] as const),
+      ]}
+    />
+    <FilterSelect
+      name="who"
+      label="Whose"
+      options={[
+        ['', 'Everyone’s'],
+        ['mine', 'Mine'],
+        ['unowned', 'Nobody’s'],
+        ['unacknowledged', 'Not acknowledged'],
+      ]}
+    />
+    <FilterSelect
+      name="sort"
+      label="Order"
+      options={[
+        ['', 'Worst first'],
+        ['-lastAt', 'Latest first'],
+        ['-occurrences', 'Most often first'],
+        ['firstAt', 'Oldest first'],
+      ]}
+    />
+  </>
+);
+
+export default page('read', async ({ view, actor, fresh, query }) => {
+  if (!fresh.workspaces.length) return <Welcome actor={actor} />;
+  const { sort, cursor, limit, ...filter } = validate(QueueFilter, query);
+  const current = await loadCurrent(view, actor, { ...filter, kind: undefined });
+  const among = (state: typeof filter.state) =>
+    current.filter((one) => isInQueue(view, state, one) && (!filter.kind || one.kind === filter.kind));
+  const incidents = filter.state === 'open' ? among('open') : await loadQueue(view, actor, filter);
+  const folds = pageOf(foldIncidents(sorted(incidents, sort)), { cursor, limit }, ({ incidents: [first] }) =>
+    String(first.id),
+  );
+  const closed =
+    filter.state === 'open' && !folds.next ? foldIncidents(among('closed')).slice(0, CLOSED_SHOWN) : [];
+  const isFiltered = Object.entries(filter).some(
+    ([name, value]) => value && (name !== 'state' || value !== 'open'),
+  );
+  const [doubt, snoozed] = [doubtOf(fresh), among('snoozed').length];
+
+  return (
+    <>
+      <PageHeader title="Triage">
+        <HandoverButton url={href('/api/v1/handover', filter)} />
+      </PageHeader>
+      <UndeliveredAlerts view={view} />
+      <Counts view={view} fresh={fresh} current={current} query={query} />
+      <div className="flex flex-wrap gap-2">
+        <FilterSearch label="Filter by step, pipeline or error" />
+        {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
+        <WorkspaceFilter view={view} query={query} />
+        <Filters />
+      </div>
+      <Card flush>
+        {!incidents.length && (
+          <Empty
+            icon={isFiltered ? SearchX : doubt ? CircleHelp : CircleCheck}
+            title={
+              isFiltered
+                ? 'No incident matches these filters'
+                : doubt
+                  ? 'No open incident is known'
+                  : 'No open incidents'
+            }
+          >
+            {doubt ?? (snoozed > 0 && `${snoozed} snoozed will come back.`)}
+          </Empty>
+        )}
+        <IncidentList view={view} folds={folds.rows} closed={closed} canDecide={can(actor, 'decide')} />
+        <Pager
+          page={{ ...folds, rows: folds.rows.flatMap((fold) => fold.incidents), total: incidents.length }}
+          query={query}
+          api="/api/v1/incidents"
+        />
+      </Card>
+      <Unchecked view={view} query={query} />
+    </>
+  );
+});

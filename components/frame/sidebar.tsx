@@ -9,6 +9,7 @@ import { Link } from '../ui/link';
 import { Account } from './account';
 import { Logo } from './logo';
 import { NAVIGATION } from './navigation';
+import { PaletteButton } from './palette-button';
 
 export function Sidebar({ actor }: { actor: Actor }) {
   const section = `/${usePathname().split('/')[1]}`.replace('/incidents', '/');
@@ -19,6 +20,7 @@ export function Sidebar({ actor }: { actor: Actor }) {
         <Link href="/" className="mr-auto">
           <Logo />
         </Link>
+        <PaletteButton actor={actor} />
         <Button
           look="quiet"
           className="lg:hidden"

@@ -18,9 +18,9 @@ export interface Column<Row> {
 
 interface Props<Row> {
   label: string;
-  columns: Column<Row>[];
+  columns: Column<NoInfer<Row>>[];
   rows: Row[];
-  keyOf(row: Row): string | number;
+  keyOf(row: NoInfer<Row>): string | number;
   /** The page's filters, which sorting keeps. */
   query?: Record<string, string>;
   empty: ReactNode;

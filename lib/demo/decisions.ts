@@ -2,7 +2,8 @@ import type { Actor } from '@/lib/auth/rights';
 import { HOUR } from '@/lib/days';
 import type { Db } from '@/lib/db';
 import { WEEKDAYS } from '@/lib/formats/schedule';
-import { addNote, decideIncident } from '@/lib/incidents/decide';
+import { decideIncident } from '@/lib/incidents/decide';
+import { addNotes } from '@/lib/incidents/notes';
 import { declareDeadline } from '@/lib/schedules/deadlines';
 import { startOfNight } from './when';
 
@@ -70,6 +71,6 @@ export async function seedDecisions(db: Db, now: Date): Promise<void> {
     if (!incident) continue;
     const at = new Date(startOfNight(night, now) + 9 * HOUR);
     await decideIncident(db, DUTY, incident.id, decision, at);
-    if (note) await addNote(db, DUTY, incident.id, { text: note }, at);
+    if (note) await addNotes(db, DUTY, { incidentIds: [incident.id], text: note }, at);
   }
 }

@@ -10,7 +10,10 @@ export type Safety = 'safe' | 'risky' | 'unknown';
 /** A run with what a rerun of it would touch. */
 export interface PlanRun {
   id: string;
+  pipelineId: string;
   pipeline: string;
+  /** What people have said about repeating its steps. */
+  declared: { step: string; safe: boolean; declaredBy: string }[];
   verdict: Verdict;
   complete: boolean;
   wiring: Wiring | null;
@@ -25,10 +28,12 @@ export interface PlanCause {
 }
 
 export interface RepeatedStep {
+  pipelineId: string;
   pipeline: string;
   step: string;
   /** `unseen` stands for steps that cannot be listed. */
-  effect: 'read-only' | 'declared-safe' | 'appends' | 'unknown' | 'unseen';
+  effect: 'read-only' | 'declared-safe' | 'declared-unsafe' | 'appends' | 'unknown' | 'unseen';
+  declaredBy?: string;
 }
 
 type PlanStep = PlanRun['steps'][number];
@@ -78,20 +83,23 @@ function repeatingSteps(run: PlanRun, whole: boolean): PlanStep[] {
 }
 
 function repeatsIn(run: PlanRun, whole: boolean, causes: PlanCause[]): RepeatedStep[] {
-  const { pipeline } = run;
+  const named = { pipelineId: run.pipelineId, pipeline: run.pipeline };
   const steps = repeatingSteps(run, whole).filter(doesWork);
   const listed = steps.flatMap(({ step, role, items }): RepeatedStep[] => {
     const own = causes.filter((cause) => cause.runId === run.id && cause.step === step);
     const children = run.children.filter(({ callerStep }) => callerStep === step);
+    const { safe, declaredBy } = run.declared.find((one) => one.step === step) ?? {};
+    if (safe === false) return [{ ...named, step, effect: 'declared-unsafe', declaredBy }];
     if (role === 'call') {
       const unseen: RepeatedStep[] =
-        children.length < Math.max(items, 1) ? [{ pipeline, step, effect: 'unseen' }] : [];
+        children.length < Math.max(items, 1) ? [{ ...named, step, effect: 'unseen' }] : [];
       return [...children.flatMap((child) => repeatsIn(child.run, true, causes)), ...unseen];
     }
-    if (run.wiring?.get(step)?.step.appends) return [{ pipeline, step, effect: 'appends' }];
-    if (role === 'read-only') return [{ pipeline, step, effect: 'read-only' }];
+    if (run.wiring?.get(step)?.step.appends) return [{ ...named, step, effect: 'appends' }];
+    if (role === 'read-only') return [{ ...named, step, effect: 'read-only' }];
+    if (safe) return [{ ...named, step, effect: 'declared-safe', declaredBy }];
     const declared = own.length > 0 && own.every(({ runbook }) => runbook?.rerun === 'safe');
-    return [{ pipeline, step, effect: declared ? 'declared-safe' : 'unknown' }];
+    return [{ ...named, step, effect: declared ? 'declared-safe' : 'unknown' }];
   });
   const rowlessChildren = run.children.filter(
     ({ callerStep, run: child }) =>
@@ -99,7 +107,7 @@ function repeatsIn(run: PlanRun, whole: boolean, causes: PlanCause[]): RepeatedS
   );
   // With neither rows nor a definition, other steps may share a loop with the failed one.
   const unseen: RepeatedStep[] =
-    run.complete || run.wiring ? [] : [{ pipeline, step: NO_STEP, effect: 'unseen' }];
+    run.complete || run.wiring ? [] : [{ ...named, step: NO_STEP, effect: 'unseen' }];
   return [...listed, ...rowlessChildren.flatMap((child) => repeatsIn(child.run, true, causes)), ...unseen];
 }
 
@@ -116,6 +124,9 @@ function safetyOf(
     ...causes.map(
       ({ runbook }) =>
         runbook?.rerun === 'unsafe' && `The runbook "${runbook.title}" says that a rerun is unsafe.`,
+    ),
+    ...having('declared-unsafe').map(
+      ({ step, declaredBy }) => `${declaredBy} declared ${step} unsafe to repeat.`,
     ),
     ...having('appends').map(
       ({ step }) => `${step} inserts rows with no pre-copy script, so a rerun can duplicate them.`,
@@ -135,7 +146,7 @@ function safetyOf(
   if (doubts.length) return { safety: 'unknown', safetyReasons: doubts };
   return {
     safety: 'safe',
-    safetyReasons: [{ text: 'Every activity that repeats only reads, or is declared safe by its runbook.' }],
+    safetyReasons: [{ text: 'Every activity that repeats only reads, or has been declared safe.' }],
   };
 }
 

@@ -3,20 +3,46 @@ import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import { DAY } from '@/lib/days';
 import type { Db, Tx } from '@/lib/db';
-import { DECISIONS } from '@/lib/diagnosis/states';
-import { UserError } from '@/lib/errors';
-import { redact } from '@/lib/formats/redact';
+import { UserError, badInput } from '@/lib/errors';
 import { validate } from '@/lib/validate';
+import { FreeText, requireIncident } from './require';
 
-const text = z.string().trim().max(5000).transform(redact);
+const CHOICES = ['acknowledged', 'assigned', 'snoozed', 'resolved', 'accepted', 'open'] as const;
+export type Choice = (typeof CHOICES)[number];
 
-const Decide = z
+/** What each choice ends. A snooze leaves an earlier resolution, or the failures that it covered would count again. */
+const ENDS: Record<Choice, Choice[]> = {
+  acknowledged: ['acknowledged'],
+  assigned: ['assigned'],
+  snoozed: ['snoozed', 'accepted'],
+  accepted: ['snoozed', 'accepted', 'acknowledged'],
+  resolved: ['snoozed', 'accepted', 'acknowledged', 'resolved'],
+  open: ['snoozed', 'accepted', 'acknowledged', 'resolved'],
+};
+
+const Seen = z.object({
+  id: z
+    .number()
+    .int()
+    .positive()
+    .max(2 ** 31 - 1),
+  revision: z
+    .number()
+    .optional()
+    .describe('As it was read. If someone else has decided since, the answer is a conflict.'),
+  lastAt: z.coerce
+    .date()
+    .optional()
+    .describe('As it was read. If it has failed since, closing it is a conflict.'),
+});
+
+export const Decide = z
   .object({
-    state: z.enum([...DECISIONS, 'open']),
-    reason: text.default(''),
-    days: z.number().positive().max(3660).optional(),
-    /** The incident's `lastAt` as the person saw it. */
-    lastAt: z.coerce.date().optional(),
+    incidents: z.array(Seen).min(1).max(500),
+    state: z.enum(CHOICES),
+    reason: FreeText.default(''),
+    days: z.number().positive().max(3660).optional().describe('How long a snooze or an acceptance lasts.'),
+    assignee: z.string().default('me').describe('A user’s id, "me", or empty for nobody.'),
   })
   .refine(({ state, reason }) => state !== 'accepted' || reason, 'Say why this failure is intended.')
   .refine(
@@ -24,57 +50,76 @@ const Decide = z
     'Say for how many days.',
   );
 
-async function requireIncident({ client }: Tx, id: number) {
-  const { mergedIntoId } = (await client.incident.findUnique({ where: { id } })) ?? {};
-  const latest = await client.occurrence.findFirst({
-    where: { incidentId: mergedIntoId ?? id },
-    orderBy: [{ failedAt: 'desc' }, { id: 'desc' }],
-  });
-  if (!latest) throw new UserError('not-found', `There is no incident ${id}.`);
-  return latest;
+async function findAssignee({ client }: Tx, actor: Actor, id: string) {
+  if (!id) return {};
+  const user = id === 'me' ? actor : await client.user.findUnique({ where: { id } });
+  if (!user) throw badInput('assignee: there is no such user.');
+  return { assigneeId: user.id, assignee: user.name };
 }
 
-/** Resolves, snoozes or accepts an incident, or takes that back with `open`. */
-export function decideIncident(db: Db, actor: Actor, id: number, input: unknown, now: Date): Promise<void> {
-  const { state, reason, days, lastAt } = validate(Decide, input);
+async function decideOne(
+  tx: Tx,
+  actor: Actor,
+  seen: z.infer<typeof Seen>,
+  choice: z.infer<typeof Decide>,
+  now: Date,
+) {
+  const { state, reason, days } = choice;
+  const { incidentId, runId, failedAt, step } = await requireIncident(tx, seen.id);
+  // A person's own decisions never conflict: they may act again before their page has caught up.
+  const other = await tx.client.incidentDecision.findFirst({
+    where: { incidentId, decidedBy: { not: actor.name } },
+    orderBy: { id: 'desc' },
+  });
+  if (other && other.id > (seen.revision ?? Infinity))
+    throw new UserError(
+      'conflict',
+      `${other.decidedBy} has just ${other.state === 'open' ? 'reopened' : other.state} the incident in ${step}, so nothing was changed.`,
+    );
+  if (['snoozed', 'resolved', 'accepted'].includes(state) && seen.lastAt && failedAt > seen.lastAt)
+    throw new UserError(
+      'conflict',
+      `${step} has failed again since the page was loaded. Look at the new failure first.`,
+    );
+
+  const decision = await tx.client.incidentDecision.create({
+    data: {
+      incidentId,
+      runId,
+      state,
+      reason,
+      coversUntil: failedAt,
+      expiresAt:
+        days && (state === 'snoozed' || state === 'accepted') ? new Date(now.getTime() + days * DAY) : null,
+      decidedBy: actor.name,
+      decidedAt: now,
+      // Reopening only ends other decisions.
+      withdrawnAt: state === 'open' ? now : null,
+      ...(state === 'assigned' && (await findAssignee(tx, actor, choice.assignee))),
+    },
+  });
+  await tx.client.incidentDecision.updateMany({
+    where: { incidentId, withdrawnAt: null, state: { in: ENDS[state] }, id: { not: decision.id } },
+    data: { withdrawnAt: now, endedById: decision.id },
+  });
+  await audit(tx, actor, `incident.${state}`, `incident ${incidentId}`, decision.assignee || reason);
+  return decision.id;
+}
+
+/** Makes one decision on several incidents: on all of them, or on none. The ids that it gives can undo it. */
+export function decideIncidents(
+  db: Db,
+  actor: Actor,
+  input: unknown,
+  now: Date,
+): Promise<{ decisionIds: number[] }> {
+  const choice = validate(Decide, input);
   return db.write(async (tx) => {
-    const { incidentId, runId, failedAt } = await requireIncident(tx, id);
-    if (state !== 'open' && lastAt && failedAt > lastAt)
-      throw new UserError(
-        'conflict',
-        'This has failed again since the page was loaded. Look at the new failure first.',
-      );
-
-    // A snooze does not undo an earlier resolution, or the failures that it covered would count again.
-    const replaced = state === 'open' || state === 'resolved' ? undefined : { not: 'resolved' };
-    await tx.client.incidentDecision.updateMany({
-      where: { incidentId, withdrawnAt: null, state: replaced },
-      data: { withdrawnAt: now },
-    });
-    if (state !== 'open') {
-      const expiresAt = days && state !== 'resolved' ? new Date(now.getTime() + days * DAY) : null;
-      await tx.client.incidentDecision.create({
-        data: {
-          incidentId,
-          runId,
-          state,
-          reason,
-          coversUntil: failedAt,
-          expiresAt,
-          decidedBy: actor.name,
-          decidedAt: now,
-        },
-      });
-    }
-    await audit(tx, actor, `incident.${state}`, `incident ${incidentId}`, reason);
+    const decisionIds: number[] = [];
+    for (const seen of choice.incidents) decisionIds.push(await decideOne(tx, actor, seen, choice, now));
+    return { decisionIds };
   });
 }
 
-export function addNote(db: Db, actor: Actor, id: number, input: unknown, now: Date): Promise<void> {
-  const note = validate(z.object({ text: text.refine(Boolean, 'write something first') }), input);
-  return db.write(async (tx) => {
-    const { incidentId } = await requireIncident(tx, id);
-    await tx.client.incidentNote.create({ data: { incidentId, ...note, author: actor.name, at: now } });
-    await audit(tx, actor, 'incident.note', `incident ${incidentId}`);
-  });
-}
+export const decideIncident = (db: Db, actor: Actor, id: number, choice: object, now: Date) =>
+  decideIncidents(db, actor, { ...choice, incidents: [{ id }] }, now);

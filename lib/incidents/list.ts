@@ -4,6 +4,7 @@ import { inChunks } from '@/lib/db/query';
 import { type IncidentState, incidentState, isInForce, occurrenceState } from '@/lib/diagnosis/states';
 import { loadOccurrences } from '@/lib/runs/causes';
 import { type View, pipelineOf } from '@/lib/view';
+import { loadHandling } from './handling';
 import { loadDecidingOccurrences } from './standings';
 
 const STATE_ORDER: IncidentState[] = [
@@ -32,6 +33,10 @@ export async function loadIncidents(view: View, where: Row.Prisma.IncidentWhereI
     ]),
   );
   const occurrences = await loadOccurrences(view, [...shownIds.values()]);
+  const handlingOf = await loadHandling(
+    view,
+    rows.map(({ id }) => id),
+  );
   const decisionsOf = groupInto(view.decisions, ({ incidentId }) => incidentId);
 
   const incidents = rows.flatMap(
@@ -49,6 +54,7 @@ export async function loadIncidents(view: View, where: Row.Prisma.IncidentWhereI
           step,
           signature,
           ...standing,
+          ...handlingOf(id),
           occurrences: count,
           firstAt,
           lastAt,
@@ -75,8 +81,7 @@ export const loadOpenIncidents = async (view: View) =>
   (await loadIncidents(view, { state: 'open' })).filter(({ state }) => state === 'open');
 
 /** Incidents as the API and the command line give them, with the runs in which each occurred. */
-export async function listIncidents(view: View, all: boolean) {
-  const incidents = await (all ? loadIncidents(view, {}) : loadOpenIncidents(view));
+export async function withRunIds(view: View, incidents: Incident[]) {
   const runs = await inChunks(
     incidents.map(({ id }) => id),
     (ids) =>
@@ -97,3 +102,6 @@ export async function listIncidents(view: View, all: boolean) {
     runIds: runsOf.get(incident.id)?.flatMap(({ runId }) => runId || []) ?? [],
   }));
 }
+
+export const listIncidents = async (view: View, all: boolean) =>
+  withRunIds(view, await (all ? loadIncidents(view, {}) : loadOpenIncidents(view)));

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { addNote, decideIncident } from '@/lib/incidents/decide';
+import { decideIncident } from '@/lib/incidents/decide';
+import { addNotes } from '@/lib/incidents/notes';
 import { onBothDatabases } from '@/test/databases';
 import { NOW, incidentsOf, load, loadInto, operator, runOf } from '@/test/estate';
 import { NEXT_DAY, activity, at, definition, failureLog, file, row, run } from '@/test/wire';
@@ -32,7 +33,7 @@ onBothDatabases('identity', (db) => {
       [row('r2', 'Load', 100, { error: 'Disk broke', pipelineName: ITEM })],
     );
     const [first, second] = [await incidentOf('r1'), await incidentOf('r2')];
-    await addNote(db, operator, second.id, { text: 'Asked the vendor' }, NOW);
+    await addNotes(db, operator, { incidentIds: [second.id], text: 'Asked the vendor' }, NOW);
     await decide(second.id, 'snoozed');
 
     await load(db, listed('lake', 0));

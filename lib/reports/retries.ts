@@ -4,6 +4,7 @@ import type { Row } from '@/lib/db';
 import { costOf } from '@/lib/diagnosis/cost';
 import { type Usage, addUsage } from '@/lib/diagnosis/usage';
 import { type View, pipelineOf } from '@/lib/view';
+import { rateOf } from './rates';
 import type { Scope } from './scope';
 
 type Retried = Pick<Row.StepDay, 'extraAttempts' | 'retriedItems' | 'rescued' | 'wastedMs' | 'wastedUsage'>;
@@ -12,6 +13,10 @@ const totalOf = (view: View, days: Retried[]) => ({
   extraAttempts: sumBy(days, (day) => day.extraAttempts),
   retriedItems: sumBy(days, (day) => day.retriedItems),
   rescued: sumBy(days, (day) => day.rescued),
+  rescueRate: rateOf(
+    sumBy(days, (day) => day.rescued),
+    sumBy(days, (day) => day.retriedItems),
+  ),
   wastedMs: sumBy(days, (day) => day.wastedMs),
   cost: costOf(
     days.reduce<Usage>((sum, day) => addUsage(sum, day.wastedUsage as Usage | null), {}),

@@ -6,7 +6,7 @@ import { UserError, badInput } from '@/lib/errors';
 import { validate } from '@/lib/validate';
 import { normalRunId } from './get-run';
 
-const Confirm = z.object({ rerunId: z.string().transform(normalRunId).nullable() });
+export const Confirm = z.object({ rerunId: z.string().transform(normalRunId).nullable() });
 
 /** Records that a later run repeated this one, or with a null `rerunId` takes that back. */
 export function confirmRerun(db: Db, actor: Actor, id: string, input: unknown, now: Date): Promise<void> {

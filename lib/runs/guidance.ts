@@ -8,6 +8,7 @@ import { adviseRuns } from './advise';
 import { type SeenCause, loadCauses } from './causes';
 import { type JudgedRun, findJudgedRuns, summariseRun } from './judged-runs';
 import { portalLink, rerunCommand } from './portal';
+import { loadDeclarations } from './step-safety';
 
 async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
   const family = new Map([[start.id, start]]);
@@ -39,9 +40,16 @@ async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
     runs.flatMap(({ definitionHash }) => definitionHash ?? []),
   );
 
+  const declared = await loadDeclarations(
+    view,
+    runs.map(({ pipelineId }) => pipelineId),
+  );
+
   const build = ({ id, pipelineId, verdict, complete, definitionHash }: JudgedRun): PlanRun => ({
     id,
+    pipelineId,
     pipeline: pipelineOf(view, pipelineId).pipeline,
+    declared: declared.filter((one) => one.pipelineId === pipelineId),
     verdict,
     complete,
     wiring: wirings.get(definitionHash ?? '') ?? null,

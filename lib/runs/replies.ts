@@ -49,3 +49,33 @@ export const RunReply = RunRow.extend({
     command: z.object({ text: z.string().nullable(), note: z.string().nullable() }).nullable(),
   }),
 });
+
+export const RunContextReply = z.object({
+  parent: RunRow.nullable(),
+  children: z.array(RunRow),
+  childCount: z.number(),
+  reruns: z.array(RunRow),
+  log: z.array(
+    z.object({
+      failure: z.boolean(),
+      step: z.string(),
+      code: z.string(),
+      message: z.string(),
+      loggedAt: z.date().nullable(),
+    }),
+  ),
+});
+
+export const AttemptRow = z.object({
+  step: z.string(),
+  type: z.string(),
+  status: z.string(),
+  item: z.string().nullable(),
+  retry: z.number(),
+  startedAt: z.date(),
+  durationMs: z.number().nullable(),
+  errorCode: z.string(),
+  message: z.string(),
+  rowsCopied: z.number().nullable(),
+  childRunId: z.string().nullable(),
+});

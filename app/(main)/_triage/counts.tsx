@@ -1,0 +1,58 @@
+import { href } from '@/components/href';
+import { KIND_LOOKS, STATE_LOOKS } from '@/components/incident-badges';
+import { Stat, Stats } from '@/components/ui/stat';
+import { colourOf } from '@/components/verdict';
+import { type QueuedIncident, isInQueue } from '@/lib/incidents/queue';
+import type { Freshness } from '@/lib/reports/freshness';
+import type { View } from '@/lib/view';
+import { count } from '@/lib/words';
+
+interface Props {
+  view: View;
+  fresh: Freshness;
+  current: QueuedIncident[];
+  query: Record<string, string>;
+}
+
+export function Counts({ view, fresh, current, query }: Props) {
+  const open = current.filter(({ state }) => state === 'open');
+  const ofKind = (kind: string) => ({
+    look: KIND_LOOKS[kind],
+    rows: open.filter((one) => one.kind === kind),
+    filter: { kind, state: undefined },
+  });
+  const tiles = {
+    Open: { look: STATE_LOOKS.open, rows: open, filter: { kind: undefined, state: undefined } },
+    Swallowed: ofKind('swallowed'),
+    Stuck: ofKind('stuck'),
+    Overdue: ofKind('overdue'),
+    'Closed by itself': {
+      look: STATE_LOOKS.recovered,
+      rows: current.filter((one) => isInQueue(view, 'closed', one)),
+      filter: { kind: undefined, state: 'closed' },
+    },
+  };
+  const note = (label: string, rows: QueuedIncident[]) =>
+    label === 'Closed by itself'
+      ? `${count(rows.filter(({ state }) => state === 'recovered').length)} recovered by a rerun`
+      : fresh.state !== 'fresh' && 'in the data so far';
+  return (
+    <Stats>
+      {Object.entries(tiles).map(([label, { look, rows, filter }]) => (
+        <Stat
+          key={label}
+          href={href('/', { ...query, cursor: null, ...filter })}
+          active={query.kind === filter.kind && (query.state ?? 'open') === (filter.state ?? 'open')}
+          label={
+            <>
+              {look && <look.icon aria-hidden className="size-3.5" style={{ color: colourOf(look.tone) }} />}
+              {label}
+            </>
+          }
+          value={count(rows.length)}
+          note={note(label, rows)}
+        />
+      ))}
+    </Stats>
+  );
+}

@@ -1,0 +1,18 @@
+import { Link } from '@/components/ui/link';
+import { Notice } from '@/components/ui/notice';
+import { countFailingDeliveries } from '@/lib/alerts/delivery-log';
+import type { View } from '@/lib/view';
+import { plural } from '@/lib/words';
+
+export async function UndeliveredAlerts({ view }: { view: View }) {
+  const failing = await countFailingDeliveries(view);
+  if (!failing) return null;
+  return (
+    <Notice tone="warning">
+      <Link className="link" href="/settings/deliveries?state=waiting">
+        {plural(failing, 'alert')}
+      </Link>{' '}
+      could not be delivered yet, so someone may not have heard of a failure.
+    </Notice>
+  );
+}

@@ -1,0 +1,64 @@
+import { DayChart } from '@/components/charts/day-chart';
+import { href } from '@/components/href';
+import { KIND_LOOKS } from '@/components/incident-badges';
+import { PipelineLink } from '@/components/names';
+import { Card } from '@/components/ui/card';
+import { Facts } from '@/components/ui/facts';
+import { Link } from '@/components/ui/link';
+import { Time } from '@/components/ui/time';
+import { formatDay } from '@/lib/days';
+import type { IncidentReport } from '@/lib/incidents/get-incident';
+import { loadTrends } from '@/lib/incidents/outlook';
+import { shortDay } from '@/lib/times';
+import type { View } from '@/lib/view';
+import { plural } from '@/lib/words';
+
+const DAYS = 30;
+
+export async function About({ view, incident }: { view: View; incident: IncidentReport }) {
+  const { id, kind, pipelineId, occurrences, firstAt, lastAt, assignee, acknowledgedBy, parents, ownership } = incident;
+  const from = view.today - DAYS + 1;
+  const trend = (await loadTrends(view, [id], from))(id);
+  const points = trend.map((times, i) => ({
+    label: shortDay(from + i),
+    href: href('/runs', { pipeline: pipelineId, from: formatDay(from + i), to: formatDay(from + i) }),
+    values: { times: times || null },
+  }));
+  return (
+    <Card title="About this incident">
+      <Facts
+        of={{
+          Occurred: (
+            <a href="#occurrences" className="link">
+              {plural(occurrences, 'time')}
+            </a>
+          ),
+          First: <Time at={firstAt} view={view} />,
+          Last: <Time at={lastAt} view={view} />,
+          'Assigned to': assignee,
+          'Acknowledged by': acknowledgedBy,
+          Owner: [ownership.owner, ownership.team].filter(Boolean).join(', '),
+          Tier: [ownership.tier, ownership.environment].filter(Boolean).join(', '),
+          'Affected parents':
+            parents.length > 0 &&
+            parents.map((parent) => (
+              <div key={parent.pipelineId}>
+                <PipelineLink {...parent} />,{' '}
+                <Link className="link" href={href('/runs', { incident: id, pipeline: parent.pipelineId })}>
+                  {plural(parent.runs, 'run')}
+                </Link>
+              </div>
+            )),
+          'Affected reports': ownership.reports.join(', '),
+        }}
+      />
+      <DayChart
+        label="Occurrences per day"
+        unit="count"
+        points={points}
+        series={[{ key: 'times', label: 'Occurrences per day', tone: KIND_LOOKS[kind]?.tone ?? 'failed' }]}
+        empty={`No occurrence is known in the last ${DAYS} days.`}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,33 @@
+import { Card } from '@/components/ui/card';
+import { Time } from '@/components/ui/time';
+import type { IncidentReport } from '@/lib/incidents/get-incident';
+import type { View } from '@/lib/view';
+
+function deed({ what, assignee }: IncidentReport['history'][number]) {
+  if (what === 'assigned') return `assigned it to ${assignee || 'nobody'}`;
+  return what === 'note' ? 'wrote' : `${what === 'open' ? 'reopened' : what} it`;
+}
+
+export const History = ({ view, history }: { view: View; history: IncidentReport['history'] }) => (
+  <Card title="Notes and decisions">
+    {!history.length && <p className="text-muted">None yet.</p>}
+    <ol className="space-y-3 empty:hidden">
+      {history.map((entry, i) => (
+        <li key={i} className="wrap-anywhere">
+          <p className="text-muted text-[13px]">
+            <b className="text-ink font-medium">{entry.by}</b> {deed(entry)}
+            {entry.until && (
+              <>
+                {' until '}
+                <Time at={entry.until} view={view} />
+              </>
+            )}
+            {' · '}
+            <Time at={entry.at} view={view} ago />
+          </p>
+          <p className="whitespace-pre-wrap">{entry.text}</p>
+        </li>
+      ))}
+    </ol>
+  </Card>
+);

@@ -1,0 +1,37 @@
+import { KindBadge, StateBadge } from '@/components/incident-badges';
+import { PipelineLink } from '@/components/names';
+import { Badge } from '@/components/ui/badge';
+import { Notice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { Time } from '@/components/ui/time';
+import { NO_STEP } from '@/lib/diagnosis/types';
+import type { IncidentReport } from '@/lib/incidents/get-incident';
+import type { View } from '@/lib/view';
+
+export function IncidentHeader({ view, incident }: { view: View; incident: IncidentReport }) {
+  const { step, pipeline, workspace, kind, state, regressed, decision } = incident;
+  return (
+    <>
+      <PageHeader
+        title={
+          <>
+            {step === NO_STEP ? pipeline : step} <KindBadge kind={kind} /> <StateBadge state={state} />
+            {regressed && <Badge tone="failed">Regressed</Badge>}
+          </>
+        }
+        description={
+          <>
+            <PipelineLink {...incident} /> · {workspace}
+          </>
+        }
+      />
+      {state === 'passed-later' && <Notice tone="warning">A later run passed, but no rerun made the failed run good. Its data may still be missing.</Notice>}
+      {decision?.expiresAt && (
+        <Notice>
+          {decision.decidedBy} {decision.state} this until <Time at={decision.expiresAt} view={view} />
+          {decision.reason ? `: ${decision.reason}` : '.'}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { KindBadge, StateBadge } from '@/components/incident-badges';
+import { RunLink } from '@/components/names';
+import { Card } from '@/components/ui/card';
+import { Pager } from '@/components/ui/pager';
+import { Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { type IncidentReport, listOccurrences } from '@/lib/incidents/get-incident';
+import { Paging } from '@/lib/paging';
+import { validate } from '@/lib/validate';
+import type { View } from '@/lib/view';
+import { failedItemsText } from '@/lib/words';
+
+export async function Occurrences({ view, incident, query }: { view: View; incident: IncidentReport; query: Record<string, string> }) {
+  const occurrences = await listOccurrences(view, incident.id, validate(Paging, { limit: 20, ...query }));
+  return (
+    <Card id="occurrences" title="Occurrences" description="Each has its own state: rerunning one night does not bring back another." flush>
+      <Table
+        label="Occurrences"
+        rows={occurrences.rows}
+        keyOf={({ id }) => id}
+        query={{ sort: '-failedAt', ...query }}
+        empty={null}
+        columns={[
+          { label: 'When', sort: '-failedAt', cell: ({ failedAt }) => <Time at={failedAt} view={view} /> },
+          { label: 'Run', cell: ({ runId }) => runId && <RunLink runId={runId} /> },
+          { label: 'Kind', wide: true, cell: ({ kind }) => <KindBadge kind={kind} /> },
+          {
+            label: 'State',
+            cell: ({ state, closedByRunId }) => (
+              <span className="flex flex-wrap items-center gap-x-2">
+                <StateBadge state={state} /> {state !== 'open' && closedByRunId && <RunLink runId={closedByRunId} />}
+              </span>
+            ),
+          },
+          {
+            label: 'Detail',
+            wide: true,
+            className: 'w-2/5',
+            cell: (occurrence) => (
+              <span className="text-muted line-clamp-1 text-[13px] wrap-anywhere" title={occurrence.summary}>
+                {[failedItemsText(occurrence), occurrence.items.slice(0, 10).join(', ')].filter(Boolean).join(': ') || occurrence.summary}
+              </span>
+            ),
+          },
+        ]}
+      />
+      <Pager page={{ ...occurrences, total: incident.occurrences }} query={query} api={`/api/v1/incidents/${incident.id}/occurrences`} />
+    </Card>
+  );
+}

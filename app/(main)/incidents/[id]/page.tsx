@@ -1,0 +1,53 @@
+import { redirect } from 'next/navigation';
+import { page } from '@/app/_server/page';
+import { ErrorDetail } from '@/components/cause/error-detail';
+import { FailedItems } from '@/components/cause/failed-items';
+import { RunbookCard } from '@/components/cause/runbook-card';
+import { IncidentActions } from '@/components/decisions/incident-actions';
+import { targetOf } from '@/components/decisions/target';
+import { IncidentChange } from '@/components/graph/incident-change';
+import { runHref } from '@/components/href';
+import { GuidanceCard } from '@/components/rerun/guidance-card';
+import { RerunButton } from '@/components/rerun-button';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { can } from '@/lib/auth/rights';
+import { getIncident } from '@/lib/incidents/get-incident';
+import { getRun } from '@/lib/runs/get-run';
+import { About } from './about';
+import { History } from './history';
+import { IncidentHeader } from './incident-header';
+import { Occurrences } from './occurrences';
+
+export const metadata = { title: 'Incident' };
+
+export default page('read', async ({ view, actor, params: { id = '' }, query }) => {
+  const incident = await getIncident(view, id);
+  if (String(incident.id) !== id) redirect(`/incidents/${incident.id}`);
+  const { latest } = incident;
+  const report = await getRun(view, latest.runId);
+  const canDecide = can(actor, 'decide');
+  return (
+    <>
+      <IncidentHeader view={view} incident={incident} />
+      {canDecide && <IncidentActions target={targetOf(incident)} />}
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <div className="min-w-0 space-y-4">
+          <Card title="Error" actions={report && <ButtonLink href={runHref(report.runId)}>Open the run</ButtonLink>}>
+            {latest.summary !== latest.message && <p className="font-medium wrap-anywhere">{latest.summary}</p>}
+            <FailedItems cause={latest} />
+            <ErrorDetail cause={latest} />
+          </Card>
+          <IncidentChange view={view} incidentId={incident.id} pipelineId={incident.pipelineId} />
+          <RunbookCard cause={latest} actor={actor} />
+          {report?.causes.some((cause) => cause.id === latest.id) && <GuidanceCard view={view} report={report} canDecide={canDecide}><RerunButton view={view} report={report} actor={actor} /></GuidanceCard>}
+        </div>
+        <div className="min-w-0 space-y-4">
+          <About view={view} incident={incident} />
+          <History view={view} history={incident.history} />
+        </div>
+      </div>
+      <Occurrences view={view} incident={incident} query={query} />
+    </>
+  );
+});

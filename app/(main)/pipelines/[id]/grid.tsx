@@ -1,0 +1,120 @@
+import { href, runHref } from '@/components/href';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { Link } from '@/components/ui/link';
+import { Time } from '@/components/ui/time';
+import { VerdictIcon } from '@/components/verdict';
+import { stateOf } from '@/lib/formats/status';
+import type { StepGrid } from '@/lib/pipelines/grid';
+import { formatTime } from '@/lib/times';
+import type { View } from '@/lib/view';
+import { duration, failedItemsText } from '@/lib/words';
+
+const MARKS: Record<string, [style: string, sign: string]> = {
+  succeeded: ['bg-clean/25', ''],
+  failed: ['bg-failed text-on-accent', '✕'],
+  retried: ['bg-retried text-on-accent', '↻'],
+  running: ['bg-accent text-on-accent', '…'],
+  cancelled: ['bg-warning text-on-accent', '–'],
+  skipped: ['border border-dashed', ''],
+};
+
+function Mark({ outcome, title = outcome }: { outcome: string; title?: string }) {
+  const [style, sign] = MARKS[outcome === 'inactive' ? 'skipped' : outcome] ?? ['bg-subtle text-muted', '?'];
+  return (
+    <span role="img" aria-label={title} title={title} className={`mx-auto grid size-5 place-items-center rounded-sm text-[11px] leading-none font-bold ${style}`}>
+      {sign}
+    </span>
+  );
+}
+
+const NAME = 'bg-surface sticky left-0 max-w-36 truncate py-0.5 pr-3 pl-4 text-left text-[13px] font-normal sm:max-w-64';
+
+export function Grid({ view, grid: { runs, steps, next }, query }: { view: View; grid: StepGrid; query: Record<string, string> }) {
+  const when = (at: Date | null) => (at ? formatTime(at, view.settings.timeZone, view.now) : 'unknown time');
+  const paging = (
+    <>
+      {next && <ButtonLink scroll={false} href={href('', { ...query, cursor: next })}>Older</ButtonLink>}
+      {query.cursor && <ButtonLink scroll={false} href={href('', { ...query, cursor: null }) || '?'}>Latest</ButtonLink>}
+    </>
+  );
+  if (!runs.length)
+    return (
+      <Card title="Steps by runs" actions={paging}>
+        <Empty title="No run of this pipeline has been seen" />
+      </Card>
+    );
+  return (
+    <Card
+      title="Steps by runs"
+      description={
+        <>
+          From <Time at={runs[0]?.startedAt ?? null} view={view} /> to <Time at={runs.at(-1)?.startedAt ?? null} view={view} />. A red cell under a green status is a swallowed failure.
+        </>
+      }
+      actions={paging}
+      flush
+    >
+      {/* Right to left, so that a narrow screen starts at the latest run. */}
+      <div dir="rtl" className="relative overflow-x-auto py-3">
+        <table dir="ltr" aria-label="Steps by runs" className="mr-auto [&_tr>:last-child]:pr-4">
+          <thead>
+            <tr>
+              <th scope="row" className={`${NAME} font-medium!`}>
+                Verdict
+              </th>
+              {runs.map(({ runId, verdict, startedAt }) => (
+                <th key={runId} scope="col">
+                  <Link href={runHref(runId)} title={`${when(startedAt)}: ${verdict}`} className="hover:bg-subtle grid size-6.5 place-items-center rounded">
+                    <VerdictIcon verdict={verdict} />
+                    <span className="sr-only">{when(startedAt)}</span>
+                  </Link>
+                </th>
+              ))}
+            </tr>
+            <tr className="border-b [&>*]:pb-2">
+              <th scope="row" className={`${NAME} font-medium!`}>
+                Service’s status
+              </th>
+              {runs.map(({ runId, status }) => (
+                <td key={runId}>
+                  <Mark outcome={stateOf(status ?? '')} title={status ?? 'not seen'} />
+                </td>
+              ))}
+            </tr>
+          </thead>
+          <tbody className="[&>:first-child>*]:pt-2">
+            {steps.map(({ step, cells }) => (
+              <tr key={step}>
+                <th scope="row" title={step} className={NAME}>
+                  {step}
+                </th>
+                {cells.map((cell, i) => (
+                  <td key={i}>
+                    {cell && (
+                      <Link tabIndex={-1} href={runHref(cell.runId)} className="grid size-6.5 place-items-center">
+                        <Mark
+                          outcome={cell.outcome}
+                          title={[cell.outcome, cell.items > 1 && cell.failedItems > 0 && failedItemsText({ ...cell, totalItems: cell.items }), cell.longestMs && duration(cell.longestMs)].filter(Boolean).join(', ')}
+                        />
+                      </Link>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p className="text-muted flex flex-wrap gap-x-4 gap-y-1 border-t px-4 py-2 text-xs">
+        {Object.keys(MARKS).map((outcome) => (
+          <span key={outcome} aria-hidden className="flex items-center gap-1.5">
+            <Mark outcome={outcome} /> {outcome}
+          </span>
+        ))}
+        <span className="self-center">blank: no activity run</span>
+      </p>
+    </Card>
+  );
+}

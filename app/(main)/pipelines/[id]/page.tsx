@@ -1,0 +1,43 @@
+import { redirect } from 'next/navigation';
+import { page } from '@/app/_server/page';
+import { PipelinePaths } from '@/components/graph/pipeline-paths';
+import { href, pipelineHref } from '@/components/href';
+import { RateStats, RunsChart } from '@/components/rate-stats';
+import { PeriodFilter, scopeQuery } from '@/components/scope-filters';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { PageHeader } from '@/components/ui/page-header';
+import { loadQueue } from '@/lib/incidents/queue';
+import { requirePipeline, stepGrid } from '@/lib/pipelines/grid';
+import { runRates } from '@/lib/reports/rates';
+import { scopeOf } from '@/lib/reports/scope';
+import { ownershipOf } from '@/lib/view';
+import { plural } from '@/lib/words';
+import { Grid } from './grid';
+
+export const metadata = { title: 'Pipeline' };
+
+export default page('read', async ({ view, actor, params, query }) => {
+  const { id, name, workspace } = await requirePipeline(view, params.id ?? '');
+  if (id !== params.id) redirect(pipelineHref(id));
+  const scope = scopeOf(view, { ...query, pipeline: id });
+  const filter = scopeQuery(scope, { pipeline: id });
+  const rates = await runRates(view, scope);
+  const open = await loadQueue(view, actor, { state: 'open', pipeline: id });
+  const { owner, team, tier, environment } = ownershipOf(view, id);
+  return (
+    <>
+      <PageHeader title={name} description={[workspace, owner, team, tier && `tier ${tier}`, environment].filter(Boolean).join(' · ')}>
+        <ButtonLink href={href('/', { pipeline: id })}>{plural(open.length, 'open incident')}</ButtonLink>
+        <ButtonLink href={href('/runs', { pipeline: id })}>All runs</ButtonLink>
+        <PeriodFilter query={query} />
+      </PageHeader>
+      <RateStats rates={rates} filter={filter} />
+      <Grid view={view} grid={await stepGrid(view, id, query.cursor)} query={query} />
+      <PipelinePaths view={view} pipelineId={id} actor={actor} />
+      <Card title="Runs per day">
+        <RunsChart scope={scope} days={rates.days} filter={filter} />
+      </Card>
+    </>
+  );
+});

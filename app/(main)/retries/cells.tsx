@@ -1,0 +1,36 @@
+import { Badge } from '@/components/ui/badge';
+import type { Cost } from '@/lib/diagnosis/cost';
+import { count, money, percent } from '@/lib/words';
+
+// Fewer tries than this say little about whether a retry can help.
+const ENOUGH = 3;
+
+export const cuHours = ({ cuHours: hours, partial }: Cost) =>
+  `${partial ? '≥ ' : ''}${hours?.toLocaleString('en-US', { maximumSignificantDigits: 3 })} CU-h`;
+
+export const CostCell = ({ cost }: { cost: Cost }) =>
+  cost.cuHours === null ? (
+    money(cost)
+  ) : (
+    <>
+      {cuHours(cost)}
+      <div className="text-xs text-muted">{money(cost)}</div>
+    </>
+  );
+
+export const Rescues = ({
+  rescued,
+  retriedItems,
+  rescueRate,
+}: {
+  rescued: number;
+  retriedItems: number;
+  rescueRate: number | null;
+}) => (
+  <>
+    {!rescued && retriedItems >= ENOUGH ? <Badge tone="warning">Never</Badge> : percent(rescueRate)}
+    <div className="text-xs text-muted">
+      {count(rescued)} of {count(retriedItems)}
+    </div>
+  </>
+);

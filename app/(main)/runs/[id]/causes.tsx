@@ -1,0 +1,92 @@
+import { ErrorDetail } from '@/components/cause/error-detail';
+import { EVIDENCE } from '@/components/cause/evidence';
+import { FailedItems } from '@/components/cause/failed-items';
+import { AdviceBadge, SafetyBadge, StateBadge } from '@/components/incident-badges';
+import { RunLink } from '@/components/names';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
+import { firstStep } from '@/lib/alerts/first-step';
+import type { SeenCause } from '@/lib/runs/causes';
+import type { RunReport } from '@/lib/runs/get-run';
+import { plural } from '@/lib/words';
+
+const SHOWN = 20;
+
+const Labelled = ({ label, children }: { label: string; children: React.ReactNode }) => (
+  <div className="bg-subtle rounded-md px-3 py-2 wrap-anywhere">
+    <p className="text-muted text-xs">{label}</p>
+    {children}
+  </div>
+);
+
+/** The first cause holds all that someone woken at night needs, within a phone's first screen. */
+function Cause({ cause, report, isFirst }: { cause: SeenCause; report: RunReport; isFirst: boolean }) {
+  const { step, summary, path, incidentId, accepted, timedOut, evidence, waited } = cause;
+  const [runbook, { advice, safety }] = [cause.runbook ?? cause.starter, report.rerun];
+  return (
+    <li className="space-y-2 px-4 py-3">
+      <div>
+        <h2 className="flex flex-wrap items-center gap-x-2 text-base font-semibold wrap-anywhere">
+          <Link href={`/incidents/${incidentId}`} className="hover:underline">
+            {step}
+          </Link>
+          {timedOut && <Badge tone="warning">Timed out</Badge>}
+          {accepted && <StateBadge state="accepted" />}
+        </h2>
+        {(path.length > 1 || cause.runId !== report.runId) && (
+          <p className="text-muted text-xs wrap-anywhere">
+            {path.map((part) => part.step).join(' › ')}
+            {cause.runId !== report.runId && (
+              <>
+                , in {cause.pipeline} <RunLink runId={cause.runId} />
+                {!waited && ', which was not waited for'}
+              </>
+            )}
+          </p>
+        )}
+      </div>
+      <p className="line-clamp-4 wrap-anywhere">{summary || 'No error message is known.'}</p>
+      <FailedItems cause={cause} />
+      {runbook && (
+        <Labelled label={`Runbook: ${runbook.title}`}>
+          <Link href={isFirst ? '#runbook' : `/incidents/${incidentId}#runbook`} className="line-clamp-3 hover:underline">
+            {firstStep(runbook.steps) || 'Open the runbook'}
+          </Link>
+        </Labelled>
+      )}
+      {isFirst && (
+        <a href="#rerun" className="flex min-h-6 flex-wrap items-center gap-2 xl:hidden">
+          <AdviceBadge advice={advice} />
+          {advice !== 'none' && <SafetyBadge safety={safety} />}
+          <span className="link text-xs">Why</span>
+        </a>
+      )}
+      {report.verdict === 'swallowed' && (
+        <p className="text-muted text-xs">The run is green, but: {evidence.map((kind) => EVIDENCE[kind].toLowerCase()).join('; ')}.</p>
+      )}
+      <div className="flex items-start justify-between gap-3 text-[13px]">
+        <details className="min-w-0 flex-1 space-y-3">
+          <summary className="text-muted hover:text-ink">Whole error</summary>
+          <ErrorDetail cause={cause} />
+        </details>
+        <Link href={`/incidents/${incidentId}`} className="link absolute right-4">
+          Open the incident
+        </Link>
+      </div>
+    </li>
+  );
+}
+
+export const Causes = ({ report }: { report: RunReport }) => (
+  <Card flush>
+    <ul aria-label="Causes" className="relative divide-y">
+      {report.causes.slice(0, SHOWN).map((cause, i) => (
+        <Cause key={cause.id} cause={cause} report={report} isFirst={!i} />
+      ))}
+      {report.causes.length > SHOWN && (
+        <li className="text-muted px-4 py-3">And {plural(report.causes.length - SHOWN, 'more cause')}: see the activity runs and child runs below.</li>
+      )}
+    </ul>
+  </Card>
+);

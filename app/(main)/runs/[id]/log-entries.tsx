@@ -1,0 +1,37 @@
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { RunContext } from '@/lib/runs/run-detail';
+import type { View } from '@/lib/view';
+import { count, plural } from '@/lib/words';
+
+const SHOWN = 50;
+
+export function LogEntries({ view, entries }: { view: View; entries: RunContext['log'] }) {
+  if (!entries.length) return null;
+  return (
+    <Card title="The team’s log" description={entries.length > SHOWN && `${SHOWN} of ${count(entries.length)} entries, failures first.`} flush>
+      <Table
+        label="Log entries"
+        rows={entries.toSorted((a, b) => Number(b.failure) - Number(a.failure)).slice(0, SHOWN)}
+        keyOf={({ key }) => key}
+        empty={null}
+        columns={[
+          { label: 'Entry', className: 'w-px', cell: ({ failure }) => <Badge tone={failure ? 'logged' : 'clean'}>{failure ? 'Failure' : 'Success'}</Badge> },
+          {
+            label: 'Says',
+            className: 'wrap-anywhere',
+            cell: ({ step, item, code, message, rowsCopied }) => (
+              <>
+                <span className="font-medium">{[step, item, code].filter(Boolean).join(' · ')}</span>
+                <div className="text-muted line-clamp-3 text-xs">{message || (rowsCopied !== null && `${plural(rowsCopied, 'row')} copied`)}</div>
+              </>
+            ),
+          },
+          { label: 'Logged', number: true, wide: true, cell: ({ loggedAt }) => <Time at={loggedAt} view={view} /> },
+        ]}
+      />
+    </Card>
+  );
+}

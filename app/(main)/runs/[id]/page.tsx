@@ -1,0 +1,48 @@
+import { page } from '@/app/_server/page';
+import { RunbookCard } from '@/components/cause/runbook-card';
+import { RunPaths } from '@/components/graph/run-paths';
+import { GuidanceCard } from '@/components/rerun/guidance-card';
+import { RerunButton } from '@/components/rerun-button';
+import { can } from '@/lib/auth/rights';
+import { getRun, normalRunId } from '@/lib/runs/get-run';
+import { getRunContext } from '@/lib/runs/run-detail';
+import { promptPoll } from '@/lib/sources/prompt';
+import { Attempts } from './attempts';
+import { Causes } from './causes';
+import { LogEntries } from './log-entries';
+import { Relatives } from './relatives';
+import { RunHeader } from './run-header';
+import { Waiting } from './waiting';
+
+export const metadata = { title: 'Run' };
+
+export default page('read', async ({ view, db, actor, demo, params, query }) => {
+  const runId = normalRunId(decodeURIComponent(params.id ?? ''));
+  const report = await getRun(view, runId);
+  if (!report?.status) await promptPoll(db, { runId }, view.now);
+  if (!report) return <Waiting runId={runId} inDemo={!!demo} />;
+
+  const context = await getRunContext(view, report);
+  const [first] = report.causes;
+  const canDecide = can(actor, 'decide');
+  return (
+    <>
+      <RunHeader view={view} report={report} context={context} />
+      <div className={`grid items-start gap-4 ${first ? 'xl:grid-cols-2' : ''}`}>
+        {first && (
+          <div className="min-w-0 space-y-4">
+            <Causes report={report} />
+            <RunbookCard cause={first} actor={actor} />
+          </div>
+        )}
+        <GuidanceCard view={view} report={report} canDecide={canDecide}>
+          <RerunButton view={view} report={report} actor={actor} />
+        </GuidanceCard>
+      </div>
+      <RunPaths view={view} report={report} />
+      <Attempts view={view} runId={report.runId} query={query} />
+      <LogEntries view={view} entries={context.log} />
+      <Relatives view={view} runId={report.runId} context={context} canDecide={canDecide} />
+    </>
+  );
+});

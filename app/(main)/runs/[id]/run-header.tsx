@@ -1,0 +1,66 @@
+import { PipelineLink, RunLink } from '@/components/names';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Notice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { Time } from '@/components/ui/time';
+import { VerdictBadge } from '@/components/verdict';
+import type { RunReport } from '@/lib/runs/get-run';
+import type { RunContext } from '@/lib/runs/run-detail';
+import type { View } from '@/lib/view';
+import { duration } from '@/lib/words';
+
+const SERVICES: Record<string, string> = { fabric: 'Fabric', adf: 'Data Factory', synapse: 'Synapse' };
+
+export function RunHeader({ view, report, context: { trigger, parent } }: { view: View; report: RunReport; context: RunContext }) {
+  const { runId, verdict, status, service, workspace, startedAt, durationMs, complete } = report;
+  return (
+    <>
+      <PageHeader
+        title={
+          <>
+            <PipelineLink {...report} /> <VerdictBadge verdict={verdict} />
+          </>
+        }
+        description={
+          <div className="flex flex-wrap items-center gap-x-4 text-[13px]">
+            <span>
+              {status ? (
+                <>
+                  {SERVICES[service ?? ''] ?? 'The service'} says <b className="text-ink font-medium">{status}</b>
+                </>
+              ) : (
+                'The run itself has not been seen'
+              )}
+            </span>
+            <span>
+              <Time at={startedAt} view={view} />
+              {durationMs !== null && `, took ${duration(durationMs)}`}
+            </span>
+            <span className="max-sm:hidden">{workspace}</span>
+            <span className="empty:hidden max-sm:hidden">
+              {parent ? (
+                <>
+                  Called by {parent.pipeline} <RunLink runId={parent.runId} />
+                </>
+              ) : (
+                trigger
+              )}
+            </span>
+            <span className="flex items-center font-mono text-xs wrap-anywhere">
+              {runId} <CopyButton text={runId} what="run id" iconOnly className="h-6!" />
+            </span>
+          </div>
+        }
+      />
+      {verdict === 'unchecked' && (
+        <Notice tone="warning">The activity runs are missing or incomplete, so a swallowed failure cannot be ruled out. Import them, or connect a source.</Notice>
+      )}
+      {report.caveats.map((caveat) => (
+        <Notice key={caveat}>{caveat}</Notice>
+      ))}
+      {!complete && (verdict === 'failed' || verdict === 'swallowed') && (
+        <p className="text-muted text-xs">The activity runs are missing or incomplete, so there may be other causes.</p>
+      )}
+    </>
+  );
+}

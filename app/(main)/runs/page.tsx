@@ -1,0 +1,86 @@
+import { SearchX } from 'lucide-react';
+import { redirect } from 'next/navigation';
+import { page } from '@/app/_server/page';
+import { doubtOf } from '@/components/frame/freshness';
+import { runHref } from '@/components/href';
+import { runColumns } from '@/components/run-columns';
+import { PeriodFilter, WorkspaceFilter } from '@/components/scope-filters';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { FilterChip, FilterSearch, FilterSelect } from '@/components/ui/filters';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Table } from '@/components/ui/table';
+import { VERDICT_LOOKS } from '@/components/verdict';
+import { type ListedRun, listRuns } from '@/lib/runs/list-runs';
+
+export const metadata = { title: 'Runs' };
+
+const WHOLE_RUN_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+const VERDICT_CHOICES = [
+  ['', 'Any verdict'],
+  ['failed,swallowed', 'Failed or swallowed'],
+  ['clean,retried,unchecked,swallowed,failed', 'Finished'],
+  ...Object.entries(VERDICT_LOOKS).map(([verdict, { label }]) => [verdict, label] as const),
+] as const;
+
+const Cause = ({ step, error, causes, accepted }: ListedRun) =>
+  step && (
+    <>
+      <span className="mr-2 font-medium wrap-anywhere">{step}</span>
+      {accepted ? <Badge>accepted</Badge> : causes > 1 && <Badge>and {causes - 1} more</Badge>}
+      <div className="line-clamp-1 text-xs wrap-anywhere text-muted" title={error ?? ''}>
+        {error}
+      </div>
+    </>
+  );
+
+export default page('read', async ({ view, fresh, query }) => {
+  const { q = '', step, outcome, incident } = query;
+  if (WHOLE_RUN_ID.test(q)) redirect(runHref(q.toLowerCase()));
+  const runs = await listRuns(view, query);
+  const { verdict, run, started, took } = runColumns(view);
+  return (
+    <>
+      <PageHeader
+        title="Runs"
+        description="Each with its verdict, and beneath it the status that the service recorded."
+      />
+      <div className="flex flex-wrap gap-2">
+        <FilterSearch label="Run id, pipeline, step or error" />
+        <FilterSelect name="verdict" label="Verdict" options={[...VERDICT_CHOICES]} />
+        {(step || outcome) && (
+          <FilterChip
+            names={['step', 'outcome']}
+          >{`${step ?? 'Any step'} ${outcome?.replace('-', ' ') ?? 'ran'}`}</FilterChip>
+        )}
+        {incident && <FilterChip names={['incident']}>{`Incident ${incident}`}</FilterChip>}
+        <WorkspaceFilter view={view} query={query} />
+        <PeriodFilter query={query} usual="" />
+      </div>
+      <Card flush>
+        <Table
+          label="Runs"
+          columns={[
+            verdict,
+            run,
+            { label: 'Cause', wide: true, className: 'w-2/5', cell: Cause },
+            { ...started, sort: '-startedAt' },
+            took,
+          ]}
+          rows={runs.rows}
+          keyOf={({ runId }) => runId}
+          query={{ sort: '-startedAt', ...query }}
+          empty={
+            <Empty icon={SearchX} title="No runs to show">
+              {doubtOf(fresh) ?? 'No run matches these filters.'}
+            </Empty>
+          }
+        />
+        <Pager page={runs} query={query} api="/api/v1/runs" />
+      </Card>
+    </>
+  );
+});

@@ -1,0 +1,51 @@
+import { page } from '@/app/_server/page';
+import { failingStepColumns } from '@/components/failing-step-columns';
+import { doubtOf } from '@/components/frame/freshness';
+import { RateStats, RunsChart } from '@/components/rate-stats';
+import { ScopeFilters, scopeQuery } from '@/components/scope-filters';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Table } from '@/components/ui/table';
+import { listFailingSteps, stepKey } from '@/lib/reports/failing-steps';
+import { runRates } from '@/lib/reports/rates';
+import { scopeOf } from '@/lib/reports/scope';
+
+export const metadata = { title: 'Failing steps' };
+
+export default page('read', async ({ view, fresh, query }) => {
+  const scope = scopeOf(view, query);
+  const filter = scopeQuery(scope, query);
+  const [rates, steps] = await Promise.all([runRates(view, scope), listFailingSteps(view, query)]);
+  return (
+    <>
+      <PageHeader
+        title="Failing steps"
+        description="The steps that really failed. Loops, callers and handlers that only passed a failure on are not counted."
+      >
+        <ScopeFilters view={view} query={query} />
+      </PageHeader>
+      <RateStats rates={rates} filter={filter} />
+      <Card title="Failed and swallowed runs per day">
+        <RunsChart
+          scope={scope}
+          days={rates.days}
+          filter={{ ...filter, verdict: 'failed,swallowed' }}
+          verdicts={['failed', 'swallowed']}
+        />
+      </Card>
+      <Card flush>
+        <Table
+          label="Failing steps"
+          columns={Object.values(failingStepColumns(filter, 'failed'))}
+          rows={steps.rows}
+          keyOf={stepKey}
+          query={query}
+          empty={<Empty title="No failing step is known in this period">{doubtOf(fresh)}</Empty>}
+        />
+        <Pager page={steps} query={query} api="/api/v1/steps" />
+      </Card>
+    </>
+  );
+});

@@ -1,0 +1,64 @@
+import { page } from '@/app/_server/page';
+import { failingStepColumns } from '@/components/failing-step-columns';
+import { doubtOf } from '@/components/frame/freshness';
+import { RateStats } from '@/components/rate-stats';
+import { ScopeFilters, scopeQuery } from '@/components/scope-filters';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Table } from '@/components/ui/table';
+import { listFailingSteps, stepKey } from '@/lib/reports/failing-steps';
+import { runRates } from '@/lib/reports/rates';
+import { scopeOf } from '@/lib/reports/scope';
+import { plural } from '@/lib/words';
+import { Remedy } from './remedy';
+
+export const metadata = { title: 'Swallowed failures' };
+
+export default page('read', async ({ view, fresh, query }) => {
+  const scope = scopeOf(view, query);
+  const filter = scopeQuery(scope, query);
+  const [rates, steps] = await Promise.all([
+    runRates(view, scope),
+    listFailingSteps(view, query, 'swallowed'),
+  ]);
+  const { step, runs, trend, errors } = failingStepColumns({ ...filter, verdict: 'swallowed' }, 'swallowed');
+  const { unchecked } = rates.runs;
+  return (
+    <>
+      <PageHeader
+        title="Swallowed failures"
+        description="Steps that failed in a run which the service shows as green, so no alert of its own fired."
+      >
+        <ScopeFilters view={view} query={query} />
+      </PageHeader>
+      <RateStats rates={rates} filter={filter} />
+      <Card flush>
+        <Table
+          label="Swallowed failures"
+          columns={[
+            step,
+            runs,
+            trend,
+            { ...errors, className: 'w-1/4 text-[13px]' },
+            {
+              label: 'Evidence and fix',
+              className: 'w-1/3 min-w-56',
+              cell: (row) => <Remedy view={view} row={row} />,
+            },
+          ]}
+          rows={steps.rows}
+          keyOf={stepKey}
+          query={query}
+          empty={
+            <Empty title="No swallowed failure is known in this period">
+              {doubtOf(fresh) ?? (unchecked > 0 && `${plural(unchecked, 'green run')} could not be checked.`)}
+            </Empty>
+          }
+        />
+        <Pager page={steps} query={query} api="/api/v1/swallowed" />
+      </Card>
+    </>
+  );
+});

@@ -1,0 +1,21 @@
+import { EVIDENCE } from '@/components/cause/evidence';
+import { StepFix } from '@/components/graph/step-fix';
+import type { Evidence } from '@/lib/diagnosis/types';
+import type { FailingStepRow as Row } from '@/lib/reports/failing-steps';
+import type { View } from '@/lib/view';
+
+const remedyFor = (evidence: Evidence[]) =>
+  evidence.includes('exit-value')
+    ? 'Raise an exception in the notebook, or test its exit value and end with a Fail activity.'
+    : 'End its failure path with a Fail activity that carries the message.';
+
+export function Remedy({ view, row }: { view: View; row: Row }) {
+  const evidence = [...new Set(row.errors.flatMap((error) => error.evidence))];
+  return (
+    <div className="space-y-1 text-[13px]">
+      <p className="text-muted">{evidence.map((kind) => EVIDENCE[kind]).join('. ')}.</p>
+      {!row.accepted && <p>{remedyFor(evidence)}</p>}
+      {!row.accepted && <StepFix view={view} pipelineId={row.pipelineId} step={row.step} />}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { TimerOff, TrendingUp } from 'lucide-react';
+import { type Query, href } from '@/components/href';
+import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
+import type { Concern, TimeoutRow } from '@/lib/reports/timeouts';
+import { count, duration, plural } from '@/lib/words';
+
+export const CONCERN_WORDS: Record<Concern, { label: string; note: string }> = {
+  'timed-out': { label: 'Steps that timed out', note: 'in this period' },
+  creeping: { label: 'Creeping up', note: 'at their limit within 60 days' },
+  default: { label: 'Left on the default', note: 'a hang would last 12 hours or more' },
+};
+
+export function ConcernBadge({
+  row: { concern, timedOut, daysToBreach, pipelineId, step },
+  filter,
+}: {
+  row: TimeoutRow;
+  filter: Query;
+}) {
+  if (concern === 'default') return <Badge>Default limit</Badge>;
+  return (
+    <span className="flex flex-wrap gap-1">
+      {timedOut > 0 && (
+        <Link
+          href={href('/runs', { ...filter, pipeline: pipelineId, step, outcome: 'timed-out' })}
+          className="flex h-6 items-center hover:underline"
+        >
+          <Badge tone="failed" icon={TimerOff}>
+            Timed out {count(timedOut)}×
+          </Badge>
+        </Link>
+      )}
+      {daysToBreach !== null && (
+        <Badge tone="warning" icon={TrendingUp}>
+          {daysToBreach ? `${plural(daysToBreach, 'day')} to breach` : 'At its limit'}
+        </Badge>
+      )}
+    </span>
+  );
+}
+
+export const Limit = ({ limitMs, limitSource }: TimeoutRow) => (
+  <>
+    {duration(limitMs)}
+    {limitSource === 'observed' && <div className="text-xs text-muted">from its timeouts</div>}
+  </>
+);

@@ -1,0 +1,96 @@
+import { page } from '@/app/_server/page';
+import { doubtOf } from '@/components/frame/freshness';
+import { href } from '@/components/href';
+import { StepName } from '@/components/names';
+import { ScopeFilters, scopeQuery } from '@/components/scope-filters';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { Stat, Stats } from '@/components/ui/stat';
+import { Table } from '@/components/ui/table';
+import { pageOf } from '@/lib/paging';
+import { stepKey } from '@/lib/reports/failing-steps';
+import { TimeoutFilter } from '@/lib/reports/replies';
+import { scopeOf } from '@/lib/reports/scope';
+import { CONCERNS, timeoutReport } from '@/lib/reports/timeouts';
+import { validate } from '@/lib/validate';
+import { count, duration } from '@/lib/words';
+import { CONCERN_WORDS, ConcernBadge, Limit } from './concern';
+import { DurationChart } from './duration-chart';
+
+export const metadata = { title: 'Timeouts' };
+
+export default page('read', async ({ view, fresh, query }) => {
+  const [scope, { concern, ...paging }] = [scopeOf(view, query), validate(TimeoutFilter, query)];
+  const filter = scopeQuery(scope, query);
+  const all = await timeoutReport(view, scope);
+  const steps = pageOf(
+    all.filter((row) => !concern || row.concern === concern),
+    paging,
+    stepKey,
+  );
+  const shown = all.find((row) => stepKey(row) === query.show) ?? steps.rows[0];
+  return (
+    <>
+      <PageHeader title="Timeouts" description="How long each step takes, against how long it is allowed.">
+        <ScopeFilters view={view} query={query} />
+      </PageHeader>
+      <Stats>
+        {CONCERNS.map((one) => (
+          <Stat
+            key={one}
+            {...CONCERN_WORDS[one]}
+            value={count(all.filter((row) => row.concern === one).length)}
+            active={one === concern}
+            href={href('/timeouts', { ...query, cursor: null, show: null, concern: one !== concern && one })}
+          />
+        ))}
+      </Stats>
+      {shown && <DurationChart view={view} scope={scope} row={shown} />}
+      <Card flush>
+        <Table
+          label="Timeouts"
+          rows={steps.rows}
+          keyOf={stepKey}
+          query={query}
+          empty={
+            <Empty title="No step is known to be at risk of timing out">
+              {doubtOf(fresh) ?? 'Limits come from pipeline definitions, or else from past timeouts.'}
+            </Empty>
+          }
+          columns={[
+            {
+              label: 'Step',
+              sort: 'step',
+              cell: (row) => <StepName {...row} href={href('/timeouts', { ...query, show: stepKey(row) })} />,
+            },
+            {
+              label: 'Concern',
+              sort: '-timedOut',
+              cell: (row) => <ConcernBadge row={row} filter={filter} />,
+            },
+            {
+              label: 'Median',
+              sort: '-medianMs',
+              number: true,
+              wide: true,
+              cell: ({ medianMs }) => duration(medianMs),
+            },
+            { label: 'p95', sort: '-p95Ms', number: true, wide: true, cell: ({ p95Ms }) => duration(p95Ms) },
+            { label: 'Limit', sort: '-limitMs', number: true, cell: Limit },
+            {
+              label: 'Suggested limit',
+              sort: '-suggestedMs',
+              number: true,
+              wide: true,
+              cell: ({ suggestedMs }) =>
+                suggestedMs ? duration(suggestedMs) : <span className="text-muted">too few runs</span>,
+            },
+          ]}
+        />
+        <Pager page={steps} query={query} api="/api/v1/timeouts" />
+      </Card>
+    </>
+  );
+});

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { handover } from '@/lib/incidents/handover';
+import { QueueFilter } from '@/lib/incidents/queue';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'What is still open, as text for whoever takes over.',
+    input: QueueFilter.omit({ state: true, cursor: true, limit: true, sort: true }),
+    reply: z.object({ text: z.string() }),
+  },
+  async ({ openView, actor, parsed }) => ({
+    text: await handover(await openView(), actor, parsed, process.env.NEXTAUTH_URL ?? ''),
+  }),
+);

@@ -1,0 +1,16 @@
+import { listRoute } from '@/app/_server/list-route';
+import { listOccurrences } from '@/lib/incidents/get-incident';
+import { OccurrenceRow } from '@/lib/incidents/replies';
+import { requireIncident } from '@/lib/incidents/require';
+import { Paging } from '@/lib/paging';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Each time that an incident occurred, newest first.',
+    input: Paging,
+    row: OccurrenceRow,
+  },
+  async ({ db, openView, parsed, params: { id = '' } }) =>
+    listOccurrences(await openView(), (await requireIncident(db, id)).incidentId, parsed),
+);

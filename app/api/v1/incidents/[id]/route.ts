@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { getIncident } from '@/lib/incidents/get-incident';
+import { IncidentRow } from '@/lib/incidents/replies';
+import { PipelineName } from '@/lib/runs/replies';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary:
+      'One incident, with its notes and decisions. An id that was merged gives the incident that it became.',
+    reply: IncidentRow.extend({
+      latest: z.object({
+        runId: z.string(),
+        message: z.string(),
+        runbook: z.object({ title: z.string() }).nullable(),
+      }),
+      parents: z.array(PipelineName.extend({ runs: z.number() })),
+      history: z.array(z.object({ what: z.string(), by: z.string(), at: z.date(), text: z.string() })),
+    }),
+  },
+  async ({ openView, params: { id = '' } }) => getIncident(await openView(), id),
+);

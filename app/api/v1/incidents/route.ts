@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { withRunIds } from '@/lib/incidents/list';
+import { QueueFilter, loadQueue } from '@/lib/incidents/queue';
+import { IncidentRow } from '@/lib/incidents/replies';
+import { pageOf } from '@/lib/paging';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Incidents, worst first: the open ones, unless `state` says otherwise.',
+    input: QueueFilter.extend({
+      limit: QueueFilter.shape.limit.unwrap().default(500),
+      all: z.stringbool().optional().describe('The same as state=all.'),
+    }),
+    row: IncidentRow.extend({ summary: z.string(), errorClass: z.string(), runIds: z.array(z.string()) }),
+  },
+  async ({ openView, actor, parsed }) => {
+    const view = await openView();
+    const incidents = await loadQueue(view, actor, parsed.all ? { ...parsed, state: 'all' } : parsed);
+    const { rows, next } = pageOf(incidents, parsed, ({ id }) => String(id));
+    return { rows: await withRunIds(view, rows), next };
+  },
+);

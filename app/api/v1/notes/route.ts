@@ -1,0 +1,7 @@
+import { route } from '@/app/_server/route';
+import { Notes, addNotes } from '@/lib/incidents/notes';
+
+export const POST = route(
+  { right: 'decide', summary: 'Add a note to incidents.', input: Notes },
+  ({ db, actor, input, now }) => addNotes(db, actor, input, now),
+);

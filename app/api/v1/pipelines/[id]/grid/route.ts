@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { requirePipeline, stepGrid } from '@/lib/pipelines/grid';
+import { RunRow } from '@/lib/runs/replies';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'A pipeline’s steps by its latest runs. Give `next` as the cursor for older ones.',
+    input: z.object({ cursor: z.string().optional() }),
+    reply: z.object({
+      runs: z.array(RunRow),
+      steps: z.array(
+        z.object({
+          step: z.string(),
+          cells: z.array(z.object({ runId: z.string(), outcome: z.string() }).nullable()),
+        }),
+      ),
+      next: z.string().nullable(),
+    }),
+  },
+  async ({ openView, parsed, params: { id = '' } }) => {
+    const view = await openView();
+    return stepGrid(view, (await requirePipeline(view, id)).id, parsed.cursor);
+  },
+);

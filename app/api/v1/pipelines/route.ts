@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { PipelineFilter, listPipelines } from '@/lib/pipelines/health';
+import { RunCounts } from '@/lib/reports/replies';
+import { PipelineName } from '@/lib/runs/replies';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Pipelines with their figures for a period, worst first.',
+    input: PipelineFilter,
+    row: PipelineName.extend({
+      owner: z.string().nullable(),
+      openIncidents: z.number(),
+      finished: z.number(),
+      ...RunCounts.shape,
+      accepted: z.number(),
+      reportedRate: z.number().nullable(),
+      trueRate: z.number().nullable(),
+    }),
+  },
+  async ({ openView, input }) => listPipelines(await openView(), input),
+);

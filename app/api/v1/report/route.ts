@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { RetryTotals, TimeoutRow } from '@/lib/reports/replies';
+import { periodReport } from '@/lib/reports/report';
+import { ScopeInput, scopeOf } from '@/lib/reports/scope';
+
+const [whole, rate] = [z.number(), z.number().nullable()];
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'A period’s counts, failure rates, retries and timeouts. Both days are included.',
+    input: ScopeInput,
+    reply: z.object({
+      from: z.string(),
+      to: z.string(),
+      runs: z.object({
+        finished: whole,
+        failed: whole,
+        swallowed: whole,
+        unchecked: whole,
+        cancelled: whole,
+        accepted: whole,
+        unrecovered: whole,
+      }),
+      rates: z.object({ reported: rate, true: rate, unrecovered: rate }),
+      retries: RetryTotals,
+      timeouts: z.array(TimeoutRow),
+      freshness: z.object({ state: z.string() }),
+    }),
+  },
+  async ({ openView, input }) => {
+    const view = await openView();
+    return periodReport(view, scopeOf(view, input));
+  },
+);

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { formatDay } from '@/lib/days';
+import { RetryTotals } from '@/lib/reports/replies';
+import { retryReport } from '@/lib/reports/retries';
+import { ScopeInput, scopeOf } from '@/lib/reports/scope';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'What retries cost and rescued, by day.',
+    input: ScopeInput,
+    reply: z.array(RetryTotals.extend({ day: z.iso.date() })),
+  },
+  async ({ openView, input }) => {
+    const view = await openView();
+    return (await retryReport(view, scopeOf(view, input))).days.map((row) => ({
+      ...row,
+      day: formatDay(row.day),
+    }));
+  },
+);

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { formatDay } from '@/lib/days';
+import { runsByDay } from '@/lib/reports/rates';
+import { RunCounts } from '@/lib/reports/replies';
+import { ScopeInput, scopeOf } from '@/lib/reports/scope';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'Runs by verdict, for each day that has any.',
+    input: ScopeInput,
+    reply: z.array(RunCounts.extend({ day: z.iso.date() })),
+  },
+  async ({ openView, input }) => {
+    const view = await openView();
+    return (await runsByDay(view, scopeOf(view, input))).map((row) => ({ ...row, day: formatDay(row.day) }));
+  },
+);

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { route } from '@/app/_server/route';
+import { Found, Search, search } from '@/lib/search';
+
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'A few pipelines, incidents, steps and runs that hold some text.',
+    input: Search,
+    reply: z.array(Found),
+  },
+  async ({ openView, parsed }) => search(await openView(), parsed.q),
+);

@@ -1,0 +1,13 @@
+import { listRoute } from '@/app/_server/list-route';
+import { listFailingSteps } from '@/lib/reports/failing-steps';
+import { FailingStepRow, ReportFilter } from '@/lib/reports/replies';
+
+export const GET = listRoute(
+  {
+    right: 'read',
+    summary: 'Steps that failed in green runs, most often first.',
+    input: ReportFilter,
+    row: FailingStepRow,
+  },
+  async ({ openView, input }) => listFailingSteps(await openView(), input, 'swallowed'),
+);

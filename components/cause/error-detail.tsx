@@ -1,0 +1,22 @@
+import type { Occurrence } from '@/lib/runs/causes';
+import { Code } from '../ui/code';
+import { Facts } from '../ui/facts';
+import { ERROR_CLASSES, EVIDENCE } from './evidence';
+
+export const ErrorDetail = ({ cause }: { cause: Occurrence }) => (
+  <>
+    {cause.message && <Code text={cause.message} what="error" />}
+    <Facts
+      of={{
+        Evidence: cause.evidence.map((kind) => EVIDENCE[kind]).join('. '),
+        Class: ERROR_CLASSES[cause.errorClass],
+        'Team’s code': cause.teamCodes.join(', '),
+        'Service’s code': [cause.serviceCode, cause.failureType && `(${cause.failureType})`]
+          .filter(Boolean)
+          .join(' '),
+        'Activity type': cause.stepType,
+        Connection: cause.connection,
+      }}
+    />
+  </>
+);

@@ -1,0 +1,16 @@
+import type { ErrorClass, Evidence } from '@/lib/diagnosis/types';
+
+export const EVIDENCE: Record<Evidence, string> = {
+  'step-failed': 'The activity failed',
+  logged: 'The failure log has an entry',
+  'exit-value': 'The notebook’s exit value is an error',
+  'handler-ran': 'Its failure handler ran',
+  'run-message': 'The run’s message says so',
+};
+
+export const ERROR_CLASSES: Record<ErrorClass, string> = {
+  transient: 'Transient: it usually passes',
+  permanent: 'Permanent: it comes back until something changes',
+  business: 'Business: stopped on purpose',
+  investigate: 'To investigate',
+};

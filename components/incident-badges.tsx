@@ -1,0 +1,97 @@
+import {
+  AlarmClockOff,
+  Ban,
+  BellOff,
+  CalendarX,
+  Check,
+  CircleDot,
+  Hourglass,
+  PackageOpen,
+  ShieldCheck,
+  SkipForward,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
+import type { Advice } from '@/lib/diagnosis/advice';
+import type { Safety } from '@/lib/diagnosis/rerun-plan';
+import { ADVICE_LABELS, SAFETY_LABELS } from '@/lib/words';
+import { Badge, type Tone } from './ui/badge';
+import { VERDICT_LOOKS } from './verdict';
+
+interface Look {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+  title: string;
+}
+
+export const KIND_LOOKS: Record<string, Look> = {
+  swallowed: VERDICT_LOOKS.swallowed,
+  failed: VERDICT_LOOKS.failed,
+  logged: VERDICT_LOOKS.logged,
+  overdue: { label: 'Overdue', tone: 'warning', icon: CalendarX, title: 'A run that was due never started.' },
+  stuck: { label: 'Stuck', tone: 'warning', icon: Hourglass, title: 'It is far past its normal duration.' },
+  cancelled: {
+    label: 'Cancelled',
+    tone: 'warning',
+    icon: Ban,
+    title: 'A scheduled run was cancelled and not made up.',
+  },
+  'empty-load': {
+    label: 'Empty load',
+    tone: 'warning',
+    icon: PackageOpen,
+    title: 'A green copy moved no rows, or skipped some.',
+  },
+};
+
+export const STATE_LOOKS: Record<string, Look> = {
+  open: { label: 'Open', tone: 'accent', icon: CircleDot, title: 'Nothing has made it good.' },
+  snoozed: { label: 'Snoozed', tone: 'muted', icon: BellOff, title: 'Someone has put it aside for a while.' },
+  'passed-later': {
+    label: 'Passed later',
+    tone: 'warning',
+    icon: SkipForward,
+    title: 'A later run passed. The failed run’s data may still be missing.',
+  },
+  ended: { label: 'Ended', tone: 'muted', icon: AlarmClockOff, title: 'The run is no longer going.' },
+  recovered: { label: 'Recovered', tone: 'clean', icon: Undo2, title: 'A rerun made it good.' },
+  resolved: { label: 'Resolved', tone: 'clean', icon: Check, title: 'Someone has marked it as dealt with.' },
+  accepted: {
+    label: 'Accepted',
+    tone: 'muted',
+    icon: ShieldCheck,
+    title: 'Someone has said that it is intended.',
+  },
+};
+
+const LookBadge = ({ look, name }: { look?: Look; name: string }) => (
+  <Badge tone={look?.tone} icon={look?.icon} title={look?.title}>
+    {look?.label ?? name}
+  </Badge>
+);
+
+export const KindBadge = ({ kind }: { kind: string }) => <LookBadge look={KIND_LOOKS[kind]} name={kind} />;
+
+export const StateBadge = ({ state }: { state: string }) => (
+  <LookBadge look={STATE_LOOKS[state]} name={state} />
+);
+
+const ADVICE_TONES: Record<Advice, Tone> = {
+  none: 'muted',
+  wait: 'muted',
+  'check-first': 'warning',
+  'fix-first': 'failed',
+  'full-rerun': 'accent',
+  'rerun-from-failed': 'accent',
+};
+
+export const AdviceBadge = ({ advice }: { advice: Advice }) => (
+  <Badge tone={ADVICE_TONES[advice]}>{ADVICE_LABELS[advice]}</Badge>
+);
+
+const SAFETY_TONES: Record<Safety, Tone> = { safe: 'clean', risky: 'failed', unknown: 'muted' };
+
+export const SafetyBadge = ({ safety }: { safety: Safety }) => (
+  <Badge tone={SAFETY_TONES[safety]}>{SAFETY_LABELS[safety]}</Badge>
+);

@@ -1,0 +1,87 @@
+import { indexBy } from '@/lib/collections';
+import { daysBetween, formatDay } from '@/lib/days';
+import { COUNTED, type runRates } from '@/lib/reports/rates';
+import type { Scope } from '@/lib/reports/scope';
+import { shortDay } from '@/lib/times';
+import { count, percent } from '@/lib/words';
+import { DayChart } from './charts/day-chart';
+import { type Query, href } from './href';
+import { Stat, Stats } from './ui/stat';
+import { VERDICT_LOOKS } from './verdict';
+
+type Rates = Awaited<ReturnType<typeof runRates>>;
+
+/** `filter` is the period and place, as /runs takes them. */
+export function RateStats({ rates: { runs, rates }, filter }: { rates: Rates; filter: Query }) {
+  const link = (verdict: string) => href('/runs', { ...filter, verdict });
+  const outOf = (part: number) => `${count(part)} of ${count(runs.finished)} finished`;
+  const accepted = runs.accepted ? `, ${count(runs.accepted)} accepted left out` : '';
+  return (
+    <Stats>
+      <Stat
+        label="Reported failure rate"
+        value={percent(rates.reported)}
+        note={outOf(runs.failed)}
+        href={link('failed')}
+      />
+      <Stat
+        label="True failure rate"
+        value={percent(rates.true)}
+        note={outOf(runs.failed + runs.swallowed - runs.accepted) + accepted}
+        href={link('failed,swallowed')}
+      />
+      <Stat
+        label="Swallowed"
+        value={count(runs.swallowed)}
+        note={runs.accepted ? `${count(runs.accepted)} of them accepted` : 'green, with a failure'}
+        href={link('swallowed')}
+      />
+      <Stat
+        label="Unchecked"
+        value={count(runs.unchecked)}
+        note="green, activity runs missing"
+        href={link('unchecked')}
+      />
+      <Stat label="Cancelled" value={count(runs.cancelled)} note="in neither rate" href={link('cancelled')} />
+    </Stats>
+  );
+}
+
+/** A point for each day of a period, at most a year of them, that opens that day's runs. */
+export function dayPoints<Row extends { day: number }>(
+  scope: Scope,
+  rows: Row[],
+  filter: Query,
+  valuesOf: (row: Row) => Record<string, number | null>,
+) {
+  const byDay = indexBy(rows, ({ day }) => day);
+  return daysBetween(Math.max(scope.from, scope.to - 365), scope.to).map((day) => {
+    const row = byDay.get(day);
+    return {
+      label: shortDay(day),
+      href: href('/runs', { ...filter, from: formatDay(day), to: formatDay(day) }),
+      values: row ? valuesOf(row) : {},
+    };
+  });
+}
+
+interface ChartProps {
+  scope: Scope;
+  days: Rates['days'];
+  filter: Query;
+  verdicts?: readonly (typeof COUNTED)[number][];
+}
+
+export const RunsChart = ({ scope, days, filter, verdicts = COUNTED.toReversed() }: ChartProps) => (
+  <DayChart
+    label="Runs per day"
+    unit="count"
+    empty="No runs are known in this period."
+    series={verdicts.map((key) => ({
+      key,
+      label: `${VERDICT_LOOKS[key].label} runs`,
+      tone: VERDICT_LOOKS[key].tone,
+    }))}
+    points={dayPoints(scope, days, filter, (counts) => ({ ...counts }))}
+  />
+);

@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react';
+import type { RunReport } from '@/lib/runs/get-run';
+import type { View } from '@/lib/view';
+import { AdviceBadge, SafetyBadge } from '../incident-badges';
+import { RunLink } from '../names';
+import { ApiButton } from '../ui/api-button';
+import { OutLink } from '../ui/button';
+import { Card } from '../ui/card';
+import { Code } from '../ui/code';
+import { Facts } from '../ui/facts';
+import { Notice } from '../ui/notice';
+import { Time } from '../ui/time';
+import { Reasons } from './reasons';
+import { RepeatedSteps } from './repeated-steps';
+
+interface Props {
+  view: View;
+  report: RunReport;
+  canDecide: boolean;
+  /** More buttons. */
+  children?: ReactNode;
+}
+
+function Plan({ report: { runId, rerun }, canDecide }: Pick<Props, 'report' | 'canDecide'>) {
+  const { startFrom, repeated, command } = rerun;
+  const parameters = Object.entries(rerun.parameters ?? {});
+  return (
+    <>
+      <div className="flex flex-col items-start gap-1 border-t pt-3">
+        <SafetyBadge safety={rerun.safety} />
+        <Reasons reasons={rerun.safetyReasons} />
+      </div>
+      <div className="border-t pt-3">
+        <Facts
+          of={{
+            'Start from': (
+              <>
+                {startFrom.pipeline} <RunLink runId={startFrom.runId} />
+                {startFrom.runId !== runId && (
+                  <span className="text-muted">, the topmost parent that waited</span>
+                )}
+              </>
+            ),
+            Parameters: parameters.length > 0 && (
+              <Code
+                what="parameters"
+                text={parameters.map(([name, value]) => `${name} = ${value}`).join('\n')}
+              />
+            ),
+            Kept: rerun.kept.join(', '),
+            Repeats: repeated.length > 0 && (
+              <>
+                <RepeatedSteps steps={repeated} pipeline={startFrom.pipeline} canDecide={canDecide} />
+                {rerun.repeatsItems && (
+                  <p className="mt-1 text-muted">Loop items that had finished may be processed again.</p>
+                )}
+              </>
+            ),
+            'First time': rerun.firstTime.join(', '),
+          }}
+        />
+      </div>
+      {command?.text && <Code text={command.text} what="command" />}
+      {command?.note && <p className="text-muted">{command.note}</p>}
+    </>
+  );
+}
+
+export function GuidanceCard({ view, report, canDecide, children }: Props) {
+  const { advice, reasons, portalUrl, probableRerun, startFrom } = report.rerun;
+  return (
+    <Card
+      id="rerun"
+      title="Rerun guidance"
+      actions={
+        <>
+          {children}
+          {portalUrl && <OutLink href={portalUrl}>Open in the portal</OutLink>}
+        </>
+      }
+    >
+      <div className="flex flex-col items-start gap-1">
+        <AdviceBadge advice={advice} />
+        <Reasons reasons={reasons} />
+      </div>
+      {probableRerun && (
+        <Notice>
+          Run <RunLink runId={probableRerun.runId} /> was started by hand on{' '}
+          <Time at={probableRerun.startedAt} view={view} />, so it is probably a rerun of this one.
+          {canDecide && (
+            <ApiButton
+              className="mt-2 flex!"
+              method="PUT"
+              url={`/api/v1/runs/${startFrom.runId}/confirmed-rerun`}
+              body={{ rerunId: probableRerun.runId }}
+              done="Confirmed the rerun."
+            >
+              Confirm as the rerun
+            </ApiButton>
+          )}
+        </Notice>
+      )}
+      {advice !== 'none' && <Plan report={report} canDecide={canDecide} />}
+    </Card>
+  );
+}

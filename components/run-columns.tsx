@@ -1,0 +1,43 @@
+import type { RunSummary } from '@/lib/runs/judged-runs';
+import type { View } from '@/lib/view';
+import { duration } from '@/lib/words';
+import { runHref } from './href';
+import { Link } from './ui/link';
+import type { Column } from './ui/table';
+import { Time } from './ui/time';
+import { VerdictBadge } from './verdict';
+
+/** The columns that every table of runs shares. */
+export const runColumns = (view: View) =>
+  ({
+    verdict: {
+      label: 'Verdict',
+      className: 'w-px',
+      cell: ({ verdict, status }) => (
+        <>
+          <VerdictBadge verdict={verdict} />
+          <div className="text-xs whitespace-nowrap text-muted">{status ?? 'not seen'}</div>
+        </>
+      ),
+    },
+    run: {
+      label: 'Run',
+      cell: ({ runId, pipeline, workspace }) => (
+        <div className="min-w-28">
+          <Link href={runHref(runId)} className="font-medium wrap-anywhere hover:underline">
+            {pipeline}
+          </Link>
+          <div className="text-xs text-muted">
+            {workspace} · <span className="font-mono">{runId.slice(0, 8)}</span>
+          </div>
+        </div>
+      ),
+    },
+    started: { label: 'Started', number: true, cell: ({ startedAt }) => <Time at={startedAt} view={view} /> },
+    took: {
+      label: 'Took',
+      number: true,
+      wide: true,
+      cell: ({ durationMs }) => (durationMs === null ? '–' : duration(durationMs)),
+    },
+  }) satisfies Record<string, Column<RunSummary>>;

@@ -1,0 +1,73 @@
+import { NAVIGATION } from '@/components/frame/navigation';
+import { PHONE, expect, expectUsable, open, test } from './fixtures';
+
+const PAGES = Object.values(NAVIGATION)
+  .flat()
+  .map(({ href }) => href);
+
+const LOOKS = {
+  'a desktop in light': {},
+  'a phone in dark': { viewport: PHONE, colorScheme: 'dark' },
+};
+
+for (const [name, look] of Object.entries(LOOKS)) {
+  test.describe(name, () => {
+    test.use(look);
+
+    test('every page of the demo is usable', async ({ page, demo }) => {
+      test.slow();
+      const [incident] = await (await page.request.get(`${demo.url}/api/v1/incidents?kind=swallowed`)).json();
+      const details = [
+        `/incidents/${incident.id}`,
+        `/runs/${incident.runIds[0]}`,
+        `/pipelines/${incident.pipelineId}`,
+      ];
+      for (const path of [...PAGES, ...details]) {
+        await open(page, demo.url + path);
+        await expect(page.getByText('Demo: made-up data')).toBeVisible();
+        await expectUsable(page);
+      }
+    });
+  });
+}
+
+test('a number opens as many rows as it says, and they export', async ({ page, demo }) => {
+  const exported = async () => {
+    const csv = await page.request.get(
+      demo.url + (await page.getByRole('link', { name: 'Export CSV' }).getAttribute('href')),
+    );
+    return (await csv.text()).match(/^[\da-f-]{36},/gm).length;
+  };
+  for (const [path, pick] of [
+    ['/swallowed', () => page.getByRole('link', { name: /^Swallowed \d/ })],
+    [
+      '/steps',
+      () =>
+        page
+          .getByRole('link', { name: /^Reported failure rate/ })
+          .locator('span')
+          .last(),
+    ],
+    ['/steps', () => page.getByRole('cell').getByRole('link', { name: /^\d+$/ }).first()],
+    [
+      '/pipelines?sort=-finished&days=90',
+      () => page.getByRole('row').nth(1).getByRole('cell').nth(3).getByRole('link'),
+    ],
+  ]) {
+    await open(page, demo.url + path);
+    const said = Number(/\d+/.exec((await pick().innerText()).replace(',', ''))[0]);
+    await pick().click();
+    await page.waitForURL('**/runs?*');
+    await expect(page.getByRole('heading', { name: 'Runs', level: 1 })).toBeVisible();
+    expect(await exported(), path).toBe(said);
+  }
+});
+
+test('a bad filter and a missing incident say what is wrong', async ({ page, demo }) => {
+  await open(page, `${demo.url}/steps?from=yesterday`);
+  await expect(page.getByText('"yesterday" is not a day')).toBeVisible();
+  await page.getByRole('link', { name: 'Clear the filters' }).click();
+  await expect(page.getByRole('table', { name: 'Failing steps' })).toBeVisible();
+  await open(page, `${demo.url}/incidents/999999`);
+  await expect(page.getByText('There is no incident 999999')).toBeVisible();
+});

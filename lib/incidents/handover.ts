@@ -1,0 +1,50 @@
+import type { Actor } from '@/lib/auth/rights';
+import { inChunks } from '@/lib/db/query';
+import { freshness } from '@/lib/reports/freshness';
+import { formatTime } from '@/lib/times';
+import type { View } from '@/lib/view';
+import { ADVICE_LABELS, failedItemsText, plural } from '@/lib/words';
+import { loadAdvice } from './outlook';
+import { type QueueFilter, loadQueue } from './queue';
+
+/** What is still open, as plain text for whoever takes over. */
+export async function handover(
+  view: View,
+  actor: Actor,
+  filter: Partial<QueueFilter>,
+  baseUrl: string,
+): Promise<string> {
+  const open = await loadQueue(view, actor, { ...filter, state: 'open' });
+  const adviceOf = await loadAdvice(view, open);
+  const notes = await inChunks(
+    open.map(({ id }) => id),
+    (ids) =>
+      view.client.incidentNote.findMany({ where: { incidentId: { in: ids } }, orderBy: { id: 'desc' } }),
+  );
+  const { state, warnings } = await freshness(view);
+  const time = (at: Date) => formatTime(at, view.settings.timeZone, view.now);
+  const isFiltered = (['kind', 'workspace', 'pipeline', 'step', 'who', 'q'] as const).some(
+    (name) => filter[name],
+  );
+
+  const entries = open.map((incident) => {
+    const { id, kind, step, pipeline, workspace, occurrences, lastAt, latest, assignee, ownership } =
+      incident;
+    const [advice, note] = [adviceOf(incident), notes.find(({ incidentId }) => incidentId === id)];
+    const details = [
+      [failedItemsText(latest), latest.summary].filter(Boolean).join(': '),
+      `${plural(occurrences, 'time')}, last ${time(lastAt)}.${advice ? ` ${ADVICE_LABELS[advice]}.` : ''}`,
+      assignee ? `Assigned to ${assignee}.` : ownership.owner && `Owner: ${ownership.owner}.`,
+      note && `Note from ${note.author}: ${note.text.replace(/\s+/g, ' ')}`,
+      `${baseUrl}/incidents/${id}`,
+    ];
+    return [`- [${kind}] ${step} in ${pipeline} (${workspace})`, ...details.filter(Boolean)].join('\n  ');
+  });
+  return [
+    `Handover, ${time(view.now)} ${view.settings.timeZone}: ${plural(open.length, 'open incident')}${isFiltered ? ' within the chosen filters' : ''}`,
+    ...(state === 'fresh'
+      ? []
+      : [['The data is not up to date, so this list may be incomplete.', ...warnings].join(' ')]),
+    ...entries,
+  ].join('\n\n');
+}

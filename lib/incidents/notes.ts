@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import type { Db } from '@/lib/db';
+import { validate } from '@/lib/validate';
+import { FreeText, requireIncident } from './require';
+
+export const Notes = z.object({
+  incidentIds: z.array(z.number().int()).min(1).max(500),
+  text: FreeText.refine(Boolean, 'write something first'),
+});
+
+export function addNotes(db: Db, actor: Actor, input: unknown, now: Date): Promise<void> {
+  const { incidentIds, text } = validate(Notes, input);
+  return db.write(async (tx) => {
+    for (const id of incidentIds) {
+      const { incidentId } = await requireIncident(tx, id);
+      await tx.client.incidentNote.create({ data: { incidentId, text, author: actor.name, at: now } });
+      await audit(tx, actor, 'incident.note', `incident ${incidentId}`);
+    }
+  });
+}

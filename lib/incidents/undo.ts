@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { audit } from '@/lib/auth/audit';
+import type { Actor } from '@/lib/auth/rights';
+import type { Db } from '@/lib/db';
+import { UserError } from '@/lib/errors';
+import { validate } from '@/lib/validate';
+
+export const Undo = z.object({
+  decisionIds: z
+    .array(
+      z
+        .number()
+        .int()
+        .positive()
+        .max(2 ** 31 - 1),
+    )
+    .min(1)
+    .max(500),
+});
+
+/** Puts incidents back as they were before their latest decision. Only the audit log remembers it. */
+export function undoDecisions(db: Db, actor: Actor, input: unknown): Promise<void> {
+  const { decisionIds } = validate(Undo, input);
+  return db.write(async (tx) => {
+    const { incidentDecision } = tx.client;
+    for (const id of decisionIds.toSorted((a, b) => b - a)) {
+      const decision = await incidentDecision.findUnique({ where: { id } });
+      if (!decision) throw new UserError('conflict', 'That has already been undone.');
+      const last = await incidentDecision.findFirst({
+        where: { incidentId: decision.incidentId },
+        orderBy: { id: 'desc' },
+      });
+      if (last?.id !== id)
+        throw new UserError(
+          'conflict',
+          `${last?.decidedBy} has made a later decision, so this one cannot be undone.`,
+        );
+      await incidentDecision.delete({ where: { id } });
+      await incidentDecision.updateMany({
+        where: { incidentId: decision.incidentId, endedById: id },
+        data: { withdrawnAt: null, endedById: null },
+      });
+      await audit(tx, actor, 'incident.undo', `incident ${decision.incidentId}`, decision.state);
+    }
+  });
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { indexBy } from '@/lib/collections';
+import { sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
+import { loadOpenIncidents } from '@/lib/incidents/list';
+import { pageOf } from '@/lib/paging';
+import { type Counts, acceptedRuns, finishedOf, rateOf, runsByPipeline } from '@/lib/reports/rates';
+import { ReportFilter } from '@/lib/reports/replies';
+import { type Scope, scopeOf } from '@/lib/reports/scope';
+import { type JudgedRun, summariseRun } from '@/lib/runs/judged-runs';
+import { validate } from '@/lib/validate';
+import { type View, ownershipOf, pipelineOf } from '@/lib/view';
+
+const NONE: Counts = { clean: 0, retried: 0, unchecked: 0, swallowed: 0, failed: 0, cancelled: 0 };
+const RECENT = 14;
+
+/** Every pipeline with its figures for a period, worst first. */
+async function pipelineHealth(view: View, scope: Scope, text = '') {
+  const live = await query<{ id: string }>(
+    view,
+    sql`SELECT "id" FROM "Pipeline" WHERE "mergedIntoId" IS NULL`,
+  );
+  const counts = indexBy(await runsByPipeline(view, scope), ({ pipelineId }) => pipelineId);
+  const accepted = await acceptedRuns(view, scope);
+  const open = await loadOpenIncidents(view);
+  return live
+    .filter(({ id }) => !scope.pipelineIds || scope.pipelineIds.includes(id))
+    .map(({ id }) => {
+      const runs = counts.get(id) ?? NONE;
+      const [finished, swallowed] = [finishedOf(runs), runs.swallowed - (accepted.get(id) ?? 0)];
+      const { owner, tier } = ownershipOf(view, id);
+      return {
+        ...runs,
+        ...pipelineOf(view, id),
+        owner,
+        tier,
+        finished,
+        accepted: accepted.get(id) ?? 0,
+        reportedRate: rateOf(runs.failed, finished),
+        trueRate: rateOf(runs.failed + swallowed, finished),
+        openIncidents: open.filter(({ pipelineId }) => pipelineId === id).length,
+      };
+    })
+    .filter(({ pipeline }) => pipeline.toLowerCase().includes(text.toLowerCase()))
+    .sort(
+      (a, b) =>
+        b.openIncidents - a.openIncidents ||
+        (b.trueRate ?? -1) - (a.trueRate ?? -1) ||
+        a.pipeline.localeCompare(b.pipeline, 'en'),
+    );
+}
+
+/** Adds the latest runs, oldest first, to one page of pipelines. */
+async function withRecentRuns<Row extends { pipelineId: string }>(view: View, rows: Row[]) {
+  const withRuns = async (row: Row) => {
+    const runs = await query<JudgedRun>(
+      view,
+      sql`SELECT "id", "pipelineId", "status", "verdict", "startedAt", "endedAt" FROM "JudgedRun"
+          WHERE "pipelineId" = ${row.pipelineId} ORDER BY "startedAt" DESC, "id" DESC LIMIT ${RECENT}`,
+    );
+    return { ...row, recent: runs.reverse().map((run) => summariseRun(view, run)) };
+  };
+  return Promise.all(rows.map(withRuns));
+}
+
+export const PipelineFilter = ReportFilter.extend({ q: z.string().optional().describe('Text in the name.') });
+
+export async function listPipelines(view: View, input: unknown) {
+  const { q, ...paging } = validate(PipelineFilter, input);
+  const page = pageOf(
+    await pipelineHealth(view, scopeOf(view, input), q),
+    paging,
+    ({ pipelineId }) => pipelineId,
+  );
+  return { ...page, rows: await withRecentRuns(view, page.rows) };
+}

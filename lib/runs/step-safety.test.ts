@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { rebuild } from '@/lib/ingest/judge';
+import { onBothDatabases } from '@/test/databases';
+import { NOW, load, operator, runOf } from '@/test/estate';
+import { activity, definition, row, run } from '@/test/wire';
+import { declareStep } from './step-safety';
+
+onBothDatabases('declaring a step safe or unsafe', (db) => {
+  async function safetyAfter(safe) {
+    await declareStep(db, operator, (await runOf(db, 'r1')).pipelineId, { step: 'Load', safe }, NOW);
+    await rebuild(db);
+    return (await runOf(db, 'r1')).rerun.safety;
+  }
+  const history = [[run('r1', 'Failed')], [row('r1', 'Load', 1, { error: 'Lost the connection' })]];
+
+  test('settles a safety that was unknown, until it is taken back', async () => {
+    await load(db, ...history);
+    expect([await safetyAfter(true), await safetyAfter(false), await safetyAfter(null)]).toEqual([
+      'safe',
+      'risky',
+      'unknown',
+    ]);
+  });
+
+  test('does not outweigh a definition that shows that the step appends', async () => {
+    await load(
+      db,
+      ...history,
+      definition([activity('Load', 'Copy', {}, { sink: { type: 'AzureSqlSink', writeBehavior: 'insert' } })]),
+    );
+    expect(await safetyAfter(true)).toBe('risky');
+  });
+});
