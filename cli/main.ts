@@ -16,6 +16,7 @@ import { rebuildCommand } from './rebuild';
 import { reportCommand } from './report';
 import { restoreCommand } from './restore';
 import { runCommand } from './run';
+import { schedulesCommand } from './schedules';
 import { serveCommand } from './serve';
 import { tokenCommand } from './token';
 import { userCommand } from './user';
@@ -36,6 +37,7 @@ const commands = [
   mappingCommand,
   runCommand,
   incidentsCommand,
+  schedulesCommand,
   reportCommand,
   whatifCommand,
   lintCommand,

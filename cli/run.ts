@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
+import { NO_STEP } from '@/lib/diagnosis/types';
 import { UserError } from '@/lib/errors';
-import { type RunReport, getRun } from '@/lib/runs/get-run';
+import { type RunReport, getRun, hasAdvice } from '@/lib/runs/get-run';
 import { ADVICE_LABELS, SAFETY_LABELS, failedItemsText } from '@/lib/words';
 import { withView } from './database';
 import { type JsonFlag, type Line, print } from './output';
 
-function describe({ runId, pipeline, workspace, status, verdict, causes, rerun }: RunReport): Line[] {
+function describe(report: RunReport): Line[] {
+  const { runId, pipeline, workspace, status, verdict, causes, rerun } = report;
   const wanted = rerun.advice !== 'none';
   return [
     `${pipeline} (${workspace})  ${runId}`,
@@ -17,8 +19,15 @@ function describe({ runId, pipeline, workspace, status, verdict, causes, rerun }
         `    ${[failedItemsText(cause), cause.items.join(', ')].filter(Boolean).join(': ')}`,
       cause.runbook && `    Runbook: ${cause.runbook.title}`,
     ]),
-    `  Advice: ${ADVICE_LABELS[rerun.advice]}.${wanted ? ` ${SAFETY_LABELS[rerun.safety]}.` : ''}`,
-    ...[...rerun.reasons, ...(wanted ? rerun.safetyReasons : [])].map(({ text }) => `    ${text}`),
+    ...report.unreported.map(
+      ({ incidentId, kind, state, step, message }) =>
+        `  Incident ${incidentId} (${kind}, ${state}): ${step === NO_STEP ? '' : `${step}: `}${message}`,
+    ),
+    hasAdvice(report) &&
+      `  Advice: ${ADVICE_LABELS[rerun.advice]}.${wanted ? ` ${SAFETY_LABELS[rerun.safety]}.` : ''}`,
+    ...[...(hasAdvice(report) ? rerun.reasons : []), ...(wanted ? rerun.safetyReasons : [])].map(
+      ({ text }) => `    ${text}`,
+    ),
     wanted &&
       rerun.startFrom.runId !== runId &&
       `    Start from ${rerun.startFrom.pipeline}, run ${rerun.startFrom.runId}.`,

@@ -3,6 +3,7 @@ import { page } from '@/app/_server/page';
 import { doubtOf } from '@/components/frame/freshness';
 import { href } from '@/components/href';
 import { KIND_LOOKS } from '@/components/incident-badges';
+import { ScheduleWarnings } from '@/components/schedules/schedule-warnings';
 import { WorkspaceFilter } from '@/components/scope-filters';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/empty';
@@ -122,6 +123,7 @@ export default page('read', async ({ view, actor, fresh, query }) => {
           api="/api/v1/incidents"
         />
       </Card>
+      <ScheduleWarnings view={view} query={query} />
       <Unchecked view={view} query={query} />
     </>
   );

@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  CalendarClock,
   CalendarX,
   ClipboardList,
   EyeOff,
@@ -29,6 +30,7 @@ export const NAVIGATION: Record<string, Destination[]> = {
     { href: '/gaps', label: 'Never reloaded', icon: CalendarX },
     { href: '/runs', label: 'Runs', icon: Play },
     { href: '/pipelines', label: 'Pipelines', icon: Workflow },
+    { href: '/schedules', label: 'Schedules', icon: CalendarClock },
   ],
   Trends: [
     { href: '/swallowed', label: 'Swallowed failures', icon: EyeOff },

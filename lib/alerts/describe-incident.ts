@@ -1,6 +1,8 @@
 import { DateTime } from 'luxon';
 import { NO_STEP } from '@/lib/diagnosis/types';
+import { isUnreported, sharedSummary } from '@/lib/diagnosis/unreported';
 import type { Incident } from '@/lib/incidents/list';
+import { nextSteps } from '@/lib/incidents/next-steps';
 import type { Occurrence } from '@/lib/runs/causes';
 import { type RunReport, getRun } from '@/lib/runs/get-run';
 import { type View, ownershipOf, pipelineOf } from '@/lib/view';
@@ -26,7 +28,7 @@ const SUMMARIES: Record<Problem, (step: string, pipeline: string) => string> = {
   overdue: (_, pipeline) => `${pipeline} has not run when it should have.`,
   stuck: (_, pipeline) => `A run of ${pipeline} is taking far longer than usual.`,
   cancelled: (_, pipeline) => `A run of ${pipeline} was cancelled.`,
-  'empty-load': (step, pipeline) => `${step} in ${pipeline} succeeded, but loaded no rows.`,
+  'empty-load': (step, pipeline) => `${step} in ${pipeline} succeeded, but rows may be missing.`,
 };
 
 function historyOf(view: View, { regressed, occurrences, firstAt }: Incident): string {
@@ -83,7 +85,9 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
     occurrence;
   const type: Problem = occurrence.kind;
   const { tier, owner, team } = ownershipOf(view, incident.pipelineId);
-  const run = runId ? await getRun(view, runId) : null;
+  // Where nothing failed, the run's advice and its skipped steps are beside the point.
+  const unreported = isUnreported(type);
+  const run = unreported ? null : await getRun(view, runId);
   const partial = totalItems !== null && failedItems < totalItems;
   return {
     ...identity(view, incident),
@@ -91,7 +95,7 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
     runId: runId || undefined,
     errorClass,
     stormKey: `error/${incident.signature}`,
-    stormTitle: oneLine(summary, 100),
+    stormTitle: oneLine(sharedSummary(occurrence), 100),
     severity: tier === 1 && !partial ? 'critical' : 'warning',
     subject: `${headline(occurrence)} (${incident.regressed ? `${type} again` : type})`,
     summary:
@@ -100,8 +104,12 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
         ? ' The run is still going, and may yet end green.'
         : ''),
     facts: [
-      { label: `Error (${errorClass})`, text: summary },
-      ...fact('Items', [failedItemsText(occurrence), someOf(items)].filter(Boolean).join(': ')),
+      { label: unreported ? 'What happened' : `Error (${errorClass})`, text: summary },
+      ...fact('What to check', nextSteps(occurrence, view.pipelines.get(incident.pipelineId)?.service)[0]),
+      ...fact(
+        'Items',
+        [!unreported && failedItemsText(occurrence), someOf(items)].filter(Boolean).join(': '),
+      ),
       ...runbookFact(occurrence),
       ...(run ? adviceFacts(run) : []),
       ...(await affectedFacts(view, occurrence, run)),
@@ -114,7 +122,7 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
       ...fact('History', historyOf(view, incident)),
     ],
     list: [],
-    link: runId
+    link: !unreported
       ? { text: 'Open the run', path: `/runs/${encodeURIComponent(runId)}` }
       : { text: 'Open the incident', path: `/incidents/${incident.id}` },
   };
@@ -135,7 +143,7 @@ export function recoveryAlert(view: View, incident: Incident): Alert | null {
     ...identity(view, incident),
     type: 'recovery',
     stormKey: `${incident.state}/${signature}`,
-    stormTitle: `${title}: ${oneLine(latest.summary, 100)}`,
+    stormTitle: `${title}: ${oneLine(sharedSummary(latest), 100)}`,
     severity: 'info',
     subject: `${title}: ${headline(latest)}`,
     summary: `${pipeline}: ${sentence}`,

@@ -17,6 +17,8 @@ export interface StepLoads {
   loads: Load[];
 }
 
+export const SKIPPED_ROWS = 'empty-load: skipped rows';
+
 export const HISTORY = 35 * DAY;
 const MIN_LOADS = 10;
 // A week, so that a load which is empty every Sunday has shown that.
@@ -70,7 +72,7 @@ const ODDITIES = [
     },
   },
   {
-    signature: 'empty-load: skipped rows',
+    signature: SKIPPED_ROWS,
     isOdd: ([, , skipped]: Load) => skipped > 0,
     describe: (odd: Odd[]) =>
       `Succeeded, but skipped ${plural(

@@ -35,3 +35,14 @@ export interface Lapse {
 /** With its zone, since a stored sentence is also read in an e-mail or a terminal. */
 export const momentText = (time: Date | number, zone: string) =>
   inZone(Number(time), zone).setLocale('en-US').toFormat('ccc d LLL HH:mm ZZZZ');
+
+const SHARED_TITLES: Record<UnreportedKind, string> = {
+  overdue: 'Runs did not come when they were due.',
+  stuck: 'Runs are far past their normal duration.',
+  cancelled: 'Scheduled runs were cancelled.',
+  'empty-load': 'Copies succeeded, but rows may be missing.',
+};
+
+/** What several incidents with one signature have in common. A lapse's own summary holds its times and counts. */
+export const sharedSummary = ({ kind, summary }: { kind: string; summary: string }) =>
+  isUnreported(kind) ? SHARED_TITLES[kind] : summary;

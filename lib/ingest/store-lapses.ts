@@ -74,7 +74,7 @@ export async function storeLapses(
       teamCodes: [],
       errorClass: 'investigate',
       failureType: '',
-      failedItems: Math.max(1, items.length),
+      failedItems: 1,
       totalItems: null,
       items: items.slice(0, MAX_NAMED_ITEMS),
       timedOut: false,

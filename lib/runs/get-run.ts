@@ -4,6 +4,7 @@ import { caveatsOf } from './caveats';
 import { rerunGuidance } from './guidance';
 import { loadJudgedRuns, summariseRun } from './judged-runs';
 import { portalLink } from './portal';
+import { unreportedIn } from './unreported';
 
 export const normalRunId = (text: string) =>
   text
@@ -25,8 +26,13 @@ export async function getRun(view: View, runId: string) {
     groupId: run.groupId,
     portalUrl: pipeline && run.status ? portalLink(pipeline, run.id) : null,
     causes,
+    unreported: await unreportedIn(view, run.id),
     caveats: await caveatsOf(view, run.id),
     rerun: await rerunGuidance(view, run, causes),
   };
 }
 export type RunReport = NonNullable<Awaited<ReturnType<typeof getRun>>>;
+
+/** "No rerun needed" goes by failures alone, and would be a wrong reassurance beside an empty load. */
+export const hasAdvice = ({ rerun, unreported }: RunReport) =>
+  rerun.advice !== 'none' || !unreported.some(({ kind, state }) => kind === 'empty-load' && state === 'open');

@@ -40,7 +40,8 @@ type RunFilter = z.infer<typeof RunFilter>;
 function stepCondition({ step, outcome }: RunFilter) {
   if (!step && !outcome) return null;
   const ofStep = allOf(sql`s."runId" = r."id"`, step && sql`s."step" = ${step}`);
-  if (outcome === 'failed') return sql`EXISTS (SELECT 1 FROM "Occurrence" s WHERE ${ofStep})`;
+  if (outcome === 'failed')
+    return sql`EXISTS (SELECT 1 FROM "Occurrence" s WHERE ${ofStep} AND s."kind" IN ('failed', 'swallowed', 'logged'))`;
   const column = outcome === 'timed-out' ? sql`s."timedOut"` : sql`s."extraAttempts"`;
   return sql`EXISTS (SELECT 1 FROM "StepResult" s WHERE ${allOf(ofStep, outcome && sql`${column} > 0`)})`;
 }

@@ -35,6 +35,17 @@ export const RunReply = RunRow.extend({
       runbook: z.object({ title: z.string() }).nullable(),
     }),
   ),
+  unreported: z
+    .array(
+      z.object({
+        incidentId: z.number(),
+        kind: z.string(),
+        step: z.string(),
+        message: z.string(),
+        state: z.string(),
+      }),
+    )
+    .describe('It was stuck or cancelled, or a load was empty. The verdict and the advice leave these out.'),
   rerun: z.object({
     advice: z.enum(Object.keys(ADVICE_LABELS)),
     reasons: Reasons,

@@ -1,8 +1,12 @@
+import { z } from 'zod';
 import { DAY, HOUR } from '@/lib/days';
 import { nextFiring } from '@/lib/diagnosis/due-times';
 import { deadlineAsSchedule } from '@/lib/diagnosis/overdue';
 import type { ScheduleInForce } from '@/lib/diagnosis/schedules-in-force';
 import { momentText } from '@/lib/diagnosis/unreported';
+import { Paging, pageOf } from '@/lib/paging';
+import { freshness } from '@/lib/reports/freshness';
+import { pipelinesIn } from '@/lib/reports/scope';
 import { type View, pipelineOf } from '@/lib/view';
 import { type Expected, loadExpected, seenPeriods } from './watchlist';
 import { deadlineText, scheduleText } from './wording';
@@ -12,14 +16,18 @@ const NOTICE = 14 * DAY;
 export const SCHEDULE_STATES = ['watched', 'not-seen', 'suspended', 'unforeseeable', 'off', 'ended'] as const;
 export type ScheduleState = (typeof SCHEDULE_STATES)[number];
 
-export const SCHEDULE_STATE_LABELS: Record<ScheduleState, string> = {
-  watched: 'Watched',
-  'not-seen': 'Not watched',
-  suspended: 'Suspended',
-  unforeseeable: 'Not watched',
-  off: 'Switched off',
-  ended: 'Ended',
-};
+export const ScheduleFilter = Paging.extend({
+  workspace: z.string().optional(),
+  pipeline: z.string().optional().describe('A pipeline’s id.'),
+  state: z.enum(SCHEDULE_STATES).optional(),
+});
+type ScheduleFilter = z.infer<typeof ScheduleFilter>;
+type Place = Pick<ScheduleFilter, 'workspace' | 'pipeline'>;
+
+function expectedIn(view: View, { workspace, pipeline }: Place) {
+  const ids = pipelinesIn(view, { workspace, pipeline });
+  return loadExpected(view, (names) => !ids || ids.some((id) => names.includes(id)));
+}
 
 const dateOf = (time: number | null | undefined) => (time ? new Date(time) : null);
 
@@ -39,8 +47,8 @@ function warningOf(view: View, schedule: ScheduleInForce, { schedules }: Expecte
 }
 
 /** Those that are about to end, have just ended or were just switched off, soonest first. */
-export async function scheduleWarnings(view: View) {
-  return (await loadExpected(view))
+export async function scheduleWarnings(view: View, place: Place = {}) {
+  return (await expectedIn(view, place))
     .filter(({ pipeline }) => !view.settings.retiredWorkspaces.includes(pipeline.workspace))
     .flatMap((expected) =>
       expected.schedules.flatMap((schedule) => {
@@ -51,10 +59,10 @@ export async function scheduleWarnings(view: View) {
     .sort((a, b) => (a.endsAt ?? 0) - (b.endsAt ?? 0));
 }
 
-async function rowsOf(view: View, expected: Expected) {
+async function rowsOf(view: View, expected: Expected, behind: boolean) {
   const now = view.now.getTime();
   const seenUntil = dateOf((await seenPeriods(view, expected.pipeline)).at(-1)?.to);
-  const stale = seenUntil && now - seenUntil.getTime() > view.settings.staleAfterHours * HOUR;
+  const stale = behind || now - Number(seenUntil) > view.settings.staleAfterHours * HOUR;
   const watching: ScheduleState = !seenUntil ? 'not-seen' : stale ? 'suspended' : 'watched';
   const shared = { ...pipelineOf(view, expected.pipeline.id), seenUntil };
   const stateOf = ({ enabled, endsAt, rule }: ScheduleInForce): ScheduleState =>
@@ -88,10 +96,15 @@ async function rowsOf(view: View, expected: Expected) {
 }
 
 /** Every schedule, trigger and deadline, and whether a missed run would be noticed. Warnings lead. */
-export async function listSchedules(view: View, pipelineId?: string) {
+export async function listSchedules(view: View, place: Place = {}) {
+  const behind = (await freshness(view)).workspaces
+    .filter(({ stale }) => stale)
+    .map(({ workspace }) => workspace);
   const rows = [];
-  for (const expected of await loadExpected(view, (names) => !pipelineId || names.includes(pipelineId))) {
-    if (expected.schedules.length || expected.deadlines.length) rows.push(...(await rowsOf(view, expected)));
+  for (const expected of await expectedIn(view, place)) {
+    if (!expected.schedules.length && !expected.deadlines.length) continue;
+    const own = await rowsOf(view, expected, behind.includes(expected.pipeline.workspace));
+    rows.push(...own.map((row, index) => ({ key: `${row.pipelineId}-${index}`, ...row })));
   }
   return rows.sort(
     (a, b) =>
@@ -101,3 +114,10 @@ export async function listSchedules(view: View, pipelineId?: string) {
   );
 }
 export type ScheduleRow = Awaited<ReturnType<typeof listSchedules>>[number];
+
+export const pageOfSchedules = (rows: ScheduleRow[], filter: ScheduleFilter) =>
+  pageOf(
+    rows.filter(({ state }) => !filter.state || state === filter.state),
+    filter,
+    ({ key }) => key,
+  );

@@ -1,6 +1,26 @@
 import type { Deadline } from '@/lib/diagnosis/overdue';
 import { type CalendarRule, type Schedule, WEEKDAYS } from '@/lib/formats/schedule';
 import { plural } from '@/lib/words';
+import type { ScheduleState } from './list';
+
+export const STATE_WORDS: Record<ScheduleState, { label: string; meaning: string }> = {
+  watched: { label: 'Watched', meaning: 'A missed run would be reported.' },
+  'not-seen': {
+    label: 'Not watched',
+    meaning:
+      'Their run history is not known to be complete, so a missed run would not be noticed. Connect a source, or import a seenInFull file with each export.',
+  },
+  suspended: {
+    label: 'Suspended',
+    meaning: 'Their run history is out of date. Runs missed meanwhile are reported when it catches up.',
+  },
+  unforeseeable: {
+    label: 'No fixed times',
+    meaning: 'Its runs cannot be foreseen. Declare a deadline instead.',
+  },
+  off: { label: 'Switched off', meaning: 'It starts no runs, so none is overdue.' },
+  ended: { label: 'Ended', meaning: 'Its end date has passed, so it starts no more runs.' },
+};
 
 const LIST = new Intl.ListFormat('en-GB');
 const ORDINAL = new Intl.PluralRules('en', { type: 'ordinal' });

@@ -3,6 +3,7 @@ import { page } from '@/app/_server/page';
 import { ErrorDetail } from '@/components/cause/error-detail';
 import { FailedItems } from '@/components/cause/failed-items';
 import { RunbookCard } from '@/components/cause/runbook-card';
+import { UnreportedCard } from '@/components/cause/unreported-card';
 import { IncidentActions } from '@/components/decisions/incident-actions';
 import { targetOf } from '@/components/decisions/target';
 import { IncidentChange } from '@/components/graph/incident-change';
@@ -12,6 +13,7 @@ import { RerunButton } from '@/components/rerun-button';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { can } from '@/lib/auth/rights';
+import { isUnreported } from '@/lib/diagnosis/unreported';
 import { getIncident } from '@/lib/incidents/get-incident';
 import { getRun } from '@/lib/runs/get-run';
 import { About } from './about';
@@ -33,12 +35,12 @@ export default page('read', async ({ view, actor, params: { id = '' }, query }) 
       {canDecide && <IncidentActions target={targetOf(incident)} />}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <div className="min-w-0 space-y-4">
-          <Card title="Error" actions={report && <ButtonLink href={runHref(report.runId)}>Open the run</ButtonLink>}>
+          {isUnreported(latest.kind) ? <UnreportedCard view={view} occurrence={latest} /> : <Card title="Error" actions={report && <ButtonLink href={runHref(report.runId)}>Open the run</ButtonLink>}>
             {latest.summary !== latest.message && <p className="font-medium wrap-anywhere">{latest.summary}</p>}
             <FailedItems cause={latest} />
             <ErrorDetail cause={latest} />
-          </Card>
-          <IncidentChange view={view} incidentId={incident.id} pipelineId={incident.pipelineId} />
+          </Card>}
+          {latest.runId && <IncidentChange view={view} incidentId={incident.id} pipelineId={incident.pipelineId} />}
           <RunbookCard cause={latest} actor={actor} />
           {report?.causes.some((cause) => cause.id === latest.id) && <GuidanceCard view={view} report={report} canDecide={canDecide}><RerunButton view={view} report={report} actor={actor} /></GuidanceCard>}
         </div>

@@ -3,10 +3,12 @@ import { page } from '@/app/_server/page';
 import { PipelinePaths } from '@/components/graph/pipeline-paths';
 import { href, pipelineHref } from '@/components/href';
 import { RateStats, RunsChart } from '@/components/rate-stats';
+import { PipelineSchedules } from '@/components/schedules/pipeline-schedules';
 import { PeriodFilter, scopeQuery } from '@/components/scope-filters';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
+import { can } from '@/lib/auth/rights';
 import { loadQueue } from '@/lib/incidents/queue';
 import { requirePipeline, stepGrid } from '@/lib/pipelines/grid';
 import { runRates } from '@/lib/reports/rates';
@@ -34,6 +36,7 @@ export default page('read', async ({ view, actor, params, query }) => {
       </PageHeader>
       <RateStats rates={rates} filter={filter} />
       <Grid view={view} grid={await stepGrid(view, id, query.cursor)} query={query} />
+      <PipelineSchedules view={view} pipelineId={id} canDecide={can(actor, 'decide')} />
       <PipelinePaths view={view} pipelineId={id} actor={actor} />
       <Card title="Runs per day">
         <RunsChart scope={scope} days={rates.days} filter={filter} />

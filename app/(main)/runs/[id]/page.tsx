@@ -4,7 +4,7 @@ import { RunPaths } from '@/components/graph/run-paths';
 import { GuidanceCard } from '@/components/rerun/guidance-card';
 import { RerunButton } from '@/components/rerun-button';
 import { can } from '@/lib/auth/rights';
-import { getRun, normalRunId } from '@/lib/runs/get-run';
+import { getRun, hasAdvice, normalRunId } from '@/lib/runs/get-run';
 import { getRunContext } from '@/lib/runs/run-detail';
 import { promptPoll } from '@/lib/sources/prompt';
 import { Attempts } from './attempts';
@@ -12,6 +12,7 @@ import { Causes } from './causes';
 import { LogEntries } from './log-entries';
 import { Relatives } from './relatives';
 import { RunHeader } from './run-header';
+import { Unreported } from './unreported';
 import { Waiting } from './waiting';
 
 export const metadata = { title: 'Run' };
@@ -28,16 +29,17 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
   return (
     <>
       <RunHeader view={view} report={report} context={context} />
-      <div className={`grid items-start gap-4 ${first ? 'xl:grid-cols-2' : ''}`}>
+      <Unreported report={report} />
+      <div className={`grid items-start empty:hidden gap-4 ${first ? 'xl:grid-cols-2' : ''}`}>
         {first && (
           <div className="min-w-0 space-y-4">
             <Causes report={report} />
             <RunbookCard cause={first} actor={actor} />
           </div>
         )}
-        <GuidanceCard view={view} report={report} canDecide={canDecide}>
+        {hasAdvice(report) && <GuidanceCard view={view} report={report} canDecide={canDecide}>
           <RerunButton view={view} report={report} actor={actor} />
-        </GuidanceCard>
+        </GuidanceCard>}
       </div>
       <RunPaths view={view} report={report} />
       <Attempts view={view} runId={report.runId} query={query} />

@@ -1,0 +1,80 @@
+import { CalendarClock } from 'lucide-react';
+import { page } from '@/app/_server/page';
+import { href } from '@/components/href';
+import { DeadlineButton } from '@/components/schedules/deadline-button';
+import { ScheduleTable } from '@/components/schedules/schedule-table';
+import { WorkspaceFilter } from '@/components/scope-filters';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { FilterSelect } from '@/components/ui/filters';
+import { Link } from '@/components/ui/link';
+import { Notice } from '@/components/ui/notice';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager } from '@/components/ui/pager';
+import { can } from '@/lib/auth/rights';
+import { SCHEDULE_STATES, ScheduleFilter, listSchedules, pageOfSchedules } from '@/lib/schedules/list';
+import { STATE_WORDS } from '@/lib/schedules/wording';
+import { validate } from '@/lib/validate';
+import { count } from '@/lib/words';
+
+export const metadata = { title: 'Schedules' };
+
+export default page('read', async ({ view, actor, query }) => {
+  const filter = validate(ScheduleFilter, query);
+  const all = await listSchedules(view, filter);
+  const schedules = pageOfSchedules(all, filter);
+  const canDecide = can(actor, 'decide');
+  const isFiltered = filter.workspace || filter.pipeline || filter.state;
+  return (
+    <>
+      <PageHeader
+        title="Schedules"
+        description="When each pipeline is due. A run that never starts comes up on triage as overdue."
+      >
+        {canDecide && view.pipelines.size > 0 && <DeadlineButton view={view} />}
+      </PageHeader>
+      {(['not-seen', 'suspended'] as const).map((state) => {
+        const found = all.filter((row) => row.state === state).length;
+        return (
+          found > 0 && (
+            <Notice key={state} tone="warning">
+              <Link className="link" href={href('', { ...query, cursor: null, state })}>
+                {count(found)} {STATE_WORDS[state].label.toLowerCase()}
+              </Link>
+              . {STATE_WORDS[state].meaning}
+            </Notice>
+          )
+        );
+      })}
+      <div className="flex flex-wrap gap-2">
+        <WorkspaceFilter view={view} query={query} />
+        <FilterSelect
+          name="state"
+          label="State"
+          options={[
+            ['', 'Any state'],
+            ...SCHEDULE_STATES.map((state) => [state, STATE_WORDS[state].label] as const),
+          ]}
+        />
+      </div>
+      <Card flush>
+        <ScheduleTable
+          view={view}
+          rows={schedules.rows}
+          canDecide={canDecide}
+          query={query}
+          empty={
+            <Empty
+              icon={CalendarClock}
+              title={isFiltered ? 'No schedule matches these filters' : 'No schedule is known'}
+            >
+              {!isFiltered &&
+                'So a run that never starts would not be noticed. Connect a source, import trigger or .schedules files, or declare a deadline.'}
+            </Empty>
+          }
+        />
+        <Pager page={schedules} query={query} api="/api/v1/schedules" />
+      </Card>
+    </>
+  );
+});

@@ -1,0 +1,29 @@
+import { nextSteps } from '@/lib/incidents/next-steps';
+import type { Occurrence } from '@/lib/runs/causes';
+import type { View } from '@/lib/view';
+import { href, runHref } from '../href';
+import { ButtonLink } from '../ui/button';
+import { Card } from '../ui/card';
+import { Code } from '../ui/code';
+
+/** A failure that no pipeline reported has no error to show, and no rerun advice. */
+export function UnreportedCard({ view, occurrence }: { view: View; occurrence: Occurrence }) {
+  const { runId, pipelineId, message, items } = occurrence;
+  const link = runId ? (
+    <ButtonLink href={runHref(runId)}>Open the run</ButtonLink>
+  ) : (
+    <ButtonLink href={href('/schedules', { pipeline: pipelineId })}>Open its schedule</ButtonLink>
+  );
+  return (
+    <Card title="What happened" actions={link}>
+      <p className="font-medium wrap-anywhere">{message}</p>
+      {items.length > 1 && <Code what="names" text={items.join('\n')} />}
+      <h3 className="text-[13px] font-medium text-muted">What to check</h3>
+      <ol className="list-decimal space-y-1 pl-5">
+        {nextSteps(occurrence, view.pipelines.get(pipelineId)?.service).map((step) => (
+          <li key={step}>{step}</li>
+        ))}
+      </ol>
+    </Card>
+  );
+}

@@ -1,0 +1,36 @@
+import { scheduleWarnings } from '@/lib/schedules/list';
+import type { View } from '@/lib/view';
+import { plural } from '@/lib/words';
+import { href } from '../href';
+import { Link } from '../ui/link';
+import { Notice } from '../ui/notice';
+
+const SHOWN = 3;
+
+export async function ScheduleWarnings({
+  view,
+  query: { workspace, pipeline },
+}: {
+  view: View;
+  query: Record<string, string>;
+}) {
+  const warnings = await scheduleWarnings(view, { workspace, pipeline });
+  if (!warnings.length) return null;
+  return (
+    <Notice tone="warning">
+      {warnings.slice(0, SHOWN).map((warning, index) => (
+        <p key={index}>
+          <Link className="link" href={href('/schedules', { pipeline: warning.pipelineId })}>
+            {warning.pipeline}
+          </Link>
+          : {warning.text}
+        </p>
+      ))}
+      {warnings.length > SHOWN && (
+        <Link className="link" href={href('/schedules', { workspace })}>
+          And {plural(warnings.length - SHOWN, 'more schedule')}
+        </Link>
+      )}
+    </Notice>
+  );
+}
