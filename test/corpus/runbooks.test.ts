@@ -15,7 +15,7 @@ test.skipIf(!corpus)('a runbook drafted from a public error matches that error',
     const cause = {
       pipeline: 'any',
       message: unwrap(message).message,
-      serviceCode: errorCode ?? '',
+      serviceCode: String(errorCode ?? ''),
       teamCodes: [],
     };
     const match = matchFor(cause);
