@@ -96,12 +96,14 @@ test('what-if answers clicks, and a finding is fixed or accepted', async ({ page
   await expect(result).toContainText('Green, swallowed');
   await expect(result).toContainText('Who is toldTell');
   await page.getByRole('button', { name: 'Fail Publish' }).press('Enter');
-  await expect(result).toContainText('The run isRed');
+  await expect(result).toContainText('The run is Red');
   await page.getByRole('button', { name: 'Reset' }).click();
   await page.getByLabel('Branch of Any rows').selectOption('false');
   await expect(step(page, 'No rows: Failed')).toBeVisible();
   const table = page.getByRole('table', { name: 'If each activity fails' });
-  await expect(table.getByRole('row', { name: 'In child, by Publish' })).toContainText(/Push.*Red.*Nobody/);
+  await expect(table.getByRole('row', { name: 'In the child of Publish' })).toContainText(
+    /Push.*Red.*Nobody/,
+  );
   await table.getByRole('button', { name: 'Load' }).click();
   await expect(page.locator('[data-hides]')).toHaveAttribute('data-edge', 'Load > Tell');
   await expectUsable(page);

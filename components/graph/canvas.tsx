@@ -80,9 +80,7 @@ function Flow({ steps, lookOf, followed, hiddenBy, room, ...start }: GraphProps 
           <Lines drawing={drawing} direction={direction} followed={followed} hiddenBy={hiddenBy} />
         </ViewportPortal>
       </ReactFlow>
-      <div
-        className={`absolute right-2 bottom-2 z-10 flex items-center gap-1 ${pans ? '' : 'max-sm:hidden'}`}
-      >
+      <div className={`absolute top-2 right-2 z-10 flex items-center gap-1 ${pans ? '' : 'max-sm:hidden'}`}>
         {!fits && !moved && (
           <span className="rounded bg-canvas px-1.5 text-xs text-muted">Drag to see more</span>
         )}

@@ -1,4 +1,4 @@
-import { CircleMinus, CircleSlash, Clock, type LucideIcon } from 'lucide-react';
+import { CircleMinus, CircleSlash, Clock, History, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Edge, Step } from '@/lib/engine/definition';
 import type { Link } from '@/lib/engine/scope';
@@ -21,8 +21,25 @@ export const STATE_LOOKS: Record<StepState, StateLook> = {
   unknown: VERDICT_LOOKS.unknown,
   skipped: { label: 'Skipped', tone: 'muted', icon: CircleMinus },
   inactive: { label: 'Inactive', tone: 'muted', icon: CircleSlash },
+  kept: { label: 'Ran earlier', tone: 'muted', icon: History },
   waiting: { label: 'Not started', tone: 'muted', icon: Clock },
   'no-row': { ...VERDICT_LOOKS.unchecked, label: 'No record' },
+};
+
+const TYPE_NAMES: [RegExp, string][] = [
+  [/StoredProcedure$/, 'Stored procedure'],
+  [/Notebook$/, 'Notebook'],
+  [/^PBISemanticModelRefresh$/, 'Model refresh'],
+  [/^(Execute|Invoke)Pipeline$/, 'Pipeline'],
+];
+
+/** A type as the portal names it, where the JSON's name is too long for a card. */
+export const typeName = ({ type }: Step) =>
+  TYPE_NAMES.find(([pattern]) => pattern.test(type))?.[1] ?? type.replace(/(?<=\w)Activity$/, '');
+
+export const HIDES_FAILURE: StateLook = {
+  ...VERDICT_LOOKS.swallowed,
+  label: 'Succeeded, but hides a failure',
 };
 
 /** How one step is drawn. */

@@ -7,9 +7,9 @@ import { outcomeOf } from '@/lib/paths/step-states';
 import { count, duration, plural } from '@/lib/words';
 import { runHref } from '../href';
 import type { Tone } from '../ui/badge';
-import { VERDICT_LOOKS, colourOf } from '../verdict';
+import { colourOf } from '../verdict';
 import { Graph } from './graph';
-import { STATE_LOOKS, type StepLook } from './looks';
+import { HIDES_FAILURE, STATE_LOOKS, type StepLook, typeName } from './looks';
 
 const RERUN_TAGS: Record<RerunMark, { text: string; tone: Tone; means: string }> = {
   kept: { text: 'Kept', tone: 'muted', means: 'is not run again' },
@@ -20,16 +20,11 @@ const RERUN_TAGS: Record<RerunMark, { text: string; tone: Tone; means: string }>
 // A graph this small reads best with everything open.
 const FEW_STEPS = 10;
 
-function detailOf({ type }: Step, { state, items, failedItems, attempts, durationMs }: StepMark): string {
-  if (!items) return `${STATE_LOOKS[state].label} · ${type}`;
-  const what =
-    items > 1
-      ? failedItems
-        ? `${count(failedItems)} of ${count(items)} failed`
-        : plural(items, 'item')
-      : attempts > 1
-        ? plural(attempts, 'attempt')
-        : type;
+function detailOf(step: Step, { state, items, failedItems, attempts, durationMs }: StepMark): string {
+  if (!items) return `${STATE_LOOKS[state].label} · ${typeName(step)}`;
+  if (items > 1)
+    return failedItems ? `${count(failedItems)} of ${count(items)} failed` : plural(items, 'item');
+  const what = attempts > 1 ? plural(attempts, 'attempt') : typeName(step);
   return durationMs === null ? what : `${duration(durationMs)} · ${what}`;
 }
 
@@ -38,7 +33,7 @@ function lookOf(step: Step, mark: StepMark | undefined): StepLook {
   const { state, onPath, rerun, child } = mark;
   const hides = onPath && (state === 'succeeded' || state === 'retried');
   return {
-    ...(hides ? { ...VERDICT_LOOKS.swallowed, label: 'Succeeded, but hides a failure' } : STATE_LOOKS[state]),
+    ...(hides ? HIDES_FAILURE : STATE_LOOKS[state]),
     detail: detailOf(step, mark),
     faint: STATE_LOOKS[state].tone === 'muted',
     tag: rerun ? RERUN_TAGS[rerun] : undefined,
@@ -63,7 +58,10 @@ export function RunGraph({ graph }: { graph: NonNullable<RunPaths['graph']> }) {
 
   function followed({ edge, to }: Link) {
     const from = steps.find(({ name }) => name === edge.from);
-    return !!from && !!marks.get(to)?.items && isMet(edge, outcomeOf(from, marks.get(edge.from)?.state));
+    const { items, state } = marks.get(to) ?? {};
+    return (
+      !!from && (!!items || state === 'kept') && isMet(edge, outcomeOf(from, marks.get(edge.from)?.state))
+    );
   }
 
   return (
@@ -78,11 +76,11 @@ export function RunGraph({ graph }: { graph: NonNullable<RunPaths['graph']> }) {
         focus={onPath.at(-1)?.name}
       />
       <div className="flex flex-wrap gap-x-4 gap-y-1 border-t px-4 py-2 text-xs text-muted">
-        <span>An edge with no label means Succeeded. Dashed was not taken.</span>
+        <span>No label means Succeeded. Dashed was not taken.</span>
         {graph.hiddenBy && (
           <span className="font-medium text-swallowed">The thick edge hid the failure.</span>
         )}
-        {tags.length > 0 && <span className="lg:ml-auto">Expected in a rerun:</span>}
+        {tags.length > 0 && <span className="max-lg:basis-full lg:ml-auto">Expected in a rerun:</span>}
         {tags.map(([mark, { text, tone, means }]) => (
           <span key={mark}>
             <b className="font-medium" style={{ color: colourOf(tone) }}>

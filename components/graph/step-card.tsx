@@ -7,7 +7,7 @@ import { plural } from '@/lib/words';
 import { Link } from '../ui/link';
 import { colourOf } from '../verdict';
 import { type Box, CARD, TITLE_HEIGHT } from './layout';
-import type { StepLook } from './looks';
+import { type StepLook, typeName } from './looks';
 
 export type StepNode = Node<{ box: Box; look: StepLook; toggleOpen(): void; reveal(): void }, 'step'>;
 
@@ -58,7 +58,7 @@ export function StepCard({ data: { box, look, toggleOpen, reveal } }: NodeProps<
           >
             {step.name}
           </div>
-          <div className="mt-0.5 truncate text-[11px] leading-4 text-muted">{detail ?? step.type}</div>
+          <div className="mt-0.5 truncate text-[11px] leading-4 text-muted">{detail ?? typeName(step)}</div>
         </div>
         {link && (
           <Link href={link.href} aria-label={link.label} title={link.label} className={CORNER}>

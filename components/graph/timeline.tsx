@@ -5,16 +5,18 @@ import { colourOf } from '../verdict';
 import { STATE_LOOKS } from './looks';
 
 const ROW =
-  'grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] items-center gap-x-3 px-4 sm:grid-cols-[minmax(0,1fr)_minmax(0,2fr)_4.5rem]';
+  'grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] items-center gap-x-3 px-4 sm:grid-cols-[minmax(0,2fr)_minmax(0,3fr)_4.5rem]';
 
-const describeBar = ({ state, from, to, waitedMs }: Bar, index: number, bars: Bar[]) =>
-  [
-    bars.length > 1 && `Attempt ${index + 1}`,
-    waitedMs > 0 && `after a wait of ${duration(waitedMs)}`,
-    `${STATE_LOOKS[state].label.toLowerCase()}, ${duration(to - from)}`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+const describeBar =
+  ({ items, bars }: Lane) =>
+  ({ state, from, to, waitedMs }: Bar, index: number) =>
+    [
+      items === 1 && bars.length > 1 && `Attempt ${index + 1}`,
+      waitedMs > 0 && `after a wait of ${duration(waitedMs)}`,
+      `${STATE_LOOKS[state].label.toLowerCase()}, ${duration(to - from)}`,
+    ]
+      .filter(Boolean)
+      .join(' ');
 
 function noteOf({ item, items, attempts, bars }: Lane): string {
   const waited = bars.reduce((sum, { waitedMs }) => sum + waitedMs, 0);
@@ -38,12 +40,12 @@ function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
       <div className="flex items-center gap-1.5 text-[13px]" style={{ paddingLeft: Math.min(depth, 3) * 12 }}>
         <Icon role="img" aria-label={label} className="size-3.5 shrink-0" style={{ color: colourOf(tone) }} />
         <div className="min-w-0 wrap-anywhere">
-          {step} {note && <span className="text-xs text-muted">{note}</span>}
+          {step} {note && <span className="inline-block text-xs text-muted">{note}</span>}
         </div>
       </div>
       <div
         role="img"
-        aria-label={bars.map(describeBar).join('; ')}
+        aria-label={bars.map(describeBar(lane)).join('; ')}
         className="relative h-3.5 rounded-sm bg-subtle"
       >
         {bars.map((bar, index) => (
@@ -56,7 +58,7 @@ function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
               />
             )}
             <span
-              title={describeBar(bar, index, bars)}
+              title={describeBar(lane)(bar, index)}
               className="absolute inset-y-0 min-w-0.75 rounded-sm ring-1 ring-surface"
               style={{
                 left: `min(${share(bar.from)}, 100% - 3px)`,
@@ -68,7 +70,7 @@ function LaneRow({ lane, totalMs }: { lane: Lane; totalMs: number }) {
         ))}
       </div>
       <div className="text-right text-xs text-muted tabular-nums max-sm:hidden">
-        {duration((bars.at(-1)?.to ?? 0) - (bars[0]?.from ?? 0))}
+        {lane.items === 1 && duration(bars.reduce((sum, { from, to }) => sum + to - from, 0))}
       </div>
     </li>
   );

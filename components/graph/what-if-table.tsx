@@ -23,8 +23,8 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
   const columns: Column<WhatIfRow>[] = [
     {
       label: 'Activity',
-      className: 'w-1/3 align-top break-words max-w-36',
-      cell: ({ via, pipeline, step, after, childUnknown }) => (
+      className: 'w-2/5 align-top break-words max-w-36',
+      cell: ({ via, step, after, childUnknown }) => (
         <>
           {via.length ? (
             <span className="font-medium">{step}</span>
@@ -37,7 +37,7 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
               {step}
             </button>
           )}
-          {via.length > 0 && <Note>{`In ${pipeline}, by ${via.join(' › ')}`}</Note>}
+          {via.length > 0 && <Note>{`In the child of ${via.join(' › ')}`}</Note>}
           {after.length > 0 && <Note>{`While handling ${listNames(after)}`}</Note>}
           {childUnknown && <Note>Its child’s activities are not known</Note>}
         </>

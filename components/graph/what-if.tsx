@@ -18,7 +18,7 @@ import { Card } from '../ui/card';
 import { Facts } from '../ui/facts';
 import { EndingBadge } from './ending';
 import { Graph } from './graph';
-import { STATE_LOOKS, type StepLook } from './looks';
+import { HIDES_FAILURE, STATE_LOOKS, type StepLook, typeName } from './looks';
 import { WhatIfTable } from './what-if-table';
 
 // A graph this small reads best with everything open.
@@ -35,28 +35,32 @@ function Result({ ending }: { ending: Ending }) {
       ? reasonFor(ending)
       : 'These branches fail it by themselves.';
   return (
-    <div role="status" className="border-t px-4 py-3">
-      <Facts
-        of={{
-          Fails: failing.length > 0 && listNames(failing, 6),
-          'The run is': (
-            <>
-              {calm ? (
-                <Badge tone="clean" icon={CircleCheck}>
-                  Green
-                </Badge>
-              ) : (
-                <EndingBadge status={status} />
-              )}{' '}
-              {reason}
-            </>
-          ),
-          'Who is told': failing.length > 0 && toldText(ending),
-          'Runs because of it': handlers.length > 0 && listNames(handlers, 6),
-          'No longer runs': lost.length > 0 && listNames(lost, 6),
-          'Never starts, so cannot fail': idle.length > 0 && listNames(idle, 6),
-        }}
-      />
+    <div
+      role="status"
+      className="sticky bottom-0 z-20 grid gap-2 rounded-b-lg border-t bg-surface px-4 py-3 max-sm:text-[13px]"
+    >
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 wrap-anywhere">
+        <span className="font-medium">The run is</span>{' '}
+        {calm ? (
+          <Badge tone="clean" icon={CircleCheck}>
+            Green
+          </Badge>
+        ) : (
+          <EndingBadge status={status} />
+        )}{' '}
+        <span>{reason}</span>
+      </div>
+      <div className="has-[dl:empty]:hidden">
+        <Facts
+          of={{
+            Fails: failing.length > 0 && listNames(failing, 4),
+            'Who is told': failing.length > 0 && toldText(ending),
+            'Also runs': handlers.length > 0 && listNames(handlers, 4),
+            'No longer runs': lost.length > 0 && listNames(lost, 4),
+            'Never starts': idle.length > 0 && listNames(idle, 4),
+          }}
+        />
+      </div>
     </div>
   );
 }
@@ -128,6 +132,10 @@ export function WhatIf({ steps, calls, whatIf, exportLink }: Props) {
     const canFail = !isContainer(step.kind) && !step.throws && !step.inactiveAs;
     return {
       ...look,
+      ...(ran &&
+        !failed &&
+        allSteps([step]).some((inner) => run.outcomes.get(inner.name) === 'Failed') &&
+        HIDES_FAILURE),
       ...(told.includes(name) && { icon: Megaphone, tone: 'accent', label: 'Tells someone' }),
       faint: !ran,
       detail: isFork(step.kind) ? (
@@ -135,7 +143,7 @@ export function WhatIf({ steps, calls, whatIf, exportLink }: Props) {
       ) : call?.waits === false ? (
         'Not waited for'
       ) : ran ? undefined : (
-        `${look.label} · ${step.type}`
+        `${look.label} · ${typeName(step)}`
       ),
       tag: chosen ? { text: 'Set to fail', tone: 'failed' } : undefined,
       toggle: canFail ? { label: `Fail ${name}`, on: chosen, flip: () => flip(name) } : undefined,

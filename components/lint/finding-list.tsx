@@ -63,7 +63,7 @@ function Happened({ finding: { pipelineId, happened, times, runs } }: { finding:
         <History aria-hidden className="size-3.5" /> {happened} in {HISTORY_DAYS} days
       </Link>
     );
-  if (!runs) return <span>No runs in {HISTORY_DAYS} days</span>;
+  if (!runs) return <span>No checked run in {HISTORY_DAYS} days</span>;
   return times === 0 && <span>Not seen in {plural(runs, 'run')}</span>;
 }
 

@@ -1,4 +1,5 @@
 import { uniqBy } from 'es-toolkit';
+import { keptByRerun } from '@/lib/engine/kept';
 import { isControl, isLoop, isReadOnly, kindOf } from '@/lib/engine/step-kinds';
 import type { Wired, Wiring } from '@/lib/engine/wiring';
 import type { Runbook } from '@/lib/formats/facts';
@@ -16,6 +17,7 @@ export interface PlanRun {
   declared: { step: string; safe: boolean; declaredBy: string }[];
   verdict: Verdict;
   complete: boolean;
+  isRerun: boolean;
   wiring: Wiring | null;
   steps: Pick<StepResult, 'step' | 'type' | 'role' | 'loop' | 'outcome' | 'items'>[];
   children: { callerStep: string; run: PlanRun }[];
@@ -45,8 +47,20 @@ function roleOf({ step, guards }: Wired): Role {
   return isReadOnly(step.kind, step.method) && !step.callsProcedure ? 'read-only' : 'work';
 }
 
-/** The steps that have a row, then the definition's others as skipped. */
-function stepsOf({ steps, wiring }: PlanRun): PlanStep[] {
+function keptIn({ steps, wiring, isRerun }: PlanRun): Set<string> {
+  const top = [...(wiring?.values() ?? [])].find(({ containers }) => !containers.length)?.siblings ?? [];
+  return keptByRerun(isRerun ? top : [], (name) => {
+    const seen = steps.find((step) => step.step === name && didRun(step));
+    return (
+      seen && (seen.outcome === 'failed' ? 'Failed' : seen.outcome === 'cancelled' ? 'Skipped' : 'Succeeded')
+    );
+  });
+}
+
+/** The steps that have a row, then the definition's others as skipped. What a rerun kept has run before. */
+function stepsOf(run: PlanRun): PlanStep[] {
+  const { steps, wiring } = run;
+  const kept = keptIn(run);
   const defined = [...(wiring?.values() ?? [])]
     .filter(({ step }) => !step.inactiveAs && !steps.some((seen) => seen.step === step.name))
     .map((wired): PlanStep => {
@@ -60,7 +74,9 @@ function stepsOf({ steps, wiring }: PlanRun): PlanStep[] {
         items: 0,
       };
     });
-  return [...steps, ...defined];
+  return [...steps, ...defined].map((step) =>
+    kept.has(step.step) && !didRun(step) ? { ...step, outcome: 'succeeded' } : step,
+  );
 }
 
 const didRun = ({ outcome }: PlanStep) => outcome !== 'skipped' && outcome !== 'inactive';

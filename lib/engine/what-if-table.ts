@@ -3,7 +3,7 @@ import { type Definition, type Step, allSteps } from './definition';
 import { isContainer, isControl } from './step-kinds';
 import { faultsOf } from './structure';
 import { type Ending, endingOf, modelOf, scenarioFor } from './what-if';
-import { describeLink } from './wording';
+import { describeLink, listNames } from './wording';
 
 /** A definition, and the way to its children's. */
 export interface KnownPipeline {
@@ -46,12 +46,13 @@ export function withNotifiers(pipeline: KnownPipeline): Definition {
   return { steps: pipeline.definition.steps.map(mark) };
 }
 
-export function reasonFor({ status, dependsOn, thrownBy, hiding, handlers }: Ending): string {
+export function reasonFor({ status, dependsOn, thrownBy, hiding, unhandled, scenario }: Ending): string {
   if (status === 'Depends') return `Red only if "${dependsOn}" takes its failing branch.`;
   if (status === 'Succeeded')
     return hiding ? `Hidden by ${describeLink(hiding.link)}.` : 'The child is not waited for.';
   if (thrownBy.length) return `"${thrownBy[0]}" fails the run.`;
-  return handlers.length ? 'Handled, but red by the layout alone.' : 'Nothing handles it.';
+  if (!unhandled.length) return 'Handled, but red by the layout alone.';
+  return `Nothing handles ${scenario.fail.length > 1 ? listNames(unhandled.slice(-1)) : 'it'}.`;
 }
 
 /** A child's row as its parent sees it, given what happens when the calling activity fails. */

@@ -39,6 +39,8 @@ export interface Ending {
   returned: boolean;
   /** Steps that would have run. */
   lost: string[];
+  /** Failures after which the run does not carry on at all. */
+  unhandled: string[];
   /** Fail activities that make the run red. */
   thrownBy: string[];
   hiding: Hiding | null;
@@ -126,6 +128,15 @@ export function endingOf(model: Model, scenario: Scenario, without: Scenario): E
     maybeTold,
     returned: aware.some(({ sets }) => sets === 'pipelineReturnValue'),
     lost: [...calm.ran].filter((name) => !run.ran.has(name)),
+    unhandled: scenario.fail.filter(
+      (name) =>
+        run.ran.has(name) &&
+        run.outcomes.get(name) === 'Failed' &&
+        levelsOf(model.wiring, name).every(
+          ({ step, siblings }) =>
+            run.outcomes.get(step.name) === 'Failed' && !edgesPast(step.name, siblings, run.outcomes).length,
+        ),
+    ),
     thrownBy:
       run.status === 'Failed'
         ? deciding.filter(({ name, throws }) => throws && run.ran.has(name)).map(({ name }) => name)

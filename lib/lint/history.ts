@@ -51,7 +51,7 @@ export async function loadHistory(view: View, pipelineIds: string[] | null) {
     ),
     query<{ pipelineId: string; runs: number }>(
       view,
-      sql`SELECT "pipelineId", ${total(sql`"runs"`)} AS "runs" FROM "PipelineDay" WHERE "day" > ${since} GROUP BY "pipelineId"`,
+      sql`SELECT "pipelineId", ${total(sql`"runs" - "unchecked"`)} AS "runs" FROM "PipelineDay" WHERE "day" > ${since} GROUP BY "pipelineId"`,
     ),
   ]);
   const totals = new Map<string, Totals>();

@@ -1,7 +1,15 @@
+import { uniq } from 'es-toolkit';
 import type { Layout } from '@/lib/diagnosis/layout';
 import type { Evidence, PathStep, Verdict } from '@/lib/diagnosis/types';
 import type { Step } from '@/lib/engine/definition';
-import { type Link, type Outcomes, decidingSteps, mayStart, scopeStatus } from '@/lib/engine/scope';
+import {
+  type Link,
+  type Outcomes,
+  decidingSteps,
+  edgesPast,
+  mayStart,
+  scopeStatus,
+} from '@/lib/engine/scope';
 import { hidingOf } from '@/lib/engine/what-if';
 import type { Wiring } from '@/lib/engine/wiring';
 import { describeLink, listNames } from '@/lib/engine/wording';
@@ -91,16 +99,12 @@ function whyRed({ steps, outcomes, causes, wiring }: Story): string | null {
   if (last.throws)
     return `The run is red because "${last.name}" ${earlier && !origin ? `rethrew the failure of "${earlier}"` : 'failed it on purpose'}.`;
   const what =
-    origin && origin !== last.name
-      ? `"${origin}" failed, and with it "${last.name}",`
-      : `"${last.name}" failed`;
+    origin && origin !== last.name ? `"${origin}" failed beneath "${last.name}"` : `"${last.name}" failed`;
   const followers = steps.filter(({ edges }) => edges.some(({ from }) => from === last.name));
-  const [skipped, ran] = ['Skipped', 'Succeeded'].map((outcome) =>
-    followers.filter(({ name }) => outcomes.get(name) === outcome).map(({ name }) => name),
-  );
-  if (!skipped?.length) return `The run is red because ${what} and nothing follows it.`;
-  const handled = ran?.length ? `, although ${listNames(ran)} ran` : '';
-  return `The run is red because ${what} and the path through ${listNames(skipped)} was skipped to its end${handled}.`;
+  const skipped = followers.map(({ name }) => name).filter((name) => outcomes.get(name) === 'Skipped');
+  const handled = edgesPast(last.name, steps, outcomes).map(({ to }) => to);
+  if (!handled.length) return `The run is red because ${what}, and nothing handled it.`;
+  return `The run is red because ${what}: ${listNames(uniq(handled))} handled it, but the path through ${listNames(skipped)} was skipped to its end, so the failure still counts.`;
 }
 
 function disagreementOf({

@@ -3,7 +3,7 @@ import { openView } from '@/lib/view';
 import { onBothDatabases } from '@/test/databases';
 import { call, fail, forEach, ifThen, teams, work } from '@/test/definitions';
 import { NOW, load, runOf } from '@/test/estate';
-import { NEXT_DAY, at, definition, file, row, run } from '@/test/wire';
+import { NEXT_DAY, activity, at, definition, file, row, run } from '@/test/wire';
 import { getRunPaths } from './run-paths';
 
 onBothDatabases('a run as a graph', (db) => {
@@ -57,6 +57,46 @@ onBothDatabases('a run as a graph', (db) => {
     );
     expect(graph.sentence).toBe('The run is red because "Throw" rethrew the failure of "Load".');
     expect(Object.values(graph.marks).map(({ rerun }) => rerun)).toEqual(['kept', 'repeated', 'new', null]);
+  });
+
+  test('a red run with no rethrow says whether anything handled the failure', async () => {
+    const activities = [
+      work('Load'),
+      work('Publish', { Load: 'Succeeded' }),
+      teams('Tell', { Load: 'Failed' }),
+    ];
+    const { graph } = await story(activities, 'Failed', [
+      failed('Load'),
+      row('r1', 'Tell', 2, { type: 'Teams' }),
+    ]);
+    expect(graph.sentence).toMatch(/"Tell" handled it, but the path through "Publish" was skipped/);
+    await load(db, [run('r2', 'Failed', 60)], {
+      value: [row('r2', 'Load', 60), row('r2', 'Publish', 62, { error: 'Gone' })],
+    });
+    expect((await pathsOf('r2')).graph.sentence).toBe(
+      'The run is red because "Publish" failed, and nothing handled it.',
+    );
+  });
+
+  test('what a rerun kept has run before: it is never new, and a full rerun repeats it', async () => {
+    const append = activity('Stage', 'Copy', {}, { sink: { type: 'AzureSqlSink', writeBehavior: 'insert' } });
+    const steps = [
+      append,
+      activity('Load', 'Lookup', { Stage: 'Succeeded' }),
+      teams('Tell', { Load: 'Failed' }),
+    ];
+    const again = (id, status, start) => run(id, status, start, { runGroupId: 'r0' });
+    await load(db, definition(steps), [again('r1', 'Failed', 0), again('r2', 'Succeeded', 60)], {
+      value: [
+        failed('Load', 0, { type: 'Lookup' }),
+        failed('Tell', 2, { type: 'Teams' }),
+        row('r2', 'Load', 60, { type: 'Lookup', error: 'Gone' }),
+        row('r2', 'Tell', 62, { type: 'Teams' }),
+      ],
+    });
+    expect((await pathsOf('r1')).graph.marks.Stage).toMatchObject({ state: 'kept', rerun: 'kept' });
+    expect((await pathsOf('r2')).graph.marks.Stage).toMatchObject({ state: 'kept', rerun: 'repeated' });
+    expect((await runOf(db, 'r2')).rerun.safety).toBe('risky');
   });
 
   test('a child that was not waited for is linked and named as the reason', async () => {

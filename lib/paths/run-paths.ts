@@ -49,7 +49,12 @@ async function graphOf(view: View, run: JudgedRun, report: RunReport, layout: La
   const { steps } = definitionOf(wiring);
   const { causes } = report;
   const blamed = new Set(causes.filter(({ runId }) => runId === run.id).map(({ step }) => step));
-  const known = { state: run.state as State, complete: run.complete, layout };
+  const known = {
+    state: run.state as State,
+    complete: run.complete,
+    isRerun: run.groupId !== run.id,
+    layout,
+  };
   const { seen, outcomes } = stepStates(steps, { ...known, blamed });
   const onPath = new Set(
     causes.flatMap(({ path }) => path.filter(({ runId }) => runId === run.id).map(({ step }) => step)),
@@ -76,7 +81,6 @@ async function graphOf(view: View, run: JudgedRun, report: RunReport, layout: La
     ...known,
     runId: run.id,
     verdict: run.verdict,
-    isRerun: run.groupId !== run.id,
     causes,
     steps,
     wiring,

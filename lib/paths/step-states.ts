@@ -2,11 +2,12 @@ import { sumBy } from 'es-toolkit';
 import { type Item, hasFailed, hasRun } from '@/lib/diagnosis/items';
 import type { Layout } from '@/lib/diagnosis/layout';
 import type { Outcome, Step } from '@/lib/engine/definition';
+import { keptByRerun } from '@/lib/engine/kept';
 import { type Outcomes, inOrder, isMet } from '@/lib/engine/scope';
 import type { State } from '@/lib/formats/status';
 
-/** `no-row` is a step that the definition says should have run, and that no row shows. */
-export type StepState = State | 'retried' | 'waiting' | 'no-row';
+/** `no-row` is a step that the definition says should have run, and that no row shows. `kept` ran before this rerun. */
+export type StepState = State | 'retried' | 'waiting' | 'no-row' | 'kept';
 
 export interface StepSeen {
   state: StepState;
@@ -19,6 +20,7 @@ export interface StepSeen {
 export interface RunSeen {
   state: State;
   complete: boolean;
+  isRerun: boolean;
   layout: Layout;
   /** Steps that failed by the log's or a handler's evidence. */
   blamed: Set<string>;
@@ -42,7 +44,7 @@ export function stateOfItems(items: Item[]): StepState | undefined {
 /** How a state counts on an edge. Undefined while it is not known. */
 export function outcomeOf(step: Step, state: StepState | undefined): Outcome | undefined {
   if (state === 'inactive') return step.inactiveAs ?? 'Succeeded';
-  if (state === 'succeeded' || state === 'retried') return 'Succeeded';
+  if (state === 'succeeded' || state === 'retried' || state === 'kept') return 'Succeeded';
   return state === 'failed' ? 'Failed' : state === 'skipped' ? 'Skipped' : undefined;
 }
 
@@ -52,6 +54,18 @@ export function stepStates(steps: Step[], run: RunSeen): { seen: Map<string, Ste
   const seen = new Map<string, StepSeen>();
   const outcomes: Outcomes = new Map();
   const hasRows = (scope: Step[]) => scope.some(({ name }) => layout.byStep.has(name));
+
+  const stateByRows = (name: string) =>
+    stateOfItems(layout.itemsOf(name).filter((item) => layout.decides(item)));
+  const kept = keptByRerun(run.isRerun && run.complete ? steps : [], (name) => {
+    if (!layout.itemsOf(name).some(hasRun)) return run.blamed.has(name) ? 'Failed' : undefined;
+    const state = stateByRows(name);
+    return state === 'failed'
+      ? 'Failed'
+      : state === 'succeeded' || state === 'retried'
+        ? 'Succeeded'
+        : 'Skipped';
+  });
 
   function withoutRow(step: Step, entered: boolean): StepState {
     if (run.blamed.has(step.name)) return 'failed';
@@ -66,7 +80,8 @@ export function stepStates(steps: Step[], run: RunSeen): { seen: Map<string, Ste
     for (const step of new Set([...inOrder(scope), ...scope])) {
       const items = layout.itemsOf(step.name);
       const deciding = items.filter((item) => layout.decides(item));
-      const state = items.length ? (stateOfItems(deciding) ?? 'running') : withoutRow(step, entered);
+      const own = items.length ? (stateOfItems(deciding) ?? 'running') : withoutRow(step, entered);
+      const state = kept.has(step.name) && (own === 'no-row' || own === 'skipped') ? 'kept' : own;
       const outcome = outcomeOf(step, state);
       if (outcome) outcomes.set(step.name, outcome);
       const ran = deciding.filter(hasRun);

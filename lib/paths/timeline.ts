@@ -1,4 +1,4 @@
-import { maxBy, minBy, partition, sumBy } from 'es-toolkit';
+import { partition, sumBy } from 'es-toolkit';
 import { type Item, hasRun, nameOfItem } from '@/lib/diagnosis/items';
 import type { Layout } from '@/lib/diagnosis/layout';
 import { stateOf } from '@/lib/formats/status';
@@ -58,12 +58,23 @@ export function timelineOf(layout: Layout, startedAt: Date | null, endedAt: Date
       .slice(-MAX_BARS);
   }
 
+  /** When any of some items was running. Gaps too small to draw are closed, which bounds the number of bars. */
+  function busyTimes(items: Item[]) {
+    const spans: { from: number; to: number }[] = [];
+    for (const { start, end } of items.toSorted((a, b) => a.start - b.start)) {
+      const [from, to, open] = [offset(start), offset(end), spans.at(-1)];
+      if (open && from - open.to <= totalMs / MAX_BARS) open.to = Math.max(open.to, to);
+      else spans.push({ from, to });
+    }
+    return spans;
+  }
+
   const stateIn = (items: Item[]) =>
     stateOfItems(items.filter((item) => layout.decides(item))) ?? 'succeeded';
 
   function laneOf(step: string, items: Item[]): Lane[] {
-    const [first, last] = [minBy(items, ({ start }) => start), maxBy(items, ({ end }) => end)];
-    if (!first || !last) return [];
+    const [first] = items;
+    if (!first) return [];
     const state = stateIn(items);
     const alone = items.length === 1;
     return [
@@ -74,9 +85,7 @@ export function timelineOf(layout: Layout, startedAt: Date | null, endedAt: Date
         depth: layout.containersOf(step).length,
         state,
         attempts: sumBy(items, ({ attempts }) => attempts.length),
-        bars: alone
-          ? barsOf(first)
-          : [{ from: offset(first.start), to: offset(last.end), state, waitedMs: 0 }],
+        bars: alone ? barsOf(first) : busyTimes(items).map((span) => ({ ...span, state, waitedMs: 0 })),
       },
     ];
   }

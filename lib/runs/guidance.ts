@@ -45,13 +45,14 @@ async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
     runs.map(({ pipelineId }) => pipelineId),
   );
 
-  const build = ({ id, pipelineId, verdict, complete, definitionHash }: JudgedRun): PlanRun => ({
+  const build = ({ id, pipelineId, verdict, complete, groupId, definitionHash }: JudgedRun): PlanRun => ({
     id,
     pipelineId,
     pipeline: pipelineOf(view, pipelineId).pipeline,
     declared: declared.filter((one) => one.pipelineId === pipelineId),
     verdict,
     complete,
+    isRerun: groupId !== id,
     wiring: wirings.get(definitionHash ?? '') ?? null,
     steps: (steps.get(id) ?? []) as PlanRun['steps'],
     children: (children.get(id) ?? []).map((child) => ({

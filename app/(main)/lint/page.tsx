@@ -45,7 +45,7 @@ export default page('read', async ({ view, query, actor }) => {
     <>
       <PageHeader
         title="Lint"
-        description={`Traps in the newest definitions of ${plural(checked, 'pipeline')}, found by simulating each failure.`}
+        description={`Traps in the wiring of ${plural(checked, 'pipeline')}, found by simulation.`}
       >
         <WorkspaceFilter view={view} query={query} />
         <FilterSelect name="rule" label="Rule" options={[['', 'All rules'], ...rules]} />

@@ -38,7 +38,7 @@ const usage = (view: View): Column<Own | Starter>[] => [
       ),
   },
   {
-    label: 'Last matched',
+    label: 'Last shown',
     number: true,
     wide: true,
     sort: '-lastMatchedAt',
