@@ -1,5 +1,5 @@
-import { Readable, pipeline } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
+import { finished } from 'node:stream/promises';
+import { parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
 import { badInput } from '@/lib/errors';
 import { findHeader } from './find-header';
@@ -29,47 +29,52 @@ const candidatesIn = (head: string) =>
 
 type Header = ReturnType<typeof candidatesIn>[number];
 
-async function* rowsOf(file: InputFile, options: ReadOptions, header: Header): AsyncGenerator<TableRow> {
-  const { delimiter, cells: columns } = header;
-  // Runbooks are typed by hand, and their last columns are often left off.
-  const typed = openTable(columns, options)?.format === runbookTable.name;
-  const needed = typed ? 0 : columns.findLastIndex(Boolean) + 1;
-  let unclosed = false;
+/** Each row's cells, with its line. The parser is fed by hand: a stream that fails drops the good rows that it holds. */
+async function* recordsOf(text: AsyncIterable<string>, delimiter: string) {
+  const found: { line: number; cells: string[] }[] = [];
+  const state = { line: 1, fault: '' };
   const parser = parse({
     ...DIALECT,
     delimiter,
     ltrim: delimiter !== '\t',
     record_delimiter: ['\r\n', '\n', '\r'],
     max_record_size: LIMITS.rowCharacters,
-    // A stream that fails drops the good rows that it still holds, so the error is kept for the end.
-    on_skip(error) {
-      unclosed = true;
-      if (error?.code === 'CSV_MAX_RECORD_SIZE') throw error;
-      return undefined;
+    on_record(cells: string[]) {
+      found.push({ line: state.line, cells });
+      state.line += 1 + (cells.join(' ').match(LINE_BREAK)?.length ?? 0);
+      return null;
     },
+    on_skip: (error) => void (state.fault ||= error?.code ?? ''),
   });
-  const records: AsyncIterable<string[]> = pipeline(Readable.from(textOf(file, options)), parser, () => {});
-
-  let next = 1;
-  try {
-    for await (const cells of records) {
-      const line = next;
-      next += 1 + (cells.join(' ').match(LINE_BREAK)?.length ?? 0);
-      if (line <= header.line) continue;
-      const slipped = cells.length < needed || cells.slice(columns.length).some((cell) => cell.trim());
-      const fault = slipped
-        ? `it has ${cells.length} values where the header has ${columns.length}`
-        : undefined;
-      yield { line, values: cells.map(unquoted), fault };
-    }
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw badInput(`The row at line ${next} is larger than 5 MB. A quotation mark may not have been closed.`);
+  for await (const piece of text) {
+    await new Promise((written) => parser.write(piece, written));
+    yield* found.splice(0);
+    if (state.fault === 'CSV_MAX_RECORD_SIZE')
+      throw badInput(
+        `The row at line ${state.line} is larger than 5 MB. A quotation mark may not have been closed.`,
+      );
   }
-  if (unclosed)
+  await finished(parser.end().resume());
+  yield* found;
+  if (state.fault)
     throw badInput(
-      `A quotation mark in the row at line ${next} is never closed, so the rest could not be read.`,
+      `A quotation mark in the row at line ${state.line} is never closed, so the rest could not be read.`,
     );
+}
+
+async function* rowsOf(file: InputFile, options: ReadOptions, header: Header): AsyncGenerator<TableRow> {
+  const { delimiter, cells: columns } = header;
+  // Runbooks are typed by hand, and their last columns are often left off.
+  const typed = openTable(columns, options)?.format === runbookTable.name;
+  const needed = typed ? 0 : columns.findLastIndex(Boolean) + 1;
+  for await (const { line, cells } of recordsOf(textOf(file, options), delimiter)) {
+    if (line <= header.line) continue;
+    const slipped = cells.length < needed || cells.slice(columns.length).some((cell) => cell.trim());
+    const fault = slipped
+      ? `it has ${cells.length} values where the header has ${columns.length}`
+      : undefined;
+    yield { line, values: cells.map(unquoted), fault };
+  }
 }
 
 export async function* readCsv(file: InputFile, options: ReadOptions, head: string): AsyncGenerator<Finding> {

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db, Tx } from '@/lib/db';
 import { judgeBaselines, judgeObservedLimits } from './judge-baselines';
 import { judgeDays } from './judge-days';
+import { judgeEntries, judgeMarkedRuns } from './judge-entries';
 import { judgeIdentity } from './judge-identity';
 import { judgeIncidents } from './judge-incidents';
 import { judgeOutcomes } from './judge-outcomes';
 import { judgeOverdue } from './judge-overdue';
-import { judgeRuns } from './judge-runs';
 import { judgeStuck } from './judge-stuck';
 import { type Origin, type PendingKind, clearPending, markAllForRebuild, nextPending } from './pending';
 
@@ -24,7 +24,8 @@ const STAGES: {
   judge: (tx: Tx, keys: string[], origin: Origin) => Promise<void>;
 }[] = [
   { kind: 'identity', size: 1, judge: (tx, _, origin) => judgeIdentity(tx, origin) },
-  { kind: 'run', size: 250, judge: judgeRuns },
+  { kind: 'run', size: 250, judge: judgeMarkedRuns },
+  { kind: 'entry', size: 250, judge: judgeEntries },
   { kind: 'incident', size: 100, judge: judgeIncidents },
   { kind: 'day', size: 60, judge: judgeDays },
   { kind: 'pipeline', size: 10, judge: judgePipelines },

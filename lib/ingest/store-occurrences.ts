@@ -33,8 +33,8 @@ export async function storeOccurrences(
   members: FamilyMember<PlacedRun>[],
   zone: string,
   origin: Origin,
+  runIds = members.map(({ facts }) => facts.id),
 ): Promise<void> {
-  const runIds = members.map(({ facts }) => facts.id);
   const found = members.flatMap(
     ({ facts: { id, pipelineId }, diagnosis: { causes, verdict, startedAt } }) => {
       const kind: OccurrenceKind = verdict === 'swallowed' || verdict === 'logged' ? verdict : 'failed';

@@ -1,0 +1,83 @@
+import { gzipSync } from 'node:zlib';
+import { unzipSync, zipSync } from 'fflate';
+import { describe, expect, it } from 'vitest';
+import { exampleBytes, readOne, readParts } from '@/test/examples';
+import { definition, file, run } from '@/test/wire';
+
+const LOG = 'run_id,error_message\nr1,boom\n';
+const zip = (files, options) =>
+  Buffer.from(
+    zipSync(
+      Object.fromEntries(Object.entries(files).map(([name, content]) => [name, Buffer.from(content)])),
+      options,
+    ),
+  );
+
+describe('an archive', () => {
+  it('gives each file under its own name, and lists what it does not know', async () => {
+    const archive = zip({
+      'pl_a.DataPipeline/.platform': '{"metadata":{"displayName":"Orders"}}',
+      'pl_a.DataPipeline/pipeline-content.json': JSON.stringify({ properties: definition([]).properties }),
+      'log.csv.gz': gzipSync(LOG),
+      'log.xlsx': exampleBytes('failure-logs/ops_pipeline_failures.xlsx'),
+      'notes.txt': 'hello',
+      '__MACOSX/._log.csv': 'x',
+    });
+    const parts = await readParts(file(archive, 'all.zip'));
+    expect(parts.map(({ file, format }) => [file, format])).toEqual([
+      ['all.zip/pl_a.DataPipeline/pipeline-content.json', 'definition'],
+      ['all.zip/log.csv.gz', 'failure-log'],
+      ['all.zip/log.xlsx', 'ops_pipeline_failures'],
+      ['all.zip/notes.txt', null],
+    ]);
+    expect(parts[0].facts[0].mention.name).toBe('Orders');
+  });
+
+  it('is found out when a byte of it has changed', async () => {
+    const archive = zip({ 'log.csv': LOG }, { level: 0 });
+    archive.write('B', archive.indexOf('boom'));
+    expect(await readOne(archive)).toMatchObject({ facts: [], error: expect.stringContaining('checksum') });
+  });
+
+  it.each([
+    ['gzip', gzipSync(LOG).subarray(0, 20)],
+    ['zip', zip({ 'log.csv': LOG }).subarray(0, 60)],
+    ['Parquet', exampleBytes('failure-logs/ops_pipeline_failures.parquet').subarray(0, 900)],
+  ])('is called a damaged %s file when it is cut short', async (kind, bytes) => {
+    expect((await readOne(bytes)).error).toContain(`damaged ${kind} file`);
+  });
+});
+
+describe('a limit', () => {
+  /** A zip whose index says that its first file unpacks to this size. */
+  function declaring(archive, size) {
+    archive.writeUInt32LE(size, archive.indexOf('PK\x01\x02') + 24);
+    return archive;
+  }
+  const workbook = () => zip(unzipSync(exampleBytes('failure-logs/ops_pipeline_failures.xlsx')));
+
+  it.each([
+    ['unpacked size', () => declaring(zip({ 'log.csv': LOG }), 2 ** 31), 'unpacks to more than 128 MB'],
+    ['a size that a zip understates', () => declaring(zip({ 'log.csv': LOG.repeat(99) }), 10), 'damaged zip'],
+    ["a workbook's size", () => declaring(workbook(), 2 ** 28), 'more than 128 MB'],
+    ['nested archives', () => gzipSync(gzipSync(gzipSync(gzipSync(LOG)))), 'nested more than 3 deep'],
+    ['nested JSON', () => `{"a":${'['.repeat(300)}${']'.repeat(300)}}`, 'nested more than 200 deep'],
+    [
+      'columns',
+      () => JSON.stringify(Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`c${n}`, 1]))),
+      '1000 columns',
+    ],
+    ["a row's length", () => `run_id,error\nr1,"${'x'.repeat(5_100_000)}"`, 'line 2 is larger than 5 MB'],
+  ])('on %s is named', async (_, content, cause) => {
+    expect(await readOne(content())).toMatchObject({ facts: [], error: expect.stringContaining(cause) });
+  });
+
+  it('cuts a long message, and rejects a long name', async () => {
+    const { facts, rejected } = await readOne([
+      run('r1', 'Failed', 0, { message: 'x '.repeat(20_000) }),
+      run('r2', 'Failed', 0, { pipelineName: 'p'.repeat(401) }),
+    ]);
+    expect(facts.map((fact) => fact.run.message.length)).toEqual([16_001]);
+    expect(rejected[0].reason).toContain('400 characters');
+  });
+});

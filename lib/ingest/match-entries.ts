@@ -1,0 +1,83 @@
+import { type Tx, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { upsert } from '@/lib/db/upsert';
+import { probableRun, startsToConsider, windowOf } from '@/lib/diagnosis/probable-run';
+import { UNLINKED } from '@/lib/formats/facts';
+import { type Origin, markFound, markPending } from './pending';
+
+const keysOf = (unlinkedIds: string[]) => unlinkedIds.map((id) => id.slice(UNLINKED.length));
+
+/** Entries with no run id wait until the runs around them are judged. Any run that they were matched to is judged again. */
+export async function deferEntries(tx: Tx, unlinkedIds: string[], origin: Origin): Promise<void> {
+  await markPending(tx, 'entry', unlinkedIds, origin);
+  await inChunks(keysOf(unlinkedIds), (keys) =>
+    markFound(
+      tx,
+      'run',
+      sql`SELECT "runId" AS "key" FROM "LogMatch" WHERE ${isIn(sql`"key"`, keys)} AND "runId" IS NOT NULL`,
+      origin,
+    ),
+  );
+}
+
+/** Marks the entries that these runs, as they are stored now, could be matched to. */
+export async function markEntriesAround(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
+  const runs = await inChunks(runIds, (ids) =>
+    query<{ pipelineId: string; startedAt: Date; endedAt: Date | null }>(
+      tx,
+      sql`SELECT r."pipelineId", r."startedAt", r."endedAt" FROM "JudgedRun" r WHERE ${isIn(sql`r."id"`, ids)}
+          AND r."status" IS NOT NULL AND EXISTS (SELECT 1 FROM "LogMatch" m WHERE m."pipelineId" = r."pipelineId")`,
+    ),
+  );
+  for (const run of runs) {
+    const { from, to } = windowOf(run);
+    await markFound(
+      tx,
+      'entry',
+      sql`SELECT CAST(${UNLINKED} AS TEXT) || "key" AS "key" FROM "LogMatch"
+          WHERE "pipelineId" = ${run.pipelineId} AND "loggedAt" >= ${from} AND "loggedAt" <= ${to}`,
+      origin,
+    );
+  }
+}
+
+async function runAround(tx: Tx, pipelineId: string, loggedAt: Date) {
+  const { from, to } = startsToConsider(loggedAt);
+  const runs = await query<{ id: string; startedAt: Date; endedAt: Date | null }>(
+    tx,
+    sql`SELECT "id", "startedAt", "endedAt" FROM "JudgedRun" WHERE "pipelineId" = ${pipelineId}
+        AND "startedAt" >= ${from} AND "startedAt" <= ${to} AND "status" IS NOT NULL`,
+  );
+  return probableRun(loggedAt, runs);
+}
+
+/** Matches entries with no run id by pipeline and time. Returns those that stand alone as failures. */
+export async function matchEntries(tx: Tx, unlinkedIds: string[], origin: Origin): Promise<string[]> {
+  const entries = await query<{ key: string; failure: boolean; loggedAt: Date | null; pipelineId: string }>(
+    tx,
+    sql`SELECT e."key", e."failure", e."loggedAt", a."pipelineId" FROM "LogEntry" e
+        JOIN "RunMention" r ON r."runId" = e."runId" JOIN "PipelineAlias" a ON a."mentionKey" = r."mentionKey"
+        WHERE ${isIn(sql`e."key"`, keysOf(unlinkedIds))}`,
+  );
+  const matches = [];
+  for (const { key, pipelineId, loggedAt } of entries)
+    if (loggedAt)
+      matches.push({ key, pipelineId, loggedAt, runId: await runAround(tx, pipelineId, loggedAt) });
+
+  const where = { key: { in: keysOf(unlinkedIds) } };
+  const runsOf = (rows: { key: string; runId: string | null }[]) =>
+    new Map(rows.map((row) => [row.key, row.runId]));
+  const [before, after] = [runsOf(await tx.client.logMatch.findMany({ where })), runsOf(matches)];
+  await tx.client.logMatch.deleteMany({ where });
+  await upsert(tx, 'LogMatch', matches, { key: ['key'] });
+  const changed = where.key.in
+    .map((key) => [before.get(key) ?? null, after.get(key) ?? null])
+    .filter(([from, to]) => from !== to);
+  await markPending(
+    tx,
+    'run',
+    changed.flat().filter((id) => id !== null),
+    origin,
+  );
+  return entries.filter(({ key, failure }) => failure && !after.get(key)).map(({ key }) => UNLINKED + key);
+}
