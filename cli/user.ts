@@ -3,14 +3,13 @@ import { type Command, Option } from 'commander';
 import { resetPassword } from '@/lib/auth/change-password';
 import { COMMAND_LINE, NO_ACCESS, ROLES } from '@/lib/auth/rights';
 import { randomToken } from '@/lib/auth/tokens';
-import { addUser, changeRole, labelOf, listAccounts, removeUser } from '@/lib/auth/users';
+import { type Account, addUser, changeRole, labelOf, listAccounts, removeUser } from '@/lib/auth/users';
 import type { Db } from '@/lib/db';
 import { badInput } from '@/lib/errors';
 import { withDatabase } from './database';
 import { type JsonFlag, print, table } from './output';
 
 type Flags = JsonFlag & { passwordStdin?: boolean; name?: string; role?: string };
-type Account = Awaited<ReturnType<typeof listAccounts>>[number];
 
 const signsInWith = ({ issuer }: Account) => issuer || 'password';
 

@@ -1,7 +1,7 @@
 import { getToken } from 'next-auth/jwt';
 import { NextRequest } from 'next/server';
 import { type Actor, DEMO_VISITOR, type Right, can } from '@/lib/auth/rights';
-import { actorOfUser } from '@/lib/auth/users';
+import { actorOfSession } from '@/lib/auth/sessions';
 import { actorOfToken } from '@/lib/auth/tokens';
 import { readConfig } from '@/lib/config';
 import type { Db } from '@/lib/db';
@@ -29,7 +29,7 @@ export async function visitOf(headers: Headers, tokenInUrl?: string | null): Pro
 
   const req = new NextRequest('http://localhost', { headers: { cookie: headers.get('cookie') ?? '' } });
   const session = await getToken({ req });
-  const actor = session?.sub ? await actorOfUser(db, session.sub) : null;
+  const actor = session?.sub ? await actorOfSession(db, session.sub, new Date()) : null;
   if (actor && req.cookies.has(DEMO_COOKIE) && (await isDemoReady(dataDir)))
     return { db: getDb({ dataDir: demoDir(dataDir) }), actor: DEMO_VISITOR, demo: 'visited' };
   return { db, actor, demo: null };

@@ -11,7 +11,11 @@ function switchTheme() {
   document.cookie = `failpath-theme=${dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 }
 
-const signOut = async () => (await import('next-auth/react')).signOut({ callbackUrl: '/sign-in' });
+// Not by the library's redirect, which leads to the public address even if this is another.
+async function signOut() {
+  await (await import('next-auth/react')).signOut({ redirect: false });
+  location.replace('/sign-in');
+}
 
 export const Account = ({ actor }: { actor: Actor }) => (
   <div className="flex items-center border-t py-2 pr-2 pl-4">

@@ -1,4 +1,4 @@
-import type { Reader, Tx } from '@/lib/db';
+import type { Tx } from '@/lib/db';
 import { messageText } from '@/lib/formats/fields';
 import type { Actor } from './rights';
 
@@ -13,15 +13,4 @@ export async function audit(
   await tx.client.auditEntry.create({
     data: { actor: actor.name, action, target, detail: messageText(detail, 2000), at: new Date() },
   });
-}
-
-const PAGE = 50;
-
-export async function listAudit(db: Reader, cursor?: number) {
-  const rows = await db.client.auditEntry.findMany({
-    where: { id: { lt: cursor } },
-    orderBy: { id: 'desc' },
-    take: PAGE + 1,
-  });
-  return { rows: rows.slice(0, PAGE), next: rows.length > PAGE ? String(rows[PAGE - 1]?.id) : null };
 }

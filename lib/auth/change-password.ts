@@ -9,7 +9,8 @@ import type { Actor } from './rights';
 import { endSessionsOf } from './sessions';
 import { NewUser, findUser } from './users';
 
-const NewPassword = NewUser.pick({ password: true });
+export const NewPassword = NewUser.pick({ password: true });
+export const PasswordChange = NewPassword.extend({ current: z.string().max(200) });
 
 async function findWithPassword(db: Db, id: string) {
   const user = await findUser(db, id);
@@ -37,7 +38,7 @@ export async function resetPassword(db: Db, actor: Actor, id: string, input: unk
 
 export async function changeOwnPassword(db: Db, actor: Actor, input: unknown, now: Date): Promise<void> {
   if (actor.kind !== 'user') throw new UserError('forbidden', 'Sign in to change your password.');
-  const { current, password } = validate(NewPassword.extend({ current: z.string().max(200) }), input);
+  const { current, password } = validate(PasswordChange, input);
   const { email } = await findWithPassword(db, actor.id);
   if (!(await tryPassword(db, { email, password: current, address: `user ${actor.id}` }, now)))
     throw badInput('The current password is wrong.');

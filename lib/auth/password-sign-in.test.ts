@@ -5,6 +5,7 @@ import { changeOwnPassword, resetPassword } from './change-password';
 import { signInWithPassword } from './password-sign-in';
 import { COMMAND_LINE } from './rights';
 import { actorOfSession, endSession } from './sessions';
+import { actorOfToken, createToken } from './tokens';
 import { addUser, changeRole, listAccounts, removeUser } from './users';
 
 // The real hash at a thousandth of its cost, or the hundreds of guesses below would take minutes.
@@ -63,6 +64,25 @@ onBothDatabases('local accounts', (db) => {
       'Make someone else an admin',
     );
     expect(await listAccounts(db)).toMatchObject([{ name: 'lead', role: 'admin' }]);
+  });
+
+  it("hold a person's tokens to their role, but let pipelines go on logging", async () => {
+    await add('lead');
+    const { id } = await add('leaver');
+    const make = async (actor, role) => (await createToken(db, actor, { name: role, role })).token;
+    const leaver = await actorOfSession(db, await signIn('leaver'), NOW);
+    const first = await make(leaver, 'admin');
+    const tokens = [
+      first,
+      await make(await actorOfToken(db, first), 'admin'),
+      await make(leaver, 'viewer'),
+      await make(leaver, 'ingest'),
+    ];
+    const roles = () => Promise.all(tokens.map(async (token) => (await actorOfToken(db, token))?.role));
+    await changeRole(db, COMMAND_LINE, id, { role: 'operator' });
+    expect(await roles()).toEqual(['operator', 'operator', 'viewer', 'ingest']);
+    await removeUser(db, COMMAND_LINE, id);
+    expect(await roles()).toEqual([undefined, undefined, undefined, 'ingest']);
   });
 
   it('check ten guesses from one address, even side by side, and then none for 15 minutes', async () => {

@@ -4,7 +4,7 @@ import type { Db, Reader } from '@/lib/db';
 import { UserError } from '@/lib/errors';
 import { validate } from '@/lib/validate';
 import { audit } from './audit';
-import { type Actor, type Role, TOKEN_ROLES } from './rights';
+import { type Actor, ROLES, type Role, TOKEN_ROLES, isUserRole } from './rights';
 
 const line = (max: number) =>
   z
@@ -13,7 +13,7 @@ const line = (max: number) =>
     .max(max)
     .regex(/^\P{Cc}*$/u, 'must be one line of text');
 
-const NewToken = z
+export const NewToken = z
   .object({
     name: line(100).min(1, 'give the token a name'),
     role: z.enum(TOKEN_ROLES),
@@ -29,6 +29,11 @@ export const hashToken = (token: string) => createHash('sha256').update(token).d
 
 export const randomToken = () => randomBytes(32).toString('base64url');
 
+async function ownerBehind(db: Reader, { kind, id }: Actor): Promise<string> {
+  if (kind !== 'token') return kind === 'user' ? id : '';
+  return (await db.client.apiToken.findUniqueOrThrow({ where: { id: Number(id) } })).ownerId;
+}
+
 /** The token itself is returned once, and only its hash is kept. */
 export async function createToken(
   db: Db,
@@ -38,17 +43,38 @@ export async function createToken(
   const { name, role, workspace } = validate(NewToken, input);
   const token = `fp_${randomToken()}`;
   return db.write(async (tx) => {
+    // A pipeline's logging must outlast whoever set it up.
+    const ownerId = role === 'ingest' ? '' : await ownerBehind(tx, actor);
     const { id } = await tx.client.apiToken.create({
-      data: { name, role, workspace, hash: hashToken(token), createdBy: actor.name, createdAt: new Date() },
+      data: {
+        name,
+        role,
+        workspace,
+        ownerId,
+        hash: hashToken(token),
+        createdBy: actor.name,
+        createdAt: new Date(),
+      },
     });
     await audit(tx, actor, 'token.create', name, workspace ? `${role}, for ${workspace}` : role);
     return { id, token };
   });
 }
 
+/** A token that a person made is held to their present role, or it would be a way round a demotion. */
 export async function actorOfToken(db: Reader, token: string): Promise<Actor | null> {
   const row = await db.client.apiToken.findUnique({ where: { hash: hashToken(token) } });
-  return row && { kind: 'token', id: String(row.id), name: `token "${row.name}"`, role: row.role as Role };
+  if (!row) return null;
+  const actor = {
+    kind: 'token',
+    id: String(row.id),
+    name: `token "${row.name}"`,
+    role: row.role as Role,
+  } as const;
+  if (!row.ownerId) return actor;
+  const { role = '' } = (await db.client.user.findUnique({ where: { id: row.ownerId } })) ?? {};
+  const weaker = isUserRole(role) && ROLES.find((candidate) => candidate === role || candidate === row.role);
+  return weaker ? { ...actor, role: weaker } : null;
 }
 
 export const listTokens = (db: Reader) =>

@@ -4,7 +4,7 @@ import type { Db, Reader, Row, Tx } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
 import { validate } from '@/lib/validate';
 import { audit } from './audit';
-import { checkPassword, hashPassword } from './passwords';
+import { hashPassword } from './passwords';
 import { type Actor, NO_ACCESS, ROLES, isUserRole } from './rights';
 import { endSessionsOf } from './sessions';
 import { mappedRole } from './sign-on/claims';
@@ -23,7 +23,7 @@ export const NewUser = z.object({
 });
 
 /** `mapped` hands the choice back to the provider's groups and app roles. */
-const RoleChange = z.object({ role: z.enum([...ROLES, NO_ACCESS, 'mapped']) });
+export const RoleChange = z.object({ role: z.enum([...ROLES, NO_ACCESS, 'mapped']) });
 
 /** Hashing is slow, so it is done before the transaction. A local account has no issuer, and its address is its subject. */
 export const prepareUser = async ({ password, ...user }: z.infer<typeof NewUser>) => ({
@@ -101,6 +101,7 @@ export const removeUser = (db: Db, actor: Actor, id: string): Promise<void> =>
         : tx.client.user.delete({ where: { id } }),
     );
     await endSessionsOf(tx, id);
+    await tx.client.apiToken.deleteMany({ where: { ownerId: id } });
     await audit(tx, actor, 'user.remove', labelOf(user));
   });
 
@@ -108,15 +109,7 @@ export const removeUser = (db: Db, actor: Actor, id: string): Promise<void> =>
 export const listAccounts = (db: Reader) =>
   db.client.user.findMany({ omit: { passwordHash: true }, orderBy: [{ email: 'asc' }, { issuer: 'asc' }] });
 
+export type Account = Omit<Row.User, 'passwordHash'>;
+
 export const listUsers = async (db: Reader) =>
   (await listAccounts(db)).filter(({ role }) => isUserRole(role));
-
-export async function actorOfUser(db: Reader, id: string): Promise<Actor | null> {
-  const user = await db.client.user.findUnique({ where: { id } });
-  return user && isUserRole(user.role) ? { kind: 'user', id, name: user.name, role: user.role } : null;
-}
-
-export async function signIn(db: Reader, email: string, password: string): Promise<{ id: string } | null> {
-  const user = await findLocalUser(db, email);
-  return (await checkPassword(password, user?.passwordHash)) && user ? { id: user.id } : null;
-}

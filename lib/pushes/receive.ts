@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { type Limit, spendTry } from '@/lib/auth/rate-limit';
 import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
@@ -5,6 +6,7 @@ import { MINUTE } from '@/lib/days';
 import type { Db, Reader, Tx } from '@/lib/db';
 import { inChunks } from '@/lib/db/query';
 import { UserError, badInput, isUserError } from '@/lib/errors';
+import { unpacked } from '@/lib/formats/cells';
 import { UNLINKED } from '@/lib/formats/facts';
 import { isGuid, messageText } from '@/lib/formats/fields';
 import { type LogFact, pushedEntry } from '@/lib/formats/pushed-entry';
@@ -16,9 +18,20 @@ import { promptPoll } from '@/lib/sources/prompt';
 import { count } from '@/lib/words';
 import { type BoundWorkspace, boundWorkspace, workspacesOfRuns } from './workspace';
 
-export const PUSH_LIMITS = { bytes: 1024 ** 2, records: 1000, perMinute: 600 };
+export const PUSH_LIMITS = { records: 1000, perMinute: 600 };
 
-/** Call it before the body is read, so that requests which turn out bad count too. */
+const Entry = z
+  .looseObject({})
+  .describe(
+    'A log entry (runId, pipeline, step, code, message, error, item, time, id), a job event or an alert.',
+  );
+
+/** A Web activity sends a body that an expression built as one JSON string. */
+export const Push = z.union(
+  [Entry, z.array(Entry), z.string()],
+  'The body must be a JSON object or an array of them.',
+);
+
 export function spendPush(db: Db, token: Actor, now: Date): Promise<void> {
   const limit: Limit = { key: `ingest/${token.id}`, max: PUSH_LIMITS.perMinute, windowMs: MINUTE };
   return spendTry(
@@ -30,7 +43,7 @@ export function spendPush(db: Db, token: Actor, now: Date): Promise<void> {
 }
 
 async function readBody(db: Reader, body: unknown) {
-  const records: unknown[] = Array.isArray(body) ? body : [body];
+  const records = [unpacked(body)].flat();
   if (records.length > PUSH_LIMITS.records)
     throw new UserError(
       'too-large',

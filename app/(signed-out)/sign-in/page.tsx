@@ -1,26 +1,58 @@
 import { redirect } from 'next/navigation';
 import { currentVisit } from '@/app/_server/page';
+import { siteOrigin } from '@/app/_server/sign-in';
+import { SIGN_ON_ID } from '@/app/_server/sign-on-provider';
 import { Notice } from '@/components/ui/notice';
 import { hasUsers } from '@/lib/auth/first-admin';
+import { returnPath } from '@/lib/auth/return-path';
+import type { Refusal } from '@/lib/auth/sign-on/admit';
+import { providerLabel, readSignOn } from '@/lib/auth/sign-on/settings';
 import { SignInForm } from './sign-in-form';
+import { SignOnButton } from './sign-on-button';
 
 export const metadata = { title: 'Sign in' };
 
-/** Only the path is kept, so a link cannot lead to another site. */
-function ownPath(address: unknown): string {
-  const { pathname = '/', search = '' } = URL.parse(String(address ?? '/'), 'http://localhost') ?? {};
-  return `/${pathname.replace(/^[/\\]+/, '')}${search}`;
-}
+// Only our own words: the address is anyone's to write.
+const REASONS = new Map<unknown, string>([
+  [
+    'no-access',
+    'You signed in, but have no access to Failpath. Ask an admin to give you a role under Settings, Users.',
+  ],
+  ['other-tenant', 'That account belongs to another organisation. Sign in with your work account.'],
+  [
+    'too-many-groups',
+    'You are in too many groups for Entra to list them. Ask an admin to give you a role, or to map an app role.',
+  ],
+] satisfies [Refusal, string][]);
+
+const FAILED = 'Signing in did not work. Try again; if it keeps failing, the server’s log names the cause.';
 
 export default async function SignIn({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
-  const next = ownPath((await searchParams).callbackUrl);
+  const { callbackUrl, error } = await searchParams;
+  const next = returnPath(String(callbackUrl ?? '/'), siteOrigin());
   const { db, actor } = await currentVisit();
-  if (actor) redirect(next);
+  if (actor && !error) redirect(next);
+  const signOn = await readSignOn(db);
   return (
     <>
       <h1 className="text-lg font-semibold">Sign in</h1>
+      {!!error && <Notice tone="failed">{REASONS.get(error) ?? FAILED}</Notice>}
+      {signOn && (
+        <>
+          <SignOnButton
+            id={SIGN_ON_ID}
+            label={providerLabel(signOn)}
+            origin={siteOrigin()}
+            next={next}
+            chooseAccount={REASONS.has(error)}
+          />
+          <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
+            or with a local account
+          </p>
+        </>
+      )}
       {(await hasUsers(db)) ? (
-        <SignInForm next={next} />
+        <SignInForm next={next} autoFocus={!signOn} />
       ) : (
         <Notice>
           There is no account yet. Open the one-time link that Failpath printed when it started.

@@ -14,6 +14,8 @@ import { SIGN_ON_KEY, SignOn, issuerOf, readStoredSignOn } from './settings';
 
 const Secret = z.object({ clientSecret: z.string().trim().max(2000).default('') });
 
+export const SignOnInput = SignOn.and(Secret);
+
 /** New settings apply to people who are already signed in. A role given by hand lapses with its provider. */
 function applyToUsers(tx: Tx, signOn: SignOn | null) {
   const remap = async () => {

@@ -61,6 +61,7 @@ export type SignOn = z.infer<typeof SignOn>;
 export const SIGN_ON_KEY = 'sign-on';
 
 const Stored = z.object({ settings: SignOn, encryptedSecret: z.string() });
+export type StoredSignOn = z.infer<typeof Stored>;
 
 export const readStoredSignOn = async (db: Reader) =>
   Stored.optional().parse(await readValue(db, SIGN_ON_KEY));

@@ -1,6 +1,23 @@
 import NextAuth from 'next-auth';
+import { NextRequest } from 'next/server';
+import { getDb } from '@/app/_server/database';
+import { errorReply } from '@/app/_server/error-reply';
+import { readText } from '@/app/_server/request';
 import { signInOptions } from '@/app/_server/sign-in';
 
-const handler = NextAuth(signInOptions);
+async function handler(
+  request: NextRequest,
+  context: { params: Promise<{ nextauth: string[] }> },
+): Promise<Response> {
+  try {
+    const { url, method, headers } = request;
+    // Anyone may post here, and the library would read a body of any size.
+    const limited =
+      method === 'POST' ? new NextRequest(url, { method, headers, body: await readText(request) }) : request;
+    return await NextAuth(limited, context, await signInOptions(getDb(), request));
+  } catch (error) {
+    return errorReply(error, request);
+  }
+}
 
 export { handler as GET, handler as POST };

@@ -1,0 +1,39 @@
+import type { OAuthConfig } from 'next-auth/providers/oauth';
+import { PROVIDER_TIMEOUT_MS } from '@/lib/auth/sign-on/discover';
+import { type StoredSignOn, discoveryUrlOf, providerLabel, scopesOf } from '@/lib/auth/sign-on/settings';
+import { messageOf } from '@/lib/errors';
+import { logError } from '@/lib/log';
+import { decryptSecret } from '@/lib/secrets';
+
+/** Part of the redirect address that people register with their provider, so it never changes. */
+export const SIGN_ON_ID = 'sso';
+
+export const signOnProvider = ({
+  settings,
+  encryptedSecret,
+}: StoredSignOn): OAuthConfig<{ sub: string }> => ({
+  id: SIGN_ON_ID,
+  name: providerLabel(settings),
+  type: 'oauth',
+  wellKnown: discoveryUrlOf(settings),
+  clientId: settings.clientId,
+  clientSecret: decryptSecret(encryptedSecret),
+  authorization: { params: { scope: scopesOf(settings) } },
+  idToken: true,
+  checks: ['pkce', 'state', 'nonce'],
+  httpOptions: { timeout: PROVIDER_TIMEOUT_MS },
+  profile: ({ sub }) => ({ id: sub }),
+  userinfo: {
+    // Some providers keep names and groups out of the ID token. Entra's user info has nothing to add.
+    async request({ client, tokens }) {
+      const verified = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+      const asks = settings.provider === 'oidc' && client.issuer.metadata.userinfo_endpoint;
+      const more =
+        asks &&
+        (await client
+          .userinfo(verified)
+          .catch((error: unknown) => logError('Reading user info', messageOf(error))));
+      return { ...(more || {}), ...verified.claims() };
+    },
+  },
+});

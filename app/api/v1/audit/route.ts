@@ -1,0 +1,8 @@
+import { listRoute } from '@/app/_server/list-route';
+import { AuditFilter, listAudit } from '@/lib/auth/audit-log';
+import { AuditRow } from '@/lib/auth/replies';
+
+export const GET = listRoute(
+  { right: 'administer', summary: 'Who changed what, newest first.', input: AuditFilter, row: AuditRow },
+  ({ db, parsed }) => listAudit(db, parsed),
+);

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { listRoute } from '@/app/_server/list-route';
+import { route } from '@/app/_server/route';
+import { UserRow } from '@/lib/auth/replies';
+import { NewUser, addUser, listAccounts } from '@/lib/auth/users';
+import { Paging, pageOf } from '@/lib/paging';
+
+export const GET = listRoute(
+  {
+    right: 'administer',
+    summary: 'Everyone with an account, with or without access.',
+    input: Paging,
+    row: UserRow,
+  },
+  async ({ db, parsed }) => pageOf(await listAccounts(db), parsed, ({ id }) => id),
+);
+
+export const POST = route(
+  {
+    right: 'administer',
+    summary: 'Add a local account.',
+    input: NewUser,
+    reply: z.object({ id: z.string() }),
+  },
+  ({ db, actor, input }) => addUser(db, actor, input),
+);

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+export const UserRow = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string(),
+  role: z.string().describe('viewer, operator, admin or none.'),
+  roleMapped: z.boolean().describe('The role follows the provider’s groups and app roles.'),
+  issuer: z.string().describe('Empty for a local account.'),
+  subject: z.string(),
+  createdAt: z.date(),
+  lastSignInAt: z.date().nullable(),
+});
+
+export const TokenRow = z.object({
+  id: z.number(),
+  name: z.string(),
+  role: z.string(),
+  workspace: z.string(),
+  createdBy: z.string(),
+  createdAt: z.date(),
+});
+
+export const AuditRow = z.object({
+  id: z.number(),
+  at: z.date(),
+  actor: z.string(),
+  action: z.string(),
+  target: z.string(),
+  detail: z.string(),
+});

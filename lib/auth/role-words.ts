@@ -1,0 +1,8 @@
+import type { Role } from './rights';
+
+export const ROLE_WORDS: Record<Role, { label: string; may: string }> = {
+  viewer: { label: 'Viewer', may: 'Reads everything and changes nothing.' },
+  operator: { label: 'Operator', may: 'Works on incidents, edits runbooks and imports files.' },
+  admin: { label: 'Admin', may: 'Does all that an operator does, and manages sources, people and settings.' },
+  ingest: { label: 'Ingest', may: 'Logs failures for one workspace, and reads nothing.' },
+};
