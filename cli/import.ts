@@ -5,7 +5,7 @@ import { badInput, messageOf } from '@/lib/errors';
 import { redact } from '@/lib/formats/redact';
 import { beginImport, getImport, updateImport } from '@/lib/imports/history';
 import { importFiles } from '@/lib/imports/import-files';
-import { localFiles } from '@/lib/imports/local-files';
+import { localInputs } from '@/lib/imports/local-inputs';
 import { judgePending } from '@/lib/ingest/judge';
 import { count, plural } from '@/lib/words';
 import { withDatabase } from './database';
@@ -15,7 +15,7 @@ import { type ReadFlags, describeFile, faultOf, readOptionsOf, withReadOptions }
 const showProgress = (text: string) => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
 
 async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolean }) {
-  const inputs = localFiles(paths);
+  const inputs = localInputs(paths);
   const size = sumBy(inputs, (file) => file.size);
   const { id, files, added } = await withDatabase(async (db) => {
     const options = await readOptionsOf(flags, db);

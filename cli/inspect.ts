@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { readConfig } from '@/lib/config';
+import { isDeltaFolder } from '@/lib/connectors/delta/folder-store';
 import { sqliteFile } from '@/lib/db/connect';
 import { badInput } from '@/lib/errors';
 import type { ReadOptions } from '@/lib/formats/options';
 import { partsOf } from '@/lib/formats/parts';
 import { reportOn } from '@/lib/formats/report';
 import { asStored } from '@/lib/imports/as-stored';
+import { inspectDelta } from '@/lib/imports/inspect-delta';
 import { localFiles } from '@/lib/imports/local-files';
 import { listMappings } from '@/lib/imports/mappings';
 import { withDatabase } from './database';
@@ -24,14 +26,14 @@ function optionsOf(flags: ReadFlags): Promise<ReadOptions> {
 
 function partsAt(path: string, options: ReadOptions) {
   const [file] = localFiles([path]);
-  if (!file?.named) throw badInput(`${path} is a folder. Name one file.`);
+  if (!file?.named) throw badInput(`${path} is a folder. Name one file or a Delta table.`);
   // Alone, a `.platform` file is not part of anything.
   return partsOf(path.endsWith('.platform') ? { ...file, sibling: () => undefined } : file, options);
 }
 
-async function inspect(path: string, flags: ReadFlags) {
+async function inspectFile(path: string, options: ReadOptions) {
   const parts = [];
-  for await (const part of partsAt(path, await optionsOf(flags))) {
+  for await (const part of partsAt(path, options)) {
     const sample: object[] = [];
     const report = await reportOn(
       part.path,
@@ -40,6 +42,14 @@ async function inspect(path: string, flags: ReadFlags) {
     );
     parts.push({ ...report, sample });
   }
+  return parts;
+}
+
+async function inspect(path: string, flags: ReadFlags) {
+  const options = await optionsOf(flags);
+  const parts = isDeltaFolder(path)
+    ? [await inspectDelta(path, options, SAMPLE_SIZE)]
+    : await inspectFile(path, options);
   // An archive or a workbook answers for its first known part, and lists them all.
   const main = parts.find(({ format }) => format) ?? parts.find(({ columns }) => columns.length);
   const all = parts;
@@ -59,6 +69,6 @@ async function inspect(path: string, flags: ReadFlags) {
 
 export const inspectCommand = (program: Command) =>
   withReadOptions(program.command('inspect'))
-    .description('show how a file would be read, and store nothing')
+    .description('show how a file or a Delta table would be read, and store nothing')
     .argument('<path>')
     .action(inspect);

@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -8,8 +8,7 @@ import { textAt } from '@/lib/json';
 import { LOG_FOLDER } from './log-files';
 import { type TableStore, missingFile } from './store';
 
-export const isDeltaFolder = (folder: string) =>
-  !!statSync(join(folder, LOG_FOLDER), { throwIfNoEntry: false })?.isDirectory();
+export const isDeltaFolder = (folder: string) => existsSync(join(folder, LOG_FOLDER));
 
 const isAbsent = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes(textAt(error, 'code'));
 const unreadable = (error: unknown) => badInput(`The table cannot be read: ${messageOf(error)}`);

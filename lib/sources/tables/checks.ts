@@ -1,7 +1,8 @@
 import { messageOf } from '@/lib/errors';
+import type { Rows } from '@/lib/formats/numbered';
 import { plural } from '@/lib/words';
 import type { Check } from '../kind';
-import type { Rows, TableReader } from './reader';
+import type { TableReader } from './reader';
 import { placeOf } from './store-rows';
 
 export const SAMPLE_ROWS = 100;

@@ -2,17 +2,11 @@ import type { Reader } from '@/lib/db';
 import { badInput } from '@/lib/errors';
 import { type Mapping, columnOf, indexIn, missingColumns } from '@/lib/formats/mapping';
 import { openTable } from '@/lib/formats/open-table';
-import { type TableRow, readTable } from '@/lib/formats/read-table';
+import { type Rows, numbered } from '@/lib/formats/numbered';
+import { readTable } from '@/lib/formats/read-table';
 import { hashOf } from '@/lib/hash';
 import { getMapping, listMappings } from '@/lib/imports/mappings';
 import type { Reading } from './settings';
-
-export type Rows = AsyncIterable<unknown[]> | Iterable<unknown[]>;
-
-async function* numbered(rows: Rows): AsyncGenerator<TableRow> {
-  let line = 0;
-  for await (const values of rows) yield { line: ++line, values };
-}
 
 /** Settles how a table with these columns is read, by the same rules as for a file. */
 export async function readerFor(

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Fact } from '@/lib/formats/facts';
+import type { Rows } from '@/lib/formats/numbered';
 import { isSecretName } from '@/lib/formats/redact';
 import { hashOf } from '@/lib/hash';
 import { type JsonObject, textAt } from '@/lib/json';
 import { plural } from '@/lib/words';
 import type { Rejection, Sync } from '../kind';
-import type { Rows, TableReader } from './reader';
+import type { TableReader } from './reader';
 
 const BATCH_SIZE = 2000;
 
