@@ -40,6 +40,8 @@ const RULES: [RegExp, string][] = [
   [/\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g, REDACTED],
   // Keys that their shape gives away: storage accounts, Entra apps, Databricks, GitHub, AWS and Slack.
   [/(?<![\w+/])[A-Za-z0-9+/]{86}==/g, REDACTED],
+  // Our own API tokens, which a logging activity carries in its definition.
+  [/\bfp_(?=[\w-]*[A-Z])[\w-]{43}(?![\w-])/g, REDACTED],
   [
     /(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{31,34}|\b(?:dapi[0-9a-f]{32}|gh[pousr]_\w{30,}|AKIA[0-9A-Z]{16}|xox[abpr]-[\w-]{10,})/g,
     REDACTED,
@@ -67,7 +69,7 @@ const RULES: [RegExp, string][] = [
 ];
 
 // Most text has nothing for the rules to find.
-const SUSPECT = /[:=]|bearer|password|eyJ|Q~|dapi|gh[pousr]_|AKIA|xox|BEGIN|%3D/i;
+const SUSPECT = /[:=]|bearer|password|eyJ|Q~|dapi|gh[pousr]_|AKIA|xox|fp_|BEGIN|%3D/i;
 
 /** Removes secrets, and the characters that PostgreSQL cannot store. */
 export function redact(text: string): string {

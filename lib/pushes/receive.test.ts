@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { actorOfToken, createToken, listTokens } from '@/lib/auth/tokens';
+import { isUserError } from '@/lib/errors';
 import { judgePending } from '@/lib/ingest/judge';
 import { onBothDatabases } from '@/test/databases';
 import { load, loadInto, runOf } from '@/test/estate';
@@ -175,6 +177,46 @@ onBothDatabases('pushes', (db) => {
     expect(await due()).toEqual(['fabric']);
     await post(adf, alert('Fired'));
     expect(await due()).toEqual(['adf', 'fabric']);
+  });
+
+  it('never store an ingest token that an error quotes', async () => {
+    const { token } = await createToken(db, COMMAND_LINE, { name: 'pipelines', role: 'ingest' });
+    await post(await actorOfToken(db, token), { ...ENTRY, message: `The call with ${token} failed` });
+    expect(await db.client.logEntry.findMany()).toMatchObject([
+      { message: 'The call with [redacted] failed' },
+    ]);
+  });
+
+  it('answer any JSON by storing it or by saying why not', async () => {
+    const token = await tokenFor('sales');
+    const field = fc.constantFrom(
+      'runId',
+      'pipeline',
+      'error',
+      'message',
+      'time',
+      'id',
+      'status',
+      'type',
+      'data',
+      '__proto__',
+    );
+    const body = fc.dictionary(
+      field,
+      fc.oneof(fc.constantFrom('r1', at(5).toISOString()), fc.jsonValue({ maxDepth: 2 })),
+    );
+    await fc.assert(
+      fc.asyncProperty(body, async (given) => {
+        expect(
+          await post(token, given).then(
+            () => true,
+            (error) => isUserError(error) || error,
+          ),
+        ).toBe(true);
+      }),
+      { seed: 1, numRuns: 200 },
+    );
+    expect(await db.client.logEntry.count()).toBeGreaterThan(0);
   });
 
   it('are limited per token and minute', async () => {

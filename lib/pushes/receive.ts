@@ -19,6 +19,8 @@ import { count } from '@/lib/words';
 import { type BoundWorkspace, boundWorkspace, workspacesOfRuns } from './workspace';
 
 export const PUSH_LIMITS = { records: 1000, perMinute: 600 };
+/** The poll that these bring forward finds the other runs too. */
+const MAX_PROMPTS = 50;
 
 const Entry = z
   .looseObject({})
@@ -139,7 +141,7 @@ export async function receivePush(db: Db, token: Actor, body: unknown, now: Date
     ...[...runIds].map((runId) => ({ runId })),
   ];
   let polling = 0;
-  for (const prompt of prompts.slice(0, 50))
+  for (const prompt of prompts.slice(0, MAX_PROMPTS))
     polling = Math.max(polling, await promptPoll(db, { ...prompt, workspace: workspace.name }, now));
   return {
     workspace: workspace.name,

@@ -52,7 +52,7 @@ export async function deletedRows(
   try {
     const bytes = await bytesOf(store, vector);
     if (bytes.readUInt32LE(0) !== MAGIC) throw new RangeError('it is not a Roaring bitmap');
-    const rows = readRoaring64(bytes.subarray(4));
+    const rows = readRoaring64(bytes.subarray(4), vector.cardinality);
     if (rows.size !== vector.cardinality)
       throw new RangeError(`it holds ${rows.size} rows where the log says ${vector.cardinality}`);
     return rows;

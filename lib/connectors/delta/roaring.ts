@@ -3,8 +3,11 @@ const WITHOUT_RUNS = 12346;
 const MAX_ARRAY_SIZE = 4096;
 const BITSET_BYTES = 8192;
 
-/** The numbers in a 64-bit Roaring bitmap in its portable form. Throws a RangeError if the bytes are not one. */
-export function readRoaring64(bytes: Buffer): Set<number> {
+/**
+ * The numbers in a 64-bit Roaring bitmap in its portable form. Throws a RangeError if the bytes are not one.
+ * It stops past `most`, since four bytes can stand for 65,536 numbers.
+ */
+export function readRoaring64(bytes: Buffer, most: number): Set<number> {
   const values = new Set<number>();
   let position = 0;
   const take = (length: number) => (position += length) - length;
@@ -29,6 +32,7 @@ export function readRoaring64(bytes: Buffer): Set<number> {
         for (let runs = uint16(); runs > 0; runs--) {
           const [start, more] = [uint16(), uint16()];
           for (let value = start; value <= start + more; value++) values.add(base + value);
+          if (values.size > most) throw new RangeError('it holds more rows than the log says');
         }
       } else if (size > MAX_ARRAY_SIZE) {
         const start = take(BITSET_BYTES);

@@ -59,12 +59,15 @@ it('drops the rows in a deletion vector, and refuses a damaged vector', async ()
 
 it('reads the run and bitset containers of a Roaring bitmap', () => {
   const runs = hex('0100000000000000 00000000 3b300000 01 0100 0200 0100 0500 0200');
-  expect([...readRoaring64(runs)]).toEqual([65_541, 65_542, 65_543]);
+  expect([...readRoaring64(runs, 3)]).toEqual([65_541, 65_542, 65_543]);
+  expect(() => readRoaring64(runs, 2)).toThrow('more rows than the log says');
   const bitset = Buffer.concat([
     hex('0100000000000000 00000000 3a300000 01000000 0000 ff7f 10000000'),
     Buffer.alloc(8192, 0b1010_1010),
   ]);
-  expect([...readRoaring64(bitset)]).toEqual(Array.from({ length: 32_768 }, (_, index) => 2 * index + 1));
+  expect([...readRoaring64(bitset, 32_768)]).toEqual(
+    Array.from({ length: 32_768 }, (_, index) => 2 * index + 1),
+  );
 });
 
 it('refuses an unknown reader feature by name', async () => {
