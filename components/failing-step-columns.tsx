@@ -68,7 +68,7 @@ export function failingStepColumns(filter: Query, tone: 'failed' | 'swallowed') 
               key={incidentId}
               href={`/incidents/${incidentId}`}
               title={summary}
-              className="line-clamp-1 leading-6 wrap-anywhere hover:underline"
+              className="line-clamp-2 min-h-6 py-0.5 wrap-anywhere hover:underline"
             >
               <span className="text-muted">{count(times)}×</span> {summary}
             </Link>

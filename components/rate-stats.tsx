@@ -28,10 +28,10 @@ export function RateStats({ rates: { runs, rates }, filter }: { rates: Rates; fi
         label="True failure rate"
         value={percent(rates.true)}
         note={outOf(runs.failed + runs.swallowed - runs.accepted) + accepted}
-        href={link('failed,swallowed')}
+        href={href('/runs', { ...filter, verdict: 'failed,swallowed', accepted: runs.accepted > 0 && 'out' })}
       />
       <Stat
-        label="Swallowed"
+        label="Swallowed runs"
         value={count(runs.swallowed)}
         note={runs.accepted ? `${count(runs.accepted)} of them accepted` : 'green, with a failure'}
         href={link('swallowed')}

@@ -39,12 +39,20 @@ test('a number opens as many rows as it says, and they export', async ({ page, d
     return (await csv.text()).match(/^[\da-f-]{36},/gm).length;
   };
   for (const [path, pick] of [
-    ['/swallowed', () => page.getByRole('link', { name: /^Swallowed \d/ })],
+    ['/swallowed', () => page.getByRole('link', { name: /^Swallowed runs/ })],
     [
       '/steps',
       () =>
         page
           .getByRole('link', { name: /^Reported failure rate/ })
+          .locator('span')
+          .last(),
+    ],
+    [
+      '/steps',
+      () =>
+        page
+          .getByRole('link', { name: /^True failure rate/ })
           .locator('span')
           .last(),
     ],

@@ -5,6 +5,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+const [task, ...rest] = process.argv.slice(2);
+
 Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' });
 
 /** @param {string[]} args */
@@ -41,8 +43,17 @@ function whenChanged(stamp, inputs, work) {
   writeFileSync(stamp, digest);
 }
 
+function installPackages() {
+  // As `prepare`, this follows an install. A global one from git has put the packages somewhere else.
+  const justInstalled = task === 'prepare' && ['ci', 'install'].includes(process.env.npm_command ?? '');
+  if (justInstalled && existsSync('node_modules/next')) return;
+  process.env.INSTALLING_FAILPATH = '1';
+  npm('ci', '--include=dev', '--global=false', '--location=project', '--prefix=.', '--dry-run=false');
+  delete process.env.INSTALLING_FAILPATH;
+}
+
 function install() {
-  whenChanged('node_modules/.installed', ['package-lock.json'], () => npm('ci', '--include=dev'));
+  whenChanged('node_modules/.installed', ['package-lock.json'], installPackages);
   whenChanged('lib/db/generated/.generated', ['prisma/schema.prisma', 'package-lock.json'], () =>
     typescript('scripts/generate.ts'),
   );
@@ -57,6 +68,7 @@ function build() {
     'lib',
     'scripts',
     'next.config.ts',
+    'postcss.config.mjs',
     'proxy.ts',
     'package.json',
     'package-lock.json',
@@ -68,13 +80,14 @@ function build() {
   });
 }
 
-const [task, ...rest] = process.argv.slice(2);
+// The install that this script starts calls it again, as `prepare`.
+if (process.env.INSTALLING_FAILPATH) process.exit();
 build();
 if (task === 'test') {
-  for (const script of ['lint', 'typecheck', 'test:unit', 'test:browser']) npm('run', script);
+  for (const script of ['lint', 'typecheck', 'unused', 'test:unit', 'test:browser']) npm('run', script);
 } else if (task === 'bench') {
   node('--import', 'tsx', 'bench/main.ts', ...rest);
-} else if (task !== 'build') {
+} else if (task !== 'build' && task !== 'prepare') {
   // In this process, so that a signal reaches the command itself.
   const command = join(process.cwd(), 'dist', 'failpath.js');
   process.argv = [process.execPath, command, task ?? 'serve', ...rest];

@@ -95,7 +95,7 @@ export default page('read', async ({ view, actor, fresh, query }) => {
       </PageHeader>
       <UndeliveredAlerts view={view} />
       <Counts view={view} fresh={fresh} current={current} query={query} />
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-2 max-sm:[&>select]:flex-1 max-sm:[&>select]:basis-26">
         <FilterSearch label="Filter by step, pipeline or error" />
         {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
         <WorkspaceFilter view={view} query={query} />

@@ -17,7 +17,7 @@ interface Props {
   view: View;
   report: RunReport;
   canDecide: boolean;
-  /** More buttons. */
+  /** The way to start the rerun. */
   children?: ReactNode;
 }
 
@@ -61,7 +61,7 @@ function Plan({ report: { runId, rerun }, canDecide }: Pick<Props, 'report' | 'c
         />
       </div>
       {command?.text && <Code text={command.text} what="command" />}
-      {command?.note && <p className="text-muted">{command.note}</p>}
+      {command?.note && <p className="text-[13px] text-muted">{command.note}</p>}
     </>
   );
 }
@@ -72,12 +72,7 @@ export function GuidanceCard({ view, report, canDecide, children }: Props) {
     <Card
       id="rerun"
       title="Rerun guidance"
-      actions={
-        <>
-          {children}
-          {portalUrl && <OutLink href={portalUrl}>Open in the portal</OutLink>}
-        </>
-      }
+      actions={portalUrl && <OutLink href={portalUrl}>Open in the portal</OutLink>}
     >
       <div className="flex flex-col items-start gap-1">
         <AdviceBadge advice={advice} />
@@ -101,6 +96,7 @@ export function GuidanceCard({ view, report, canDecide, children }: Props) {
         </Notice>
       )}
       {advice !== 'none' && <Plan report={report} canDecide={canDecide} />}
+      {children}
     </Card>
   );
 }

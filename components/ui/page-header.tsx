@@ -9,7 +9,7 @@ interface Props {
 
 export const PageHeader = ({ title, description, children }: Props) => (
   <div className="flex flex-wrap items-end gap-x-4 gap-y-3">
-    <div className="min-w-0 flex-1 basis-80">
+    <div className={`min-w-0 grow ${description ? 'basis-80' : ''}`}>
       <h1 className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xl font-semibold tracking-tight wrap-anywhere">
         {title}
       </h1>

@@ -12,19 +12,17 @@ interface Props {
 }
 
 export const Stats = ({ children }: { children: ReactNode }) => (
-  <div className="grid grid-cols-2 gap-2 sm:grid-cols-[repeat(auto-fit,minmax(8rem,1fr))] sm:gap-3">
-    {children}
-  </div>
+  <div className="flex flex-wrap gap-2 *:min-w-0 *:flex-1 *:basis-26 sm:gap-3 sm:*:basis-32">{children}</div>
 );
 
 export const Stat = ({ label, value, note, href, active }: Props) => (
   <Link
     href={href}
     aria-current={active || undefined}
-    className="rounded-lg border bg-surface px-3.5 py-2.5 shadow-xs hover:border-muted aria-[current]:border-accent"
+    className="rounded-lg border bg-surface px-2.5 py-2 shadow-xs hover:border-muted aria-[current]:border-accent sm:px-3.5 sm:py-2.5"
   >
-    <span className="flex items-center gap-1.5 text-[13px] text-muted">{label}</span>
-    <span className="block text-xl font-semibold tracking-tight tabular-nums">{value}</span>
+    <span className="flex items-center gap-1.5 text-xs text-muted sm:text-[13px]">{label}</span>
+    <span className="block text-lg font-semibold tracking-tight sm:text-xl">{value}</span>
     {note && <span className="block text-xs text-muted">{note}</span>}
   </Link>
 );

@@ -29,7 +29,11 @@ interface Props<Row> {
 const turned = (sort: string) => (sort.startsWith('-') ? sort.slice(1) : `-${sort}`);
 
 const cellClass = ({ number, wide }: { number?: boolean; wide?: boolean }) =>
-  twJoin('px-2 py-2 first:pl-4 last:pr-4 sm:px-3', number && 'text-right', wide && 'max-md:hidden');
+  twJoin(
+    'px-2 py-2 first:pl-4 last:pr-4 sm:px-3',
+    number && 'text-right tabular-nums',
+    wide && 'max-md:hidden',
+  );
 
 function Heading<Row>({ column, query }: { column: Column<Row>; query: Record<string, string> }) {
   const { label, sort } = column;

@@ -1,6 +1,6 @@
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
-import { occurrenceState } from '@/lib/diagnosis/states';
+import { incidentState } from '@/lib/diagnosis/states';
 import { UserError } from '@/lib/errors';
 import { type Paging, pageFrom, readTimeCursor, timeCursor } from '@/lib/paging';
 import { loadOccurrences } from '@/lib/runs/causes';
@@ -84,12 +84,13 @@ export async function listOccurrences(view: View, incidentId: number, { cursor, 
     loadOccurrences(view, ids),
     loadStandings(view, ids, view.lens),
   ]);
+  const decisions = view.decisions.filter((decision) => decision.incidentId === incidentId);
   const described = ids.flatMap((id) => {
     const [occurrence, standing] = [occurrences.get(id), standings.find((one) => one.id === id)];
     if (!occurrence || !standing) return [];
     return {
       ...occurrence,
-      state: occurrenceState(standing),
+      state: incidentState([standing], decisions, view.now).state,
       closedByRunId: (standing.recoveredBy ?? standing.passedBy)?.runId ?? null,
     };
   });

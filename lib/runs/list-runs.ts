@@ -4,6 +4,7 @@ import { startOfDay } from '@/lib/days';
 import { raw, sql } from '@/lib/db';
 import { allOf, contains, isIn, query } from '@/lib/db/query';
 import { VERDICTS } from '@/lib/diagnosis/types';
+import { hasOnlyAcceptedCauses } from '@/lib/incidents/later-runs';
 import { Paging, pageFrom, readTimeCursor, timeCursor } from '@/lib/paging';
 import { ScopeInput, pipelinesIn, scopeOf } from '@/lib/reports/scope';
 import { validate } from '@/lib/validate';
@@ -26,6 +27,7 @@ export const RunFilter = z.object({
     .max(500)
     .optional()
     .describe('Text in the run id, a failed step, its code or its error, or the pipeline’s name.'),
+  accepted: z.enum(['out']).optional().describe('Leaves out green runs whose causes are all accepted.'),
   step: z.string().optional(),
   outcome: z.enum(['failed', 'timed-out', 'retried']).optional().describe('Of `step`, or else of any step.'),
   incident: z.coerce
@@ -66,6 +68,7 @@ function conditions(view: View, input: unknown, filter: RunFilter) {
     pipelineIds && isIn(sql`r."pipelineId"`, pipelineIds),
     verdict && isIn(sql`r."verdict"`, verdict),
     q && searchCondition(view, q),
+    filter.accepted && sql`NOT (r."verdict" = 'swallowed' AND ${hasOnlyAcceptedCauses('r', view.lens)})`,
     stepCondition(filter),
     incident &&
       sql`r."id" IN (SELECT c."runId" FROM "Occurrence" o JOIN "RunCause" c ON c."occurrenceId" = o."id" WHERE o."incidentId" = ${incident})`,

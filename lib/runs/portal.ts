@@ -42,7 +42,7 @@ export function rerunCommand(
   if (service === 'fabric')
     return {
       text: null,
-      note: `Fabric has no command for this. Open the run in the portal and choose Rerun${whole ? '' : ', then Rerun from failed activity'}.`,
+      note: `Open the run in the portal and choose Rerun${whole ? '' : ', then Rerun from failed activity'}.`,
     };
   const [, , subscription, , group, , , , resource = workspace === 'default' ? undefined : workspace] =
     resourceId.split('/');

@@ -32,7 +32,9 @@ function FoldSummary({ shares, incidents }: Fold<QueuedIncident>) {
         </span>
         <Badge icon={Layers}>{incidents.length} incidents</Badge>
       </span>
-      <span className="line-clamp-2 text-[13px] wrap-anywhere md:line-clamp-1">{shares?.name}</span>
+      <span className="line-clamp-2 text-[13px] wrap-anywhere md:line-clamp-1 md:break-all">
+        {shares?.name}
+      </span>
       <span className="truncate text-xs leading-6 text-muted">{pipelines.join(', ')}</span>
     </span>
   );

@@ -49,7 +49,7 @@ export function IncidentRow({ view, incident, advice, trend }: Props) {
   const who = assignee ?? ownership.owner ?? latest.runbook?.owner;
   return (
     <QueueRow id={id} label={`${step} in ${pipeline}`}>
-      <div className="grid min-w-0 flex-1 items-center gap-x-5 gap-y-1.5 md:grid-cols-[minmax(0,1fr)_5.25rem_11rem]">
+      <div className="grid min-w-0 flex-1 items-center gap-x-5 gap-y-1.5 md:grid-cols-[minmax(0,1fr)_5.25rem_13rem]">
         <div className="min-w-0 space-y-0.5">
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
             <KindBadge kind={kind} />
@@ -58,7 +58,10 @@ export function IncidentRow({ view, incident, advice, trend }: Props) {
             </Link>
             <Marks view={view} incident={incident} />
           </div>
-          <p className="line-clamp-2 text-[13px] wrap-anywhere md:line-clamp-1" title={latest.summary}>
+          <p
+            className="line-clamp-2 text-[13px] wrap-anywhere md:line-clamp-1 md:break-all"
+            title={latest.summary}
+          >
             {items && <b className="font-medium">{items}: </b>}
             {latest.summary}
           </p>
@@ -67,6 +70,7 @@ export function IncidentRow({ view, incident, advice, trend }: Props) {
               <PipelineLink {...incident} /> · {workspace}
             </span>
             <Time at={lastAt} view={view} ago />
+            {occurrences > 1 && <span className="md:hidden">{count(occurrences)} times</span>}
             {who && (
               <span className="flex items-center gap-1" title={assignee ? 'Assigned' : 'Owner'}>
                 <UserRound aria-hidden className="size-3" />

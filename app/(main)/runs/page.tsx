@@ -31,7 +31,7 @@ const Cause = ({ step, error, causes, accepted }: ListedRun) =>
     <>
       <span className="mr-2 font-medium wrap-anywhere">{step}</span>
       {accepted ? <Badge>accepted</Badge> : causes > 1 && <Badge>and {causes - 1} more</Badge>}
-      <div className="line-clamp-1 text-xs wrap-anywhere text-muted" title={error ?? ''}>
+      <div className="line-clamp-1 text-xs break-all text-muted" title={error ?? ''}>
         {error}
       </div>
     </>
@@ -56,6 +56,7 @@ export default page('read', async ({ view, fresh, query }) => {
             names={['step', 'outcome']}
           >{`${step ?? 'Any step'} ${outcome?.replace('-', ' ') ?? 'ran'}`}</FilterChip>
         )}
+        {query.accepted && <FilterChip names={['accepted']}>Accepted left out</FilterChip>}
         {incident && <FilterChip names={['incident']}>{`Incident ${incident}`}</FilterChip>}
         <WorkspaceFilter view={view} query={query} />
         <PeriodFilter query={query} usual="" />

@@ -29,7 +29,7 @@ export default page('read', async ({ view, fresh, query }) => {
     <>
       <PageHeader
         title="Swallowed failures"
-        description="Steps that failed in a run which the service shows as green, so no alert of its own fired."
+        description="Steps that failed in a run which the service shows as green, so no alert of its own fired. A step counts once, though its parent’s run is swallowed too."
       >
         <ScopeFilters view={view} query={query} />
       </PageHeader>
@@ -44,7 +44,7 @@ export default page('read', async ({ view, fresh, query }) => {
             { ...errors, className: 'w-1/4 text-[13px]' },
             {
               label: 'Evidence and fix',
-              className: 'w-1/3 min-w-56',
+              className: 'md:w-1/3',
               cell: (row) => <Remedy view={view} row={row} />,
             },
           ]}

@@ -4,10 +4,13 @@ import type { Evidence } from '@/lib/diagnosis/types';
 import type { FailingStepRow as Row } from '@/lib/reports/failing-steps';
 import type { View } from '@/lib/view';
 
-const remedyFor = (evidence: Evidence[]) =>
-  evidence.includes('exit-value')
-    ? 'Raise an exception in the notebook, or test its exit value and end with a Fail activity.'
-    : 'End its failure path with a Fail activity that carries the message.';
+function remedyFor(evidence: Evidence[]): string {
+  if (evidence.includes('exit-value'))
+    return 'Raise an exception in the notebook, or test its exit value and end with a Fail activity.';
+  if (evidence.every((kind) => kind === 'logged'))
+    return 'Once it has logged the failure, raise it again or end with a Fail activity.';
+  return 'End its failure path with a Fail activity that carries the message.';
+}
 
 export function Remedy({ view, row }: { view: View; row: Row }) {
   const evidence = [...new Set(row.errors.flatMap((error) => error.evidence))];

@@ -37,7 +37,7 @@ export async function Occurrences({ view, incident, query }: { view: View; incid
             wide: true,
             className: 'w-2/5',
             cell: (occurrence) => (
-              <span className="text-muted line-clamp-1 text-[13px] wrap-anywhere" title={occurrence.summary}>
+              <span className="text-muted line-clamp-1 text-[13px] break-all" title={occurrence.summary}>
                 {[failedItemsText(occurrence), occurrence.items.slice(0, 10).join(', ')].filter(Boolean).join(': ') || occurrence.summary}
               </span>
             ),
