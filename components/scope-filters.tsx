@@ -1,6 +1,7 @@
 import { formatDay } from '@/lib/days';
 import type { Scope } from '@/lib/reports/scope';
 import { type View, pipelineOf } from '@/lib/view';
+import { TeamFilter } from './team-filter';
 import { FilterChip, FilterSelect } from './ui/filters';
 
 interface Props {
@@ -49,15 +50,17 @@ export function PeriodFilter({
 /** The filters that `scopeOf` reads. */
 export const ScopeFilters = (props: Props) => (
   <>
+    <TeamFilter {...props} />
     <WorkspaceFilter {...props} />
     <PeriodFilter query={props.query} />
   </>
 );
 
 /** The same runs, for a link to another page. */
-export const scopeQuery = ({ from, to }: Scope, { workspace, pipeline }: Record<string, string>) => ({
+export const scopeQuery = ({ from, to }: Scope, { team, workspace, pipeline }: Record<string, string>) => ({
   from: formatDay(from),
   to: formatDay(to),
+  team,
   workspace,
   pipeline,
 });

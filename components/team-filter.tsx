@@ -1,4 +1,4 @@
-import { NO_TEAM, listTeams } from '@/lib/owners/scope';
+import { NO_TEAM, listTeams } from '@/lib/owners/teams';
 import type { View } from '@/lib/view';
 import { FilterSelect } from './ui/filters';
 

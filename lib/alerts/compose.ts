@@ -32,7 +32,10 @@ function storm(worst: Alert, alerts: Alert[]): Content {
     severity: worst.severity,
     subject: `${worst.stormTitle} (${count(alerts.length)} alerts${where && ` in ${where}`})`,
     summary: `${count(alerts.length)} alerts came together. The details are those of the most serious: ${worst.summary}`,
-    facts: worst.facts,
+    // That one run is safe to repeat says nothing of the others.
+    facts: worst.facts
+      .filter(({ label }) => label !== 'Safety')
+      .map((one) => (one.label === 'Advice' ? { ...one, label: 'Advice for that run only' } : one)),
     list: [worst, ...alerts.filter((alert) => alert !== worst)].map(({ subject, link }) => ({
       text: subject,
       path: link.path,

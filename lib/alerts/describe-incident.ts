@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import { NO_STEP } from '@/lib/diagnosis/types';
 import { isUnreported, sharedSummary } from '@/lib/diagnosis/unreported';
+import { UNLINKED } from '@/lib/formats/facts';
 import type { Incident } from '@/lib/incidents/list';
 import { nextSteps } from '@/lib/incidents/next-steps';
 import type { Occurrence } from '@/lib/runs/causes';
@@ -113,7 +114,7 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
       ...runbookFact(occurrence),
       ...(run ? adviceFacts(run) : []),
       ...(await affectedFacts(view, occurrence, run)),
-      ...(runId ? [{ label: 'Run id', text: runId, code: true }] : []),
+      ...(runId && !runId.startsWith(UNLINKED) ? [{ label: 'Run id', text: runId, code: true }] : []),
       ...fact(
         'Where and when',
         [pipeline, workspace, localTime(view, occurrence.failedAt)].filter(Boolean).join(' · '),

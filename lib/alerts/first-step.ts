@@ -1,6 +1,6 @@
 const LIST_ITEM = /^\s*(?:\d+[.)]|[-*+])\s+/;
 
-/** A runbook's first list item, or else its first paragraph, on one line. */
+/** A runbook's first list item, or else its first paragraph, as one line of plain text. */
 export function firstStep(markdown: string): string {
   const lines = markdown.split(/\r?\n/).filter((line) => !/^\s*(?:#{1,6}\s|```)/.test(line));
   const firstItem = lines.findIndex((line) => LIST_ITEM.test(line));
@@ -12,5 +12,6 @@ export function firstStep(markdown: string): string {
     .map((line) => line.trim())
     .join(' ');
   // A spreadsheet cell often holds a whole numbered list on one line.
-  return step.split(/\s2[.)]\s/)[0] ?? '';
+  const [text = ''] = step.split(/\s2[.)]\s/);
+  return text.replace(/`([^`]+)`|\*\*([^*]+)\*\*/g, '$1$2').replace(/\[([^\][]+)\]\(([^)\s]+)\)/g, '$1 ($2)');
 }

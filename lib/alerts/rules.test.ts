@@ -66,5 +66,9 @@ test.each([
   ['Some background.\n\n- Check the\n  gateway.\n- Rerun.', 'Check the gateway.'],
   ['## Fix\r\n\r\nRenew the key.\r\n\r\nThen rerun.', 'Renew the key.'],
   ['1. Renew the key. 2. Rerun.', 'Renew the key.'],
+  [
+    'Open **Gateways**, run `a**b**c`, see [help](https://example.com).',
+    'Open Gateways, run a**b**c, see help (https://example.com).',
+  ],
   ['', ''],
 ])('the first step of %j', (steps, first) => expect(firstStep(steps)).toBe(first));

@@ -4,7 +4,8 @@ import { changeSettings } from '@/lib/settings/change';
 import { addChannel, arrive, night, withMail } from '@/test/alerting';
 import { onBothDatabases } from '@/test/databases';
 import { load, loadInto } from '@/test/estate';
-import { NEXT_DAY } from '@/test/wire';
+import { day, nightlyTrigger, nights, poll, savedAt, seenFact } from '@/test/unreported';
+import { NEXT_DAY, at, row, run } from '@/test/wire';
 import { lastTimeAt } from './scheduled';
 
 test("the team's hour holds across a change of the clocks", () => {
@@ -36,7 +37,7 @@ onBothDatabases('alerts by the clock', (db) => {
     await load(db, [...night('r1', 0, { error: 'No rows', status: 'Succeeded' }), ...night('r2', NEXT_DAY)]);
     expect(await pass(7 * NEXT_DAY)).toEqual([]);
     const [review] = await pass(7 * NEXT_DAY + 420);
-    expect(review.subject).toMatch(/^True failure rate 50.0%, after unknown/);
+    expect(review.subject).toMatch(/^True failure rate 50.0% \(was unknown\)/);
     expect(review.text).toContain('/review?from=2026-03-02&to=2026-03-08&workspace=sales');
   });
 
@@ -46,6 +47,60 @@ onBothDatabases('alerts by the clock', (db) => {
     await load(db, night('r1', NEXT_DAY));
     expect((await subjects(NEXT_DAY + 420))[0]).toMatch(/^No open incident ·/);
     expect((await subjects(2 * NEXT_DAY + 420))[0]).toMatch(/not current/);
+  });
+
+  test('a failing source alerts after three missed syncs, and recovers', async () => {
+    await addChannel(db);
+    const empty = {
+      settings: {},
+      secrets: {},
+      hosts: [],
+      notes: [],
+      progress: [],
+      workspaces: [],
+      rejected: [],
+      rejectedCount: 0,
+    };
+    const data = {
+      id: 's',
+      name: 'Factory',
+      kind: 'adf',
+      target: '',
+      everyMinutes: 15,
+      paused: false,
+      forced: false,
+      createdAt: at(0),
+      dueAt: at(0),
+    };
+    await db.write((tx) =>
+      tx.client.source.create({
+        data: { ...empty, ...data, lastGoodAt: at(0), error: 'The secret has expired.' },
+      }),
+    );
+    expect(await pass(45)).toEqual([]);
+    const [mail] = await pass(46);
+    expect(mail.subject).toBe('Source "Factory" is stale: failures may be missing');
+    expect(mail.text).toContain('The secret has expired.');
+    await db.write((tx) => tx.client.source.updateMany({ data: { lastGoodAt: at(60), error: null } }));
+    expect(await subjects(61)).toEqual(['Recovered: Source "Factory" is current again']);
+  });
+
+  test('an overdue run and a stuck one alert, with no advice that all is well', async () => {
+    await addChannel(db, { route: { types: ['overdue', 'stuck'] } });
+    await load(db, nights(0, 5), savedAt(0, [nightlyTrigger()]));
+    await poll(db, seenFact(0, day(6, 300)));
+    const [overdue] = await pass(day(6, 300));
+    expect(overdue.subject).toMatch(/nightly \(overdue\)$/);
+    expect(overdue.text).toContain('/incidents/');
+    await arrive(db, [
+      run('slow', 'InProgress', day(6, 310)),
+      row('slow', 'Copy orders', day(6, 310), { status: 'InProgress' }),
+    ]);
+    await poll(db, seenFact(0, day(6, 600)));
+    const [stuck] = await pass(day(6, 600));
+    expect(stuck.subject).toMatch(/^Copy orders: .*\(stuck\)$/);
+    expect(stuck.text).toContain('/runs/slow');
+    expect(overdue.text + stuck.text).not.toContain('No rerun needed');
   });
 
   test('a workspace that falls silent alerts once and then recovers, but an old export does not', async () => {

@@ -30,7 +30,7 @@ export async function reviewAlert(view: View, route: Route): Promise<Alert> {
   const { current, previous, findings, neverReloaded } = await review(view, scope);
   const { from, to, runs, rates } = current;
   const rateText = (rate: keyof typeof rates, of: string) =>
-    `${percent(rates[rate])} (${of}), after ${percent(previous.rates[rate])}`;
+    `${percent(rates[rate])} (${of}); the week before, ${percent(previous.rates[rate])}`;
   const share = (part: number) => `${count(part)} of ${count(runs.finished)}`;
   const { filter, wider } = pageFilter(route);
   const path = `/review?${new URLSearchParams({ from, to, ...filter })}`;
@@ -41,7 +41,7 @@ export async function reviewAlert(view: View, route: Route): Promise<Alert> {
     stormKey: `review/${to}`,
     stormTitle: '',
     severity: warning ? 'warning' : 'info',
-    subject: `True failure rate ${percent(rates.true)}, after ${percent(previous.rates.true)} · Failpath review, ${from} to ${to}`,
+    subject: `True failure rate ${percent(rates.true)} (was ${percent(previous.rates.true)}) · Failpath review, ${from} to ${to}`,
     summary: `From ${from} to ${to}, ${share(runs.failures)} finished runs failed or swallowed a failure.`,
     facts: [
       ...fact('Data', warning),

@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db';
 import { WEEKDAYS } from '@/lib/formats/schedule';
 import { decideIncident } from '@/lib/incidents/decide';
 import { addNotes } from '@/lib/incidents/notes';
+import { saveOwnerRule } from '@/lib/owners/rules';
 import { declareDeadline } from '@/lib/schedules/deadlines';
 import { startOfNight } from './when';
 
@@ -51,6 +52,17 @@ const DEADLINES = [
   { pipeline: 'Replenishment plan', time: '05:30' },
   { pipeline: 'Nightly gold', time: '06:30', weekdays: WEEKDAYS.slice(0, 5) },
 ];
+
+const OWNERS = [
+  { workspace: 'Finance', team: 'Finance data', reports: ['Month-end pack'] },
+  { workspace: 'Sales*', team: 'Sales data', reports: ['Daily sales'] },
+  { workspace: 'adf-*', team: 'Data platform' },
+  { workspace: 'syn-*', team: 'Supply chain' },
+];
+
+export async function seedOwners(db: Db): Promise<void> {
+  for (const rule of OWNERS) await saveOwnerRule(db, DUTY, null, rule);
+}
 
 export async function seedDeadlines(db: Db, since: Date): Promise<void> {
   for (const { pipeline: name, ...deadline } of DEADLINES) {

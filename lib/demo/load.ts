@@ -2,7 +2,7 @@ import type { Db } from '@/lib/db';
 import type { InputFile } from '@/lib/formats/input-file';
 import { importFiles } from '@/lib/imports/import-files';
 import { judgePending } from '@/lib/ingest/judge';
-import { FIRST_UNDECIDED_NIGHT, seedDeadlines, seedDecisions } from './decisions';
+import { FIRST_UNDECIDED_NIGHT, seedDeadlines, seedDecisions, seedOwners } from './decisions';
 import { type DemoFile, historyFiles, pipelineFiles, runbookFile, seenInFullFile } from './files';
 import type { Period } from './history';
 import type { Company } from './types';
@@ -47,6 +47,7 @@ export async function loadDemo(db: Db, company: Company): Promise<void> {
     await importAll(db, pipelineFiles(company, workspace), workspace.name);
   await judgePending(db);
   await seedDeadlines(db, company.since);
+  await seedOwners(db);
   const undecided = new Date(startOfNight(FIRST_UNDECIDED_NIGHT, company.now));
   await importHistory({ to: undecided });
   await seedDecisions(db, company.now);

@@ -6,9 +6,8 @@ import { allOf, inChunks, isIn, query } from '@/lib/db/query';
 import type { CAUSE_KINDS } from '@/lib/diagnosis/states';
 import { badInput } from '@/lib/errors';
 import { recoveryOf } from '@/lib/incidents/later-runs';
-import { TeamScope, teamScopeOf } from '@/lib/owners/scope';
 import { Paging } from '@/lib/paging';
-import { type Scope, inScope } from '@/lib/reports/scope';
+import { type Scope, ScopeInput, inScope, scopeOf } from '@/lib/reports/scope';
 import { loadOccurrences } from '@/lib/runs/causes';
 import { validate } from '@/lib/validate';
 import { type View, ownershipOf } from '@/lib/view';
@@ -18,7 +17,8 @@ const COUNT_LIMIT = 1000;
 export const GapFilter = Paging.extend({
   show: z.enum(['open', 'made-up']).default('open'),
   sort: z.enum(['-day', 'day']).default('-day'),
-  ...TeamScope.shape,
+  ...ScopeInput.shape,
+  days: ScopeInput.shape.days.unwrap().optional(),
 });
 
 const MADE_UP = sql`EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step")`;
@@ -51,8 +51,8 @@ function after(cursor: string, newest: boolean): Sql {
 /** The failures whose data no rerun has loaded. With no period given, all that are stored. */
 export async function listGaps(view: View, input: unknown) {
   const { show, sort, cursor, limit, from, to, days } = validate(GapFilter, input);
-  const period = teamScopeOf(view, input);
-  const scope = { ...period, from: from || days ? period.from : 0, to: to ? period.to : 999_999 };
+  const period = scopeOf(view, input);
+  const scope = { ...period, from: from !== undefined || days ? period.from : 0, to: to ?? 999_999 };
   const [newest, madeUp] = [sort === '-day', show === 'made-up'];
   const direction = newest ? sql`DESC` : sql`ASC`;
   const found = await query<{ id: string }>(

@@ -3,6 +3,7 @@ import { type Day, parseDay } from '@/lib/days';
 import { type Sql, raw, sql } from '@/lib/db';
 import { allOf, isIn } from '@/lib/db/query';
 import { badInput } from '@/lib/errors';
+import { teamOf } from '@/lib/owners/teams';
 import { validate } from '@/lib/validate';
 import type { View } from '@/lib/view';
 
@@ -17,6 +18,7 @@ export const ScopeInput = z.object({
   from: DayText.optional(),
   to: DayText.optional(),
   days: z.coerce.number().int().min(1).max(3660).default(30),
+  team: z.string().optional(),
   workspace: z.string().optional(),
   pipeline: z.string().optional(),
 });
@@ -31,11 +33,12 @@ export interface Scope {
 
 export function pipelinesIn(
   view: View,
-  { workspace, pipeline }: { workspace?: string; pipeline?: string },
+  { team, workspace, pipeline }: { team?: string; workspace?: string; pipeline?: string },
 ): string[] | null {
-  if (!workspace && !pipeline) return null;
+  if (!team && !workspace && !pipeline) return null;
   const wanted = [...view.pipelines.values()].filter(
     (one) =>
+      (!team || teamOf(view, one.id).toLowerCase() === team.toLowerCase()) &&
       (!workspace || one.workspace.toLowerCase() === workspace.toLowerCase()) &&
       (!pipeline || one.id === pipeline),
   );

@@ -1,9 +1,9 @@
 import { formatDay } from '@/lib/days';
 import { badInput } from '@/lib/errors';
 import { countGaps } from '@/lib/gaps/list-gaps';
-import { teamOf, teamScopeOf } from '@/lib/owners/scope';
+import { teamOf } from '@/lib/owners/teams';
 import { freshness } from '@/lib/reports/freshness';
-import type { Scope } from '@/lib/reports/scope';
+import { type Scope, scopeOf } from '@/lib/reports/scope';
 import { type View, pipelineOf } from '@/lib/view';
 import { compareBy, figuresOf, loadCells, trendOf } from './figures';
 import { findingsOf } from './findings';
@@ -14,7 +14,7 @@ const MAX_DAYS = 366;
 
 /** The last seven days unless the input says otherwise. */
 export function reviewScopeOf(view: View, input: Record<string, unknown>): Scope {
-  const scope = teamScopeOf(view, { ...input, days: input.days ?? 7 });
+  const scope = scopeOf(view, { ...input, days: input.days ?? 7 });
   if (scope.to - scope.from >= MAX_DAYS) throw badInput(`A review covers at most ${MAX_DAYS} days.`);
   return scope;
 }

@@ -7,7 +7,7 @@ import { DialogButton } from '@/components/ui/dialog';
 import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { Time } from '@/components/ui/time';
-import { NO_TEAM } from '@/lib/owners/scope';
+import { NO_TEAM } from '@/lib/owners/teams';
 import { FINDING_TITLES, type FindingKind } from '@/lib/review/findings';
 import { review, reviewScopeOf } from '@/lib/review/review';
 import { pipelineOf } from '@/lib/view';
@@ -21,7 +21,7 @@ export default page('read', async ({ view, query }) => {
   const scope = reviewScopeOf(view, query);
   const found = await review(view, scope);
   const { current, previous, partial, teams, workspaces, pipelines } = found;
-  const period = { ...scopeQuery(scope, query), team: query.team };
+  const period = scopeQuery(scope, query);
   const shown = { period, all: query.all };
   const subject = [query.team, query.workspace, query.pipeline && pipelineOf(view, query.pipeline).pipeline];
   return (

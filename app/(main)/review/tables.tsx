@@ -55,17 +55,8 @@ export function Breakdown({ by, groups, period, all }: Shown & { by: string; gro
     verdict?: string,
   ) =>
     function Rate({ current, filter }: Group) {
-      const within = { ...period, ...filter };
-      // The list of runs has no filter by team.
       return (
-        <Link
-          href={
-            within.team && !within.pipeline && verdict
-              ? href('/review', within)
-              : href(path, { ...within, verdict })
-          }
-          className="hover:underline"
-        >
+        <Link href={href(path, { ...period, ...filter, verdict })} className="hover:underline">
           {percent(current.rates[name])}{' '}
           <span className="text-xs text-muted">({count(current.runs[part])})</span>
         </Link>

@@ -5,6 +5,7 @@ import { doubtOf } from '@/components/frame/freshness';
 import { runHref } from '@/components/href';
 import { runColumns } from '@/components/run-columns';
 import { PeriodFilter, WorkspaceFilter } from '@/components/scope-filters';
+import { TeamFilter } from '@/components/team-filter';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/empty';
@@ -58,6 +59,7 @@ export default page('read', async ({ view, fresh, query }) => {
         )}
         {query.accepted && <FilterChip names={['accepted']}>Accepted left out</FilterChip>}
         {incident && <FilterChip names={['incident']}>{`Incident ${incident}`}</FilterChip>}
+        <TeamFilter view={view} query={query} />
         <WorkspaceFilter view={view} query={query} />
         <PeriodFilter query={query} usual="" />
       </div>

@@ -49,7 +49,7 @@ export const Timing = ({ settings, view }: Props) => (
             defaultValue={settings.gatherSeconds}
           />
         </Field>
-        <Field label="Minutes between messages on one error" hint="Later ones are held and sent together.">
+        <Field label="Minutes of quiet after a message" hint="More of that error are then sent together.">
           <Input
             name="stormMinutes"
             type="number"
@@ -102,7 +102,7 @@ export const Heartbeat = ({ settings: { hasHeartbeat }, view, last }: Props & { 
 export const Networks = ({ settings }: Pick<Props, 'settings'>) => (
   <Card
     title="Private networks"
-    description="Webhooks and the heartbeat are refused private, loopback and link-local addresses."
+    description="Webhooks reach a private or local address only if it is listed here."
   >
     <ApiForm {...SAVE}>
       <Field label="Allowed addresses and networks">

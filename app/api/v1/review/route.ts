@@ -1,21 +1,22 @@
 import { z } from 'zod';
 import { csvReply } from '@/app/_server/csv-reply';
 import { route } from '@/app/_server/route';
-import { TeamScope } from '@/lib/owners/scope';
+import { ScopeInput } from '@/lib/reports/scope';
 import { ReviewReply } from '@/lib/review/replies';
 import { review, reviewScopeOf } from '@/lib/review/review';
 import { TABLES, reviewTable } from '@/lib/review/review-table';
 
-const Input = TeamScope.extend({
+const Input = ScopeInput.extend({
+  days: ScopeInput.shape.days.unwrap().default(7),
   format: z.enum(['json', 'csv']).optional(),
   by: z.enum(TABLES).default('pipeline').describe('What a row of the CSV stands for.'),
 });
 
 export const GET = route(
   { right: 'read', summary: 'A period against the one before it.', input: Input, reply: ReviewReply },
-  async ({ parsed, openView }) => {
+  async ({ input, parsed, openView }) => {
     const view = await openView();
-    const found = await review(view, reviewScopeOf(view, parsed));
+    const found = await review(view, reviewScopeOf(view, input));
     if (parsed.format !== 'csv') return found;
     const { columns, rows } = reviewTable(found, parsed.by);
     return csvReply(`review-by-${parsed.by}-${found.current.from}-to-${found.current.to}`, columns, rows);
