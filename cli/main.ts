@@ -18,6 +18,7 @@ import { restoreCommand } from './restore';
 import { runCommand } from './run';
 import { schedulesCommand } from './schedules';
 import { serveCommand } from './serve';
+import { syncCommand } from './sync';
 import { tokenCommand } from './token';
 import { userCommand } from './user';
 import { whatifCommand } from './whatif';
@@ -32,6 +33,7 @@ const commands = [
   serveCommand,
   demoCommand,
   importCommand,
+  syncCommand,
   inspectCommand,
   importsCommand,
   mappingCommand,
