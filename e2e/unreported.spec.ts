@@ -6,7 +6,8 @@ test('an overdue run is triaged, and a deadline declared and removed', async ({ 
   const today = Math.floor(hoursAgo(3) / day(1));
   await install.load(nightlyTrigger({ endTime: at(day(today + 5)) }), night(today - 2), night(today - 1));
   await install.signIn(page, 'operator');
-  await open(page, `${install.url}/schedules`);
+  await open(page, install.url);
+  await page.getByRole('link', { name: /Overdue\s*Unknown/ }).click();
   await expect(page.getByRole('status').filter({ hasText: '1 not watched' })).toBeVisible();
 
   await install.load({ seenInFull: { from: at(day(today - 2)), to: new Date() } });
@@ -50,4 +51,5 @@ test('the run of an empty load does not read as all well', async ({ page, demo }
   await expect(page).toHaveURL(/\/runs\//);
   await expect(page.getByRole('status').filter({ hasText: 'Succeeded, but copied no rows' })).toBeVisible();
   await expect(page.getByText('No rerun needed')).toHaveCount(0);
+  await expectUsable(page);
 });

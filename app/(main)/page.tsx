@@ -14,6 +14,7 @@ import { can } from '@/lib/auth/rights';
 import { foldIncidents } from '@/lib/incidents/fold';
 import { QueueFilter, isInQueue, loadCurrent, loadQueue } from '@/lib/incidents/queue';
 import { pageOf, sorted } from '@/lib/paging';
+import { scheduleOutlook } from '@/lib/schedules/outlook';
 import { validate } from '@/lib/validate';
 import { Counts } from './_triage/counts';
 import { HandoverButton } from './_triage/handover-button';
@@ -86,6 +87,7 @@ export default page('read', async ({ view, actor, fresh, query }) => {
   const isFiltered = Object.entries(filter).some(
     ([name, value]) => value && (name !== 'state' || value !== 'open'),
   );
+  const outlook = await scheduleOutlook(view, fresh, filter);
   const [doubt, snoozed] = [doubtOf(fresh), among('snoozed').length];
 
   return (
@@ -94,7 +96,8 @@ export default page('read', async ({ view, actor, fresh, query }) => {
         <HandoverButton url={href('/api/v1/handover', filter)} />
       </PageHeader>
       <UndeliveredAlerts view={view} />
-      <Counts view={view} fresh={fresh} current={current} query={query} />
+      <Counts view={view} fresh={fresh} current={current} watched={outlook.watched} query={query} />
+      <ScheduleWarnings outlook={outlook} workspace={filter.workspace} />
       <div className="flex flex-wrap gap-2 max-sm:[&>select]:flex-1 max-sm:[&>select]:basis-26">
         <FilterSearch label="Filter by step, pipeline or error" />
         {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
@@ -123,7 +126,6 @@ export default page('read', async ({ view, actor, fresh, query }) => {
           api="/api/v1/incidents"
         />
       </Card>
-      <ScheduleWarnings view={view} query={query} />
       <Unchecked view={view} query={query} />
     </>
   );

@@ -1,5 +1,6 @@
 import { type Actor, can } from '@/lib/auth/rights';
 import type { MatchedBy } from '@/lib/diagnosis/runbook-match';
+import { isUnreported } from '@/lib/diagnosis/unreported';
 import type { Occurrence } from '@/lib/runs/causes';
 import { ButtonLink, OutLink } from '../ui/button';
 import { Card } from '../ui/card';
@@ -43,7 +44,7 @@ export function RunbookCard({
           <Markdown text={shown.steps} />
           <p className="text-xs wrap-anywhere text-muted">
             {runbook
-              ? `Matched by ${MATCHES[runbook.matchedBy]} “${runbook.errorCode || runbook.pattern}”.${runbook.owner && ` Owner: ${runbook.owner}.`}`
+              ? `Matched by ${isUnreported(cause.kind) && runbook.errorCode ? 'the code' : MATCHES[runbook.matchedBy]} “${runbook.errorCode || runbook.pattern}”.${runbook.owner && ` Owner: ${runbook.owner}.`}`
               : 'A starter runbook for a common service error. Your team has none of its own for this.'}
           </p>
         </>

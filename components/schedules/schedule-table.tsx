@@ -1,6 +1,7 @@
 import { CalendarOff, CircleHelp, CirclePause, Eye, Trash2, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ScheduleRow, ScheduleState } from '@/lib/schedules/list';
+import type { ScheduleRow } from '@/lib/schedules/list';
+import type { ScheduleState } from '@/lib/schedules/outlook';
 import { STATE_WORDS } from '@/lib/schedules/wording';
 import type { View } from '@/lib/view';
 import { PipelineLink } from '../names';
@@ -78,6 +79,14 @@ export function ScheduleTable({ view, rows, canDecide, query, empty }: Props) {
     wide: true,
     cell: (row) => row[field] && <Time at={row[field]} view={view} />,
   });
+  const state = (row: ScheduleRow) => (
+    <div className="flex items-center justify-between gap-1">
+      <Badge {...LOOKS[row.state]} title={STATE_WORDS[row.state].meaning}>
+        {STATE_WORDS[row.state].label}
+      </Badge>
+      {canDecide && row.deadlineId && <Remove {...row} />}
+    </div>
+  );
   return (
     <Table<ScheduleRow>
       label="Schedules and deadlines"
@@ -87,21 +96,18 @@ export function ScheduleTable({ view, rows, canDecide, query, empty }: Props) {
       empty={empty}
       columns={[
         ...(query ? [PIPELINE] : []),
-        { label: 'Due', cell: Rule },
-        timeColumn('Next', 'nextAt'),
-        timeColumn('Seen in full until', 'seenUntil'),
         {
-          label: 'State',
-          sort: query && 'state',
+          label: 'Due',
           cell: (row) => (
-            <div className="flex flex-wrap items-center justify-between gap-1">
-              <Badge {...LOOKS[row.state]} title={STATE_WORDS[row.state].meaning}>
-                {STATE_WORDS[row.state].label}
-              </Badge>
-              {canDecide && row.deadlineId && <Remove {...row} />}
-            </div>
+            <>
+              <Rule {...row} />
+              <div className="mt-1 md:hidden">{state(row)}</div>
+            </>
           ),
         },
+        timeColumn('Next', 'nextAt'),
+        timeColumn('Seen in full until', 'seenUntil'),
+        { label: 'State', sort: query && 'state', wide: true, cell: state },
       ]}
     />
   );

@@ -1,5 +1,4 @@
-import { scheduleWarnings } from '@/lib/schedules/list';
-import type { View } from '@/lib/view';
+import type { ScheduleOutlook } from '@/lib/schedules/outlook';
 import { plural } from '@/lib/words';
 import { href } from '../href';
 import { Link } from '../ui/link';
@@ -7,14 +6,13 @@ import { Notice } from '../ui/notice';
 
 const SHOWN = 3;
 
-export async function ScheduleWarnings({
-  view,
-  query: { workspace, pipeline },
+export function ScheduleWarnings({
+  outlook: { warnings },
+  workspace,
 }: {
-  view: View;
-  query: Record<string, string>;
+  outlook: ScheduleOutlook;
+  workspace?: string;
 }) {
-  const warnings = await scheduleWarnings(view, { workspace, pipeline });
   if (!warnings.length) return null;
   return (
     <Notice tone="warning">

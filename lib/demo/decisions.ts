@@ -58,6 +58,7 @@ const OWNERS = [
   { workspace: 'Sales*', team: 'Sales data', reports: ['Daily sales'] },
   { workspace: 'adf-*', team: 'Data platform' },
   { workspace: 'syn-*', team: 'Supply chain' },
+  { pipeline: 'Revenue recognition', tier: 1 },
 ];
 
 export async function seedOwners(db: Db): Promise<void> {

@@ -8,7 +8,7 @@ import { localFiles } from '@/lib/imports/local-files';
 import { listIncidents } from '@/lib/incidents/list';
 import { freshness } from '@/lib/reports/freshness';
 import { getRun } from '@/lib/runs/get-run';
-import { scheduleWarnings } from '@/lib/schedules/list';
+import { scheduleOutlook } from '@/lib/schedules/outlook';
 import { openView } from '@/lib/view';
 import { MIGRATIONS, newLocation, placeFor } from '@/test/databases';
 import { load } from '@/test/estate';
@@ -71,7 +71,10 @@ describe('the demo', () => {
     const evidence = (await db.client.occurrence.findMany()).flatMap((one) => one.evidence);
     expect(new Set(evidence).size).toBeGreaterThanOrEqual(4);
     expect(await freshness(view)).toMatchObject({ state: 'fresh' });
-    expect(await scheduleWarnings(view)).toMatchObject([{ pipeline: 'Demand forecast' }]);
+    expect(await scheduleOutlook(view, await freshness(view))).toMatchObject({
+      watched: 33,
+      warnings: [{ pipeline: 'Demand forecast' }],
+    });
   });
 
   test('only the pipelines that were written to miss a run are overdue', () => {

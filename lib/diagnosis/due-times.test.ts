@@ -157,6 +157,12 @@ test.each([
     '01-01',
     ['01-01 00:00', '01-01 08:20', '01-01 16:40'],
   ],
+  [
+    'At times that cannot be foreseen',
+    trigger({ frequency: 'Day', timeZone: "[parameters('zone')]" }),
+    '01-09',
+    [],
+  ],
 ])('%s', (text, schedule, to, expected) => {
   expect([scheduleText(schedule), times(schedule, '01-01', to)]).toEqual([text, expected]);
 });

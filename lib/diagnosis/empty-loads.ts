@@ -67,8 +67,8 @@ const ODDITIES = [
     signature: 'empty-load: no rows',
     isOdd: ([, copied]: Load) => !copied,
     describe(odd: Odd[]) {
-      const usual = Math.round(sumBy(odd, ({ before }) => median(before.map(({ load }) => load[1]))));
-      return `Succeeded, but copied no rows${forItems(odd)}. It normally copies about ${count(usual)}, and none of the ${loadsBefore(odd)} before was empty.`;
+      const usual = sumBy(odd, ({ before }) => median(before.map(({ load }) => load[1])));
+      return `Succeeded, but copied no rows${forItems(odd)}. It normally copies about ${count(Math.round(Number(usual.toPrecision(2))))}, and none of the ${loadsBefore(odd)} before was empty.`;
     },
   },
   {

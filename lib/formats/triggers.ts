@@ -85,11 +85,15 @@ function scheduleOf(trigger: unknown): Schedule | null {
   const tumbles = textAt(trigger, 'type') === 'TumblingWindowTrigger';
   if (!tumbles && textAt(trigger, 'type') !== 'ScheduleTrigger') return null;
   const properties = dig(trigger, 'typeProperties');
+  const enabled = textAt(trigger, 'runtimeState') === 'Started';
+  // An ARM template may leave a value to be worked out when it is deployed.
+  if (JSON.stringify(properties ?? {}).includes(':"['))
+    return { enabled, zone: 'UTC', startsAt: 0, endsAt: null, rule: null };
   const recurrence = validate(Recurrence, tumbles ? properties : dig(properties, 'recurrence'));
   const zone = ianaZone(recurrence.timeZone ?? '');
   const startsAt = required(scheduleTime(recurrence.startTime, zone), 'startTime');
   return {
-    enabled: textAt(trigger, 'runtimeState') === 'Started',
+    enabled,
     zone,
     startsAt,
     endsAt: scheduleTime(recurrence.endTime, zone),

@@ -1,8 +1,13 @@
 import { expect, test } from 'vitest';
+import { failureAlert } from '@/lib/alerts/describe-incident';
 import { triggerListFact } from '@/lib/formats/triggers';
 import { decideIncident } from '@/lib/incidents/decide';
+import { loadIncidents } from '@/lib/incidents/list';
+import { draftRunbook } from '@/lib/runbooks/draft';
+import { freshness } from '@/lib/reports/freshness';
 import { declareDeadline, removeDeadline } from '@/lib/schedules/deadlines';
-import { listSchedules, scheduleWarnings } from '@/lib/schedules/list';
+import { listSchedules } from '@/lib/schedules/list';
+import { scheduleOutlook } from '@/lib/schedules/outlook';
 import { openView } from '@/lib/view';
 import { emptyTables, onBothDatabases } from '@/test/databases';
 import { incidentsOf, load, operator } from '@/test/estate';
@@ -23,6 +28,7 @@ import { rebuild } from './judge';
 
 onBothDatabases('overdue runs', (db) => {
   const viewAt = (minutes) => openView(db, at(minutes));
+  const scheduleWarnings = async (view) => (await scheduleOutlook(view, await freshness(view))).warnings;
 
   test('a missed run is overdue only once its time and grace have been seen in full', async () => {
     await load(db, nightlyTrigger(), nights(0, 2));
@@ -73,6 +79,33 @@ onBothDatabases('overdue runs', (db) => {
     expect(await incidentsOf(db)).toMatchObject([{ id, state: 'resolved' }]);
     await poll(db, seenFact(day(2), day(3)));
     expect(await incidentsOf(db)).toMatchObject([{ id, state: 'open', regressed: true }]);
+  });
+
+  test('its incident and decision follow a pipeline that turns out to be a Fabric item', async () => {
+    await load(db, nightlyTrigger(), night(0), seen(0, day(2)));
+    const [{ id, pipelineId }] = await incidentsOf(db);
+    await decideIncident(db, operator, id, { state: 'resolved' }, at(day(2)));
+    await load(db, { id: 'item-1', type: 'DataPipeline', displayName: 'nightly' });
+    expect(await incidentsOf(db)).toMatchObject([
+      { id, state: 'resolved', occurrences: 1, pipelineId: expect.not.stringMatching(pipelineId) },
+    ]);
+  });
+
+  test('its alert says what to check and links to the incident, and a runbook drafted from it matches the next miss', async () => {
+    await load(db, nightlyTrigger(), night(0), seen(0, day(2)));
+    const view = await viewAt(day(2));
+    const [incident] = await loadIncidents(view, {});
+    const { link, facts } = await failureAlert(view, incident, incident.latest);
+    expect([link.path, facts[0].label, facts[1].label]).toEqual([
+      `/incidents/${incident.id}`,
+      'What happened',
+      'What to check',
+    ]);
+    expect((await draftRunbook(view, incident.id)).draft).toMatchObject({
+      errorCode: 'Overdue',
+      pipeline: 'nightly',
+      pattern: '',
+    });
   });
 
   test('the order of the files does not matter', async () => {

@@ -1,6 +1,7 @@
 import { matchesPattern } from '@/lib/diagnosis/runbook-match';
 import { steadyText } from '@/lib/diagnosis/signature';
 import type { Cause } from '@/lib/diagnosis/types';
+import { isUnreported } from '@/lib/diagnosis/unreported';
 import { innerCode } from '@/lib/diagnosis/unwrap';
 import { UserError } from '@/lib/errors';
 import type { Runbook } from '@/lib/formats/facts';
@@ -68,7 +69,18 @@ export async function draftRunbook(view: View, incidentId: number) {
   const latestId = (named?.mergedIntoId ? await find(named.mergedIntoId) : named)?.latestId ?? '';
   const error = (await loadOccurrences(view, [latestId])).get(latestId);
   if (!error) throw new UserError('not-found', 'There is no such incident.');
-  const { starter, summary } = error;
+  const { starter, summary, kind, serviceCode, pipeline } = error;
+  // Our own sentence about a lapse holds its times, and says nothing of why it happened.
+  if (isUnreported(kind))
+    return {
+      error,
+      draft: {
+        ...BLANK_RUNBOOK,
+        errorCode: serviceCode,
+        pipeline,
+        title: `${pipeline}: ${kind.replace('-', ' ')}`,
+      },
+    };
   const title = starter?.title ?? cutAtWord(summary, 80);
   return { error, draft: { ...BLANK_RUNBOOK, ...matchFor(error), title, steps: starter?.steps ?? '' } };
 }

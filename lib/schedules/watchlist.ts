@@ -22,7 +22,7 @@ export interface Expected {
 }
 
 /** The names under which a pipeline's periods seen in full are kept. */
-const scopesOf = ({ itemId, workspace }: Pick<Row.Pipeline, 'itemId' | 'workspace'>) =>
+export const scopesOf = ({ itemId, workspace }: Pick<Row.Pipeline, 'itemId' | 'workspace'>) =>
   [itemId, workspace.toLowerCase()].filter(Boolean);
 
 export async function seenPeriods(

@@ -1,7 +1,7 @@
 import type { Deadline } from '@/lib/diagnosis/overdue';
 import { type CalendarRule, type Schedule, WEEKDAYS } from '@/lib/formats/schedule';
 import { plural } from '@/lib/words';
-import type { ScheduleState } from './list';
+import type { ScheduleState } from './outlook';
 
 export const STATE_WORDS: Record<ScheduleState, { label: string; meaning: string }> = {
   watched: { label: 'Watched', meaning: 'A missed run would be reported.' },

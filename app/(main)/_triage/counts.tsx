@@ -5,16 +5,18 @@ import { colourOf } from '@/components/verdict';
 import { type QueuedIncident, isInQueue } from '@/lib/incidents/queue';
 import type { Freshness } from '@/lib/reports/freshness';
 import type { View } from '@/lib/view';
-import { count } from '@/lib/words';
+import { count, plural } from '@/lib/words';
 
 interface Props {
   view: View;
   fresh: Freshness;
   current: QueuedIncident[];
+  /** How many pipelines could be found overdue. */
+  watched: number;
   query: Record<string, string>;
 }
 
-export function Counts({ view, fresh, current, query }: Props) {
+export function Counts({ view, fresh, current, watched, query }: Props) {
   const open = current.filter(({ state }) => state === 'open');
   const ofKind = (kind: string) => ({
     look: KIND_LOOKS[kind],
@@ -35,13 +37,24 @@ export function Counts({ view, fresh, current, query }: Props) {
   const note = (label: string, rows: QueuedIncident[]) =>
     label === 'Closed by itself'
       ? `${count(rows.filter(({ state }) => state === 'recovered').length)} recovered by a rerun`
-      : fresh.state !== 'fresh' && 'in the data so far';
+      : label === 'Overdue'
+        ? `${watched ? plural(watched, 'pipeline') : 'no schedule'} watched`
+        : fresh.state !== 'fresh' && 'in the data so far';
+  // Where nothing is looked at, finding none is not a zero.
+  const blind: Record<string, boolean> = {
+    Overdue: !watched,
+    Stuck: fresh.workspaces.every(({ stale, retired }) => stale || retired),
+  };
   return (
     <Stats>
       {Object.entries(tiles).map(([label, { look, rows, filter }]) => (
         <Stat
           key={label}
-          href={href('/', { ...query, cursor: null, ...filter })}
+          href={
+            label === 'Overdue' && !watched && !rows.length
+              ? '/schedules'
+              : href('/', { ...query, cursor: null, ...filter })
+          }
           active={query.kind === filter.kind && (query.state ?? 'open') === (filter.state ?? 'open')}
           label={
             <>
@@ -49,7 +62,7 @@ export function Counts({ view, fresh, current, query }: Props) {
               {label}
             </>
           }
-          value={count(rows.length)}
+          value={blind[label] && !rows.length ? 'Unknown' : count(rows.length)}
           note={note(label, rows)}
         />
       ))}

@@ -117,7 +117,10 @@ export const sales: DemoWorkspace = {
       name: 'Product reviews',
       cadence: nightly(4, 20),
       activities: [copy('Copy reviews', 'lakehouse'), after('Copy reviews', ['Failed'], postToTeams())],
-      mishaps: [{ step: 'Copy reviews', when: on(12), error: ERRORS.throttled, rowLost: true }],
+      mishaps: [
+        { step: 'Copy reviews', when: on(12), error: ERRORS.throttled, rowLost: true },
+        { step: 'Copy reviews', when: since(0), error: ERRORS.throttled },
+      ],
     },
     {
       name: 'Demand forecast',

@@ -1,4 +1,4 @@
-import { KindBadge, StateBadge } from '@/components/incident-badges';
+import { KIND_LOOKS, STATE_LOOKS } from '@/components/incident-badges';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { NO_STEP } from '@/lib/diagnosis/types';
@@ -7,11 +7,11 @@ import type { RunReport } from '@/lib/runs/get-run';
 export const Unreported = ({ report }: { report: RunReport }) =>
   report.unreported.map(({ incidentId, kind, step, message, state }) => (
     <Notice key={incidentId} tone={state === 'open' ? 'warning' : 'info'}>
-      <span className="mr-2 inline-flex gap-1 align-middle">
-        <KindBadge kind={kind} />
-        {state !== 'open' && <StateBadge state={state} />}
-      </span>
-      {step !== NO_STEP && <b className="font-medium">{step}: </b>}
+      <b className="font-medium">
+        {KIND_LOOKS[kind]?.label}
+        {step !== NO_STEP && ` in ${step}`}
+        {state !== 'open' && ` (${STATE_LOOKS[state]?.label.toLowerCase()})`}:
+      </b>{' '}
       {message}{' '}
       <Link className="link" href={`/incidents/${incidentId}`}>
         Open the incident

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { listRoute } from '@/app/_server/list-route';
 import { PipelineName } from '@/lib/runs/replies';
-import { SCHEDULE_STATES, ScheduleFilter, listSchedules, pageOfSchedules } from '@/lib/schedules/list';
+import { ScheduleFilter, listSchedules, pageOfSchedules } from '@/lib/schedules/list';
+import { SCHEDULE_STATES } from '@/lib/schedules/outlook';
 
 const Row = PipelineName.extend({
   kind: z.enum(['schedule', 'trigger', 'deadline']),

@@ -1,0 +1,82 @@
+import { DAY, HOUR } from '@/lib/days';
+import type { ScheduleInForce } from '@/lib/diagnosis/schedules-in-force';
+import { momentText } from '@/lib/diagnosis/unreported';
+import type { Freshness } from '@/lib/reports/freshness';
+import { pipelinesIn } from '@/lib/reports/scope';
+import { type View, pipelineOf } from '@/lib/view';
+import { type Expected, loadExpected, scopesOf } from './watchlist';
+
+const NOTICE = 14 * DAY;
+
+export const SCHEDULE_STATES = ['watched', 'not-seen', 'suspended', 'unforeseeable', 'off', 'ended'] as const;
+export type ScheduleState = (typeof SCHEDULE_STATES)[number];
+
+export interface Place {
+  workspace?: string;
+  pipeline?: string;
+}
+
+/** A schedule that stops is never overdue, so this is the only word of it. */
+function warningOf(view: View, schedule: ScheduleInForce, { schedules }: Expected): string | null {
+  const { enabled, endsAt, wasEnabled, since, trigger } = schedule;
+  const [now, zone] = [view.now.getTime(), view.settings.timeZone];
+  const stopsAt = enabled ? endsAt : wasEnabled ? since : null;
+  if (stopsAt === null || Math.abs(stopsAt - now) > NOTICE) return null;
+  const replaced = schedules.some(
+    (other) => other.enabled && other.startsAt > schedule.startsAt && (other.endsAt ?? Infinity) > stopsAt,
+  );
+  if (replaced) return null;
+  const name = trigger ? `The trigger ${trigger}` : 'Its schedule';
+  if (!enabled) return `${name} has been switched off since about ${momentText(stopsAt, zone)}.`;
+  return `${name} ${stopsAt > now ? 'ends' : 'ended'} on ${momentText(stopsAt, zone)}.`;
+}
+
+/** The pipelines that have a schedule or a deadline, and whether a missed run of each would be noticed now. */
+export async function loadWatched(view: View, fresh: Freshness, { workspace, pipeline }: Place) {
+  const ids = pipelinesIn(view, { workspace, pipeline });
+  const wanted = ids && new Set(ids);
+  const all = await loadExpected(view, (names) => !wanted || names.some((name) => wanted.has(name)));
+  const ends = await view.client.seenPeriod.groupBy({ by: 'scope', _max: { to: true } });
+  const endOf = new Map(ends.map(({ scope, _max }) => [scope, Number(_max.to)]));
+  const behind = fresh.workspaces.filter(({ stale }) => stale).map((one) => one.workspace);
+  const now = view.now.getTime();
+
+  return all
+    .filter(({ schedules, deadlines }) => schedules.length || deadlines.length)
+    .map((expected) => {
+      const seenUntil = Math.max(0, ...scopesOf(expected.pipeline).map((scope) => endOf.get(scope) ?? 0));
+      const stale =
+        behind.includes(expected.pipeline.workspace) ||
+        now - seenUntil > view.settings.staleAfterHours * HOUR;
+      const watching: ScheduleState = !seenUntil ? 'not-seen' : stale ? 'suspended' : 'watched';
+      const stateOf = ({ enabled, endsAt, rule }: ScheduleInForce): ScheduleState =>
+        !enabled ? 'off' : endsAt && endsAt < now ? 'ended' : rule ? watching : 'unforeseeable';
+      return {
+        name: pipelineOf(view, expected.pipeline.id),
+        seenUntil,
+        schedules: expected.schedules.map((one) => ({
+          ...one,
+          state: stateOf(one),
+          warning: warningOf(view, one, expected),
+        })),
+        deadlines: expected.deadlines.map((one) => ({ ...one, state: watching })),
+      };
+    });
+}
+
+/** What triage needs: how many pipelines could be found overdue, and the schedules that are stopping, soonest first. */
+export async function scheduleOutlook(view: View, fresh: Freshness, place: Place = {}) {
+  const pipelines = await loadWatched(view, fresh, place);
+  return {
+    watched: pipelines.filter(({ schedules, deadlines }) =>
+      [...schedules, ...deadlines].some(({ state }) => state === 'watched'),
+    ).length,
+    warnings: pipelines
+      .filter(({ name }) => !view.settings.retiredWorkspaces.includes(name.workspace))
+      .flatMap(({ name, schedules }) =>
+        schedules.flatMap(({ warning, endsAt }) => (warning ? { ...name, text: warning, endsAt } : [])),
+      )
+      .sort((a, b) => (a.endsAt ?? 0) - (b.endsAt ?? 0)),
+  };
+}
+export type ScheduleOutlook = Awaited<ReturnType<typeof scheduleOutlook>>;
