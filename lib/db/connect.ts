@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { PrismaPg } from '@prisma/adapter-pg';
 import Sqlite from 'better-sqlite3';
@@ -10,6 +11,10 @@ import { PrismaClient } from './generated/sqlite/client';
 import { postgresDriver } from './postgres-driver';
 import { sqliteDriver } from './sqlite-driver';
 import { serialWriter } from './write';
+
+// Prisma plans each shape of query once, in WebAssembly. Optimising that code would cost every process
+// a second and tens of megabytes, which it never wins back.
+setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 
 export interface Location {
   dataDir: string;
