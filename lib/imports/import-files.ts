@@ -60,9 +60,9 @@ export async function importFiles(
   const reports: FileReport[] = [];
   let [finishedBytes, currentBytes, characters, rejected] = [0, 0, 0, 0];
 
-  async function flush() {
-    const [facts, rows] = [batch.splice(0), rejections.splice(0)];
-    characters = 0;
+  let storing = Promise.resolve();
+
+  async function store(facts: Fact[], rows: typeof rejections, bytesRead: number) {
     if (facts.length || rows.length) {
       await db.write(async (tx) => {
         const added = await storeFacts(tx, facts, 'backfill', importId);
@@ -71,7 +71,15 @@ export async function importFiles(
           await tx.client.import.update({ where: { id: importId }, data: { added: { increment: added } } });
       });
     }
-    await onProgress?.(finishedBytes + currentBytes);
+    await onProgress?.(bytesRead);
+  }
+
+  /** The next batch is read while the database stores this one. Its failure is thrown by the next flush. */
+  async function flush() {
+    await storing;
+    characters = 0;
+    storing = store(batch.splice(0), rejections.splice(0), finishedBytes + currentBytes);
+    storing.catch(() => {});
   }
 
   function flushIfFull(weight: number) {
@@ -100,7 +108,7 @@ export async function importFiles(
     return flushIfFull(row.values.length);
   }
 
-  for (const input of inputs) {
+  async function read(input: Input) {
     const parts =
       'parts' in input
         ? input.parts(options)
@@ -112,6 +120,12 @@ export async function importFiles(
       reports.push(await reportOn(path, findings, onFact, onRejected));
     [finishedBytes, currentBytes] = [finishedBytes + input.size, 0];
   }
-  await flush();
+
+  try {
+    for (const input of inputs) await read(input);
+    await flush();
+  } finally {
+    await storing;
+  }
   return reports;
 }
