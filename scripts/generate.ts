@@ -7,7 +7,10 @@ const source = readFileSync('prisma/schema.prisma', 'utf8');
 for (const dialect of dialects) {
   const file = `prisma/.${dialect}.prisma`;
   // The small build of the query planner takes less memory, and each shape of query is planned only once.
-  writeFileSync(file, schemaFor(dialect, source).replace('generator client {', '$&\n  compilerBuild = "small"'));
+  writeFileSync(
+    file,
+    schemaFor(dialect, source).replace('generator client {', '$&\n  compilerBuild = "small"'),
+  );
   try {
     execFileSync(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--schema', file], {
       stdio: ['ignore', 'ignore', 'inherit'],

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { Db, Reader } from '@/lib/db';
+import { rowsWith } from '@/lib/db/query';
 import { UserError } from '@/lib/errors';
 import { validate } from '@/lib/validate';
 import { audit } from './audit';
@@ -63,7 +64,7 @@ export async function createToken(
 
 /** A token that a person made is held to their present role, or it would be a way round a demotion. */
 export async function actorOfToken(db: Reader, token: string): Promise<Actor | null> {
-  const row = await db.client.apiToken.findUnique({ where: { hash: hashToken(token) } });
+  const [row] = await rowsWith(db, 'ApiToken', 'hash', [hashToken(token)]);
   if (!row) return null;
   const actor = {
     kind: 'token',

@@ -26,10 +26,9 @@ export type Usage = Partial<Record<Meter, number>>;
 
 export function addUsage(...usages: (Usage | null)[]): Usage {
   const sum: Usage = {};
-  for (const [meter, quantity] of usages.flatMap(
-    (usage) => Object.entries(usage ?? {}) as [Meter, number][],
-  )) {
-    sum[meter] = (sum[meter] ?? 0) + quantity;
+  for (const usage of usages) {
+    for (const meter of Object.keys(usage ?? {}) as Meter[])
+      sum[meter] = (sum[meter] ?? 0) + (usage?.[meter] ?? 0);
   }
   return sum;
 }

@@ -34,10 +34,10 @@ export async function loadStandings(
   const runs = await inChunks(
     found.flatMap(({ recoveryId, passId }) => [recoveryId ?? [], passId ?? []].flat()),
     (ids) =>
-      db.client.judgedRun.findMany({
-        where: { id: { in: ids } },
-        select: { id: true, startedAt: true, endedAt: true },
-      }),
+      query<{ id: string; startedAt: Date; endedAt: Date | null }>(
+        db,
+        sql`SELECT "id", "startedAt", "endedAt" FROM "JudgedRun" WHERE ${isIn(sql`"id"`, ids)}`,
+      ),
   );
   const later = new Map<string | null, Standing['passedBy']>(
     runs.map(({ id, startedAt, endedAt }) => [id, { runId: id, at: endedAt ?? startedAt }]),

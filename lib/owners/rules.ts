@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
-import type { Db, Reader, Tx } from '@/lib/db';
+import { type Db, type Reader, type Tx, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { UserError } from '@/lib/errors';
 import { redact } from '@/lib/formats/redact';
 import { validate } from '@/lib/validate';
@@ -33,7 +34,9 @@ export const OwnerRuleInput = z
   );
 
 export const listOwnerRules = async (db: Reader) =>
-  ((await db.client.ownerRule.findMany({ omit: { key: true } })) as OwnerRule[]).sort(narrowestFirst);
+  (await query<OwnerRule & { key: string }>(db, sql`SELECT * FROM "OwnerRule"`))
+    .map(({ key, ...rule }): OwnerRule => rule)
+    .sort(narrowestFirst);
 
 const describe = ({ workspace, pipeline }: Pick<OwnerRule, 'workspace' | 'pipeline'>) =>
   `${pipeline} in ${workspace}`;

@@ -1,11 +1,12 @@
 import { sumBy } from 'es-toolkit';
 import { groupInto } from '@/lib/collections';
-import type { Row } from '@/lib/db';
+import { type Row, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { costOf } from '@/lib/diagnosis/cost';
 import { type Usage, addUsage } from '@/lib/diagnosis/usage';
 import { type View, pipelineOf } from '@/lib/view';
 import { rateOf } from './rates';
-import type { Scope } from './scope';
+import { type Scope, inScope } from './scope';
 
 type Retried = Pick<Row.StepDay, 'extraAttempts' | 'retriedItems' | 'rescued' | 'wastedMs' | 'wastedUsage'>;
 
@@ -25,14 +26,13 @@ const totalOf = (view: View, days: Retried[]) => ({
 });
 
 /** What retries cost and what they rescued: in all, by step and by day. */
-export async function retryReport(view: View, { from, to, pipelineIds }: Scope) {
-  const all = await view.client.stepDay.findMany({
-    where: { day: { gte: from, lte: to }, extraAttempts: { gt: 0 } },
-    omit: { durations: true },
-  });
-  const days = all
-    .filter(({ pipelineId }) => !pipelineIds || pipelineIds.includes(pipelineId))
-    .sort((a, b) => a.day - b.day || (a.pipelineId + a.step < b.pipelineId + b.step ? -1 : 1));
+export async function retryReport(view: View, scope: Scope) {
+  const days = await query<Retried & Pick<Row.StepDay, 'pipelineId' | 'day' | 'step' | 'type'>>(
+    view,
+    sql`SELECT d."pipelineId", d."day", d."step", d."type", d."extraAttempts", d."retriedItems", d."rescued", d."wastedMs", d."wastedUsage"
+        FROM "StepDay" d WHERE ${inScope('d', scope)} AND d."extraAttempts" > 0`,
+  );
+  days.sort((a, b) => a.day - b.day || (a.pipelineId + a.step < b.pipelineId + b.step ? -1 : 1));
   const bySteps = [...groupInto(days, ({ pipelineId, step }) => `${pipelineId}/${step}`).values()];
   return {
     total: totalOf(view, days),

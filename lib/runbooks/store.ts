@@ -1,4 +1,5 @@
-import type { Reader, Tx } from '@/lib/db';
+import { type Reader, type Row, type Tx, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import type { Runbook } from '@/lib/formats/facts';
 import { runbookKey } from '@/lib/formats/runbook-table';
 import { contentOf, isSame, recordVersion } from './versions';
@@ -31,7 +32,6 @@ export async function storeRunbooks(tx: Tx, runbooks: Runbook[]): Promise<void> 
 }
 
 export const listRunbooks = async (db: Reader) =>
-  (await db.client.runbook.findMany({
-    omit: { key: true, updatedAt: true },
-    orderBy: { id: 'asc' },
-  })) as StoredRunbook[];
+  (await query<Row.Runbook>(db, sql`SELECT * FROM "Runbook" ORDER BY "id"`)).map(
+    ({ key, updatedAt, ...runbook }) => runbook as StoredRunbook,
+  );

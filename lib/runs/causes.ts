@@ -1,6 +1,5 @@
-import { indexBy } from '@/lib/collections';
-import type { Row } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { type Row, sql } from '@/lib/db';
+import { inChunks, isIn, query, rowsWith } from '@/lib/db/query';
 import { matchRunbook } from '@/lib/diagnosis/runbook-match';
 import type { OccurrenceKind } from '@/lib/diagnosis/states';
 import type { ErrorClass, Evidence, PathStep } from '@/lib/diagnosis/types';
@@ -27,26 +26,20 @@ export type Occurrence = ReturnType<typeof describe>;
 
 export async function loadOccurrences(view: View, ids: string[]): Promise<Map<string, Occurrence>> {
   const rows = await inChunks(ids, (some) =>
-    view.client.occurrence.findMany({ where: { id: { in: some } } }),
+    query<Row.Occurrence & { pipelineId: string | null }>(
+      view,
+      sql`SELECT o.*, i."pipelineId" FROM "Occurrence" o LEFT JOIN "Incident" i ON i."id" = o."incidentId"
+          WHERE ${isIn(sql`o."id"`, some)}`,
+    ),
   );
-  const incidents = await inChunks(
-    rows.map(({ incidentId }) => incidentId),
-    (some) =>
-      view.client.incident.findMany({ where: { id: { in: some } }, select: { id: true, pipelineId: true } }),
-  );
-  const byId = indexBy(incidents, ({ id }) => id);
-  return new Map(
-    rows.map((row) => [row.id, describe(view, row, byId.get(row.incidentId)?.pipelineId ?? '')]),
-  );
+  return new Map(rows.map((row) => [row.id, describe(view, row, row.pipelineId ?? '')]));
 }
 
 export type SeenCause = Occurrence & { seenFrom: string; waited: boolean; path: PathStep[] };
 
 /** The causes of some runs, their children's included: earliest first, and accepted ones last. */
 export async function loadCauses(view: View, runIds: string[]): Promise<SeenCause[]> {
-  const links = await inChunks(runIds, (some) =>
-    view.client.runCause.findMany({ where: { runId: { in: some } } }),
-  );
+  const links = await rowsWith(view, 'RunCause', 'runId', runIds);
   const occurrences = await loadOccurrences(
     view,
     links.map(({ occurrenceId }) => occurrenceId),

@@ -1,6 +1,6 @@
 import { indexBy } from '@/lib/collections';
 import type { Reader, Row } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { rowsWith } from '@/lib/db/query';
 import type { Verdict } from '@/lib/diagnosis/types';
 import { type View, pipelineOf } from '@/lib/view';
 
@@ -11,8 +11,8 @@ export const findJudgedRuns = async (
   args: Pick<Row.Prisma.JudgedRunFindManyArgs, 'where' | 'orderBy' | 'take'>,
 ) => (await db.client.judgedRun.findMany({ ...args, omit: { searchText: true } })) as JudgedRun[];
 
-export const loadJudgedRuns = (db: Reader, ids: string[]) =>
-  inChunks(ids, (some) => findJudgedRuns(db, { where: { id: { in: some } } }));
+export const loadJudgedRuns = async (db: Reader, ids: string[]) =>
+  (await rowsWith(db, 'JudgedRun', 'id', ids)).map(({ searchText, ...run }) => run as JudgedRun);
 
 /** Each run followed by the parents that waited for it. The last is the one to start a rerun from. */
 export async function loadWaitingChains(db: Reader, runs: JudgedRun[]): Promise<Map<string, JudgedRun[]>> {

@@ -26,7 +26,9 @@ describe.each(DIALECTS)('servers, workers and the command line writing at once (
   test('every acknowledged write is there once, even when a worker dies with a job', async () => {
     const { db, ...place } = await databaseFor(dialect);
     const token = await adminToken(db);
-    const servers = await Promise.all(range(dialect === 'postgres' ? 2 : 1).map(() => serveFor(place, token)));
+    const servers = await Promise.all(
+      range(dialect === 'postgres' ? 2 : 1).map(() => serveFor(place, token)),
+    );
     expect(await counts(db)).toEqual(countsFor(0));
 
     await upload(servers, history('interrupted', 500));
@@ -37,7 +39,8 @@ describe.each(DIALECTS)('servers, workers and the command line writing at once (
 
     let [changes, busy] = [0, true];
     async function keepChanging(server) {
-      while (busy) await succeeded(server.send('PATCH', '/api/v1/settings', { staleAfterHours: 1 + (++changes % 99) }));
+      while (busy)
+        await succeeded(server.send('PATCH', '/api/v1/settings', { staleAfterHours: 1 + (++changes % 99) }));
     }
     async function importEverything() {
       const [command] = await Promise.all([
@@ -47,7 +50,9 @@ describe.each(DIALECTS)('servers, workers and the command line writing at once (
       expect(command).toMatchObject({ code: 0, stderr: '' });
     }
     await Promise.all([importEverything().finally(() => (busy = false)), ...servers.map(keepChanging)]);
-    await until(async () => !(await db.client.job.count({ where: { kind: 'import' } })) && !(await hasPending(db)));
+    await until(
+      async () => !(await db.client.job.count({ where: { kind: 'import' } })) && !(await hasPending(db)),
+    );
 
     expect(await counts(db)).toEqual(countsFor(750));
     expect(await db.client.import.count({ where: { state: 'done' } })).toBe(5);

@@ -815,13 +815,16 @@ CREATE INDEX "Incident_state_idx" ON "Incident"("state");
 CREATE INDEX "IncidentEvent_incidentId_idx" ON "IncidentEvent"("incidentId");
 
 -- CreateIndex
-CREATE INDEX "PipelineDay_day_idx" ON "PipelineDay"("day");
+CREATE INDEX "PipelineDay_day_idx" ON "PipelineDay"("day", "clean", "retried", "unchecked", "swallowed", "failed", "cancelled", "pipelineId");
 
 -- CreateIndex
 CREATE INDEX "StepDay_pipelineId_timedOutAfterMs_idx" ON "StepDay"("pipelineId", "timedOutAfterMs");
 
 -- CreateIndex
-CREATE INDEX "StepDay_day_idx" ON "StepDay"("day");
+CREATE INDEX "StepDay_day_timedOut_extraAttempts_idx" ON "StepDay"("day", "timedOut", "extraAttempts");
+
+-- CreateIndex
+CREATE INDEX "StepDay_pipelineId_step_day_runs_idx" ON "StepDay"("pipelineId", "step", "day", "runs");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Runbook_key_key" ON "Runbook"("key");
