@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { type Definition, type Step, allSteps } from './definition';
 import { isMet, playScope } from './scope';
 
@@ -9,7 +10,7 @@ export interface Wired {
   /** The steps that share its container or branch, itself included. */
   siblings: Step[];
   /** Every step that has ended or been skipped before this one starts. */
-  upstream: Set<string>;
+  readonly upstream: Set<string>;
   /** The steps whose failure starts this one. Empty unless it can only run after a failure. */
   guards: string[];
 }
@@ -54,14 +55,21 @@ export function wiringOf(definition: Definition): Wiring {
     const siblings = new Map(steps.map((step) => [step.name, step]));
     const guards = guardsInScope(steps, siblings);
     for (const step of steps) {
+      // Dear to work out, and few rules ask for it.
+      const upstream = once(
+        () =>
+          new Set([
+            ...(container?.upstream ?? []),
+            ...allSteps(ancestors(step, siblings)).map(({ name }) => name),
+          ]),
+      );
       const wired: Wired = {
         step,
         siblings: steps,
         containers: container ? [...container.containers, container.step] : [],
-        upstream: new Set([
-          ...(container?.upstream ?? []),
-          ...allSteps(ancestors(step, siblings)).map(({ name }) => name),
-        ]),
+        get upstream() {
+          return upstream();
+        },
         guards: [...(container?.guards ?? []), ...(guards.get(step.name) ?? [])],
       };
       wiring.set(step.name, wired);

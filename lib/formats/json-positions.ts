@@ -2,6 +2,7 @@ import { type ValueNode, parse } from '@humanwhocodes/momoa';
 import { attempt } from 'es-toolkit';
 import { badInput } from '@/lib/errors';
 import { INNER_STEPS } from '@/lib/engine/expressions';
+import { dig, isObject, numberAt, textAt } from '@/lib/json';
 
 export type JsonPath = (string | number)[];
 
@@ -54,4 +55,43 @@ export function activityNodes(properties: ValueNode | undefined): Map<string, Ac
   }
   visit(properties);
   return found;
+}
+
+export const valueAt = (root: unknown, path: JsonPath) =>
+  path.reduce((value, key) => {
+    if (Array.isArray(value)) return value[Number(key)] as unknown;
+    const found =
+      isObject(value) &&
+      Object.keys(value).findLast((other) => other.toLowerCase() === String(key).toLowerCase());
+    return found ? value[found] : undefined;
+  }, root);
+
+// Inside a string a quote is escaped, so this finds keys alone.
+const NAME_KEY = /\n|"name"(?<=[{,]\s*"name")(?=\s*:)/gi;
+
+/** Parses valid JSON, giving each object that has a name its `#line`. Many times faster than keeping every place. */
+export function parseWithLines(text: string): unknown {
+  let line = 1;
+  return JSON.parse(
+    text.replace(NAME_KEY, (found) => {
+      if (found !== '\n') return `"#line":${line},${found}`;
+      line++;
+      return found;
+    }),
+  );
+}
+
+/** The line of each activity's name, under `properties` from `parseWithLines`. */
+export function activityLines(properties: unknown): Map<string, number | undefined> {
+  const lines = new Map<string, number | undefined>();
+  function visit(holder: unknown) {
+    for (const [key, list] of Object.entries(isObject(holder) ? holder : {})) {
+      for (const entry of Array.isArray(list) ? (list as unknown[]) : []) {
+        if (INNER_STEPS.test(key)) lines.set(textAt(entry, 'name'), numberAt(entry, '#line'));
+        visit(dig(entry, 'typeProperties') ?? entry);
+      }
+    }
+  }
+  visit(properties);
+  return lines;
 }

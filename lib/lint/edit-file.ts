@@ -1,8 +1,14 @@
 import type { ValueNode } from '@humanwhocodes/momoa';
 import { parseDefinition } from '@/lib/engine/definition';
 import { parseJson } from '@/lib/formats/definition-file';
-import { type JsonPath, activityNodes, nodeAt, parseWithPositions } from '@/lib/formats/json-positions';
-import { isObject } from '@/lib/json';
+import {
+  type JsonPath,
+  activityNodes,
+  nodeAt,
+  parseWithPositions,
+  valueAt,
+} from '@/lib/formats/json-positions';
+
 import type { Edit, Fix } from './fix';
 import { lint } from './lint';
 import type { SourcePipeline } from './read-sources';
@@ -32,15 +38,6 @@ function applyEdit(text: string, path: JsonPath, edit: Edit): string {
     'Skipped',
   );
 }
-
-const valueAt = (root: unknown, path: JsonPath) =>
-  path.reduce((value, key) => {
-    if (Array.isArray(value)) return value[Number(key)] as unknown;
-    const found =
-      isObject(value) &&
-      Object.keys(value).findLast((other) => other.toLowerCase() === String(key).toLowerCase());
-    return found ? value[found] : undefined;
-  }, root);
 
 export interface AppliedFix extends Fix {
   step: string;

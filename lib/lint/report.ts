@@ -1,6 +1,6 @@
-import type { ValueNode } from '@humanwhocodes/momoa';
+import { memoize } from 'es-toolkit';
 import type { Runbook } from '@/lib/formats/facts';
-import { activityNodes, nodeAt, parseWithPositions } from '@/lib/formats/json-positions';
+import { activityLines, parseWithLines, valueAt } from '@/lib/formats/json-positions';
 import { lint } from './lint';
 import type { Sources } from './read-sources';
 import type { Rule } from './rules';
@@ -11,18 +11,12 @@ export function lintSources(
   runbooks: Runbook[] | null,
   ignored: Rule[],
 ) {
-  // A file's pipelines come together, and keeping every file's tree doubles the time that parsing takes.
-  let last: { text: string; tree: ValueNode } | undefined;
-  const treeOf = (text: string) =>
-    (last = last?.text === text ? last : { text, tree: parseWithPositions(text) }).tree;
+  const rootOf = memoize(parseWithLines);
   return {
     pipelines: pipelines.map((pipeline) => {
       const found = lint(pipeline, runbooks).filter(({ rule }) => !ignored.includes(rule));
-      const nodes = activityNodes(found.length ? nodeAt(treeOf(pipeline.text), ...pipeline.path) : undefined);
-      const placed = found.map((finding) => ({
-        ...finding,
-        line: nodeAt(nodes.get(finding.step)?.node, 'name')?.loc.start.line ?? 1,
-      }));
+      const lines = activityLines(found.length && valueAt(rootOf(pipeline.text), pipeline.path));
+      const placed = found.map((finding) => ({ ...finding, line: lines.get(finding.step) ?? 1 }));
       return {
         name: pipeline.name,
         file: pipeline.file.path,
