@@ -14,14 +14,14 @@ test('an error gets a runbook, which is edited, restored and exported', async ({
   await page.getByRole('link', { name: 'Write', exact: true }).click();
 
   const preview = page.getByRole('region', { name: 'Past errors that would match' });
-  await expect(page.getByLabel('Steps')).toHaveValue(/same tables/);
+  await expect(page.getByRole('textbox', { name: 'Steps' })).toHaveValue(/same tables/);
   await expect(preview).toContainText('It would be shown for 1 incident.');
   await page.getByLabel('Pipeline', { exact: true }).fill('other');
   await expect(preview).toContainText('no past incident');
   await page.getByLabel('Pipeline', { exact: true }).fill('night*');
   const steps = '- **Wait**, then "rerun" <img src=x onerror=alert(1)>\n- [Trap](javascript:alert(1))';
   await page.getByLabel('Title').fill('=Locks in Århus');
-  await page.getByLabel('Steps').fill(steps);
+  await page.getByRole('textbox', { name: 'Steps' }).fill(steps);
   await expectUsable(page);
   await page.getByRole('button', { name: 'Save' }).click();
 
@@ -34,11 +34,11 @@ test('an error gets a runbook, which is edited, restored and exported', async ({
   const api = address.replace('/runbooks', '/api/v1/runbooks');
 
   await page.getByRole('link', { name: 'Edit' }).click();
-  await page.getByLabel('Steps').fill('Mine');
+  await page.getByRole('textbox', { name: 'Steps' }).fill('Mine');
   await page.request.put(api, { data: { ...(await (await page.request.get(api)).json()), steps: 'Theirs' } });
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByText('changed this runbook while you were editing')).toBeVisible();
-  await expect(page.getByLabel('Steps')).toHaveValue('Mine');
+  await expect(page.getByRole('textbox', { name: 'Steps' })).toHaveValue('Mine');
 
   await open(page, address);
   await expect(page.getByRole('list', { name: 'Versions' }).locator('ins')).toContainText('Theirs');
