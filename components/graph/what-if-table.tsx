@@ -23,7 +23,7 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
   const columns: Column<WhatIfRow>[] = [
     {
       label: 'Activity',
-      className: 'w-2/5 align-top break-words max-w-36',
+      className: 'w-1/3 align-top break-words max-w-36',
       cell: ({ via, step, after, childUnknown }) => (
         <>
           {via.length ? (
@@ -53,7 +53,7 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
         </>
       ),
     },
-    { label: 'Told', className: 'w-1/5 max-w-28 align-top text-[13px] break-words', cell: toldText },
+    { label: 'Told', className: 'w-1/4 max-w-28 align-top text-xs break-words', cell: toldText },
   ];
   return (
     <div className="max-h-[36rem] overflow-y-auto">

@@ -23,7 +23,7 @@ export const FixButton = ({ step, fix: { summary, edits, stops } }: { step: stri
     }
   >
     {edits.map((edit, index) => (
-      <div key={index} className="space-y-1.5">
+      <div key={index} className="space-y-1.5 [&_pre]:max-h-none">
         <p className="wrap-anywhere">{placeOf(edit)}</p>
         <Code
           what="fragment"
