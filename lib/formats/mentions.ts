@@ -3,7 +3,7 @@ import type { Mention, Service } from './facts';
 import { nameOf } from './fields';
 
 const RESOURCE =
-  /^\/subscriptions\/[\w-]{1,100}\/resourcegroups\/[\p{L}\p{M}\p{N}_.()-]{1,100}\/providers\/microsoft\.(datafactory\/factories|synapse\/workspaces|trident\/workspaces)\/([\w.-]{1,100})(?=\/|$)/u;
+  /^\/subscriptions\/[^/\p{C}]{1,200}\/resourcegroups\/[^/\p{C}]{1,200}\/providers\/microsoft\.(datafactory\/factories|synapse\/workspaces|trident\/workspaces)\/([^/\p{C}]{1,200})/u;
 
 export const mention = (source: Mention['source'], known: Partial<Mention>): Mention => ({
   source,
