@@ -9,6 +9,7 @@ import { localInputs } from '@/lib/imports/local-inputs';
 import { judgePending } from '@/lib/ingest/judge';
 import { count, plural } from '@/lib/words';
 import { withDatabase } from './database';
+import { spareMemory } from './memory';
 import { print } from './output';
 import { type ReadFlags, describeFile, faultOf, readOptionsOf, withReadOptions } from './read-options';
 
@@ -16,6 +17,7 @@ const showProgress = (text: string) => void (process.stderr.isTTY && process.std
 
 async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolean }) {
   const inputs = localInputs(paths);
+  spareMemory();
   const size = sumBy(inputs, (file) => file.size);
   const { id, files, added } = await withDatabase(async (db) => {
     const options = await readOptionsOf(flags, db);

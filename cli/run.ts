@@ -12,6 +12,7 @@ function describe(report: RunReport): Line[] {
   return [
     `${pipeline} (${workspace})  ${runId}`,
     `  Verdict: ${verdict}. The service says: ${status ?? 'nothing yet'}.`,
+    ...report.caveats.map((caveat) => `  ${caveat}`),
     ...causes.flatMap((cause) => [
       `  Cause: ${cause.path.map(({ step }) => step).join(' > ')}${cause.accepted ? ' (accepted)' : ''}`,
       `    ${cause.summary}`,

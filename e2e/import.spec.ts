@@ -11,28 +11,41 @@ async function drop(page, files) {
   const { x, y } = await page.getByText('Drop files or folders here').boundingBox();
   const browser = await page.context().newCDPSession(page);
   for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await browser.send('Input.dispatchDragEvent', { type, x: x + 5, y: y + 5, data: { items: [], files, dragOperationsMask: 1 } });
+    await browser.send('Input.dispatchDragEvent', {
+      type,
+      x: x + 5,
+      y: y + 5,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
 }
 
-const runOf = async (page, install, id) => (await page.request.get(`${install.url}/api/v1/runs/${id}`)).json();
+const runOf = async (page, install, id) =>
+  (await page.request.get(`${install.url}/api/v1/runs/${id}`)).json();
 
 test('an operator drops a folder and files, and sees what each gave', async ({ page, install }) => {
   await install.signIn(page, 'operator');
   await open(page, `${install.url}/import`);
-  const log = install.write('run_id,error,time\nr1,boom,\nr2,=cmd() Password=hunter2;,<b>never</b>', 'log.csv');
+  const log = install.write(
+    'run_id,error,time\nr1,boom,\nr2,=cmd() Password=hunter2;,<b>never</b>',
+    'log.csv',
+  );
   await drop(page, [example('run-history'), log]);
   await expect(page.getByRole('button', { name: 'Import 13 files' })).toBeVisible();
-  await page.getByLabel('Choose files').setInputFiles([
-    example('failure-logs/ops_pipeline_failures.xlsx'),
-    install.write('Not data.', 'notes.txt'),
-    install.write(definition([])),
-  ]);
+  await page
+    .getByLabel('Choose files')
+    .setInputFiles([
+      example('failure-logs/ops_pipeline_failures.xlsx'),
+      install.write('Not data.', 'notes.txt'),
+      install.write(definition([])),
+    ]);
   await page.getByRole('button', { name: 'Import 16 files' }).click();
 
   const result = page.getByRole('region', { name: 'Result' });
   await expect(result).toContainText('1 row rejected. 1 file skipped', { timeout: 60_000 });
   await expect(result).toContainText('Line 3: "<b>never</b>" is not a time');
-  await expect(result.getByRole('listitem').filter({ hasText: 'notes.txt' })).toContainText('Expected run history');
+  await expect(result.getByRole('listitem').filter({ hasText: 'notes.txt' })).toContainText(
+    'Expected run history',
+  );
   await expect(result).toContainText('run-history/insights-logs-activityruns/PT1H.json');
   await expect(page.getByRole('table', { name: 'Past imports' })).toContainText('Partly imported');
   expect((await runOf(page, install, SWALLOWED)).verdict).toBe('swallowed');
@@ -59,10 +72,19 @@ test('a log of its own is mapped with a live preview, reused and undone', async 
   await open(page, `${install.url}/import`);
   await page.getByLabel('Choose files').setInputFiles(log);
   await page.getByRole('button', { name: 'Import 1 file' }).click();
-  await page.getByRole('region', { name: 'Result' }).getByRole('button', { name: /Map the columns/ }).click({ timeout: 60_000 });
+  await page
+    .getByRole('region', { name: 'Result' })
+    .getByRole('button', { name: /Map the columns/ })
+    .click({ timeout: 60_000 });
 
   const preview = page.getByRole('region', { name: 'Preview' });
-  const columns = { Pipeline: 'Flux', Activity: 'Étape', Time: 'Horodatage', Status: 'Résultat', 'Error message': 'Détail → erreur.texte' };
+  const columns = {
+    Pipeline: 'Flux',
+    Activity: 'Étape',
+    Time: 'Horodatage',
+    Status: 'Résultat',
+    'Error message': 'Détail → erreur.texte',
+  };
   for (const [name, column] of Object.entries(columns))
     await page.getByRole('combobox', { name, exact: true }).selectOption(column);
   await expect(preview).toContainText('the status "KO" is unfamiliar');
@@ -78,7 +100,10 @@ test('a log of its own is mapped with a live preview, reused and undone', async 
 
   const result = page.getByRole('region', { name: 'Result' });
   await expect(result).toContainText('Read 2 rows from 1 file, 2 new or changed.', { timeout: 60_000 });
-  expect(await runOf(page, install, SWALLOWED)).toMatchObject({ verdict: 'swallowed', caveats: [expect.stringContaining('Probable')] });
+  expect(await runOf(page, install, SWALLOWED)).toMatchObject({
+    verdict: 'swallowed',
+    caveats: [expect.stringContaining('Probable')],
+  });
   expect(JSON.parse(await install.failpath('inspect', log, '--json'))).toMatchObject({ failureCount: 1 });
 
   page.on('dialog', (dialog) => dialog.accept());

@@ -34,6 +34,12 @@ describe('a table as people save it', () => {
     ['empty rows', `\n${csv({}, HEADER, [[], ROWS[0], ['', '', '', '', ''], ROWS[1]])}\n\n`],
     ['a title', `Failures, by pipeline\n\n${csv()}`],
     ['a sep= line', `sep=;\n${csv({ delimiter: ';' })}`],
+    [
+      "sqlcmd's dashes and count",
+      `${csv({}, HEADER, [HEADER.map(() => '----'), ...ROWS])}\n(2 rows affected)\n`,
+    ],
+    ['a Markdown fence', `\`\`\`csv\n${csv()}\`\`\`\n`],
+    ['colour codes', csv().replace('Ошибка', '\x1b[0;31mОшибка\x1b[0m')],
     ['its header twice', csv({}, HEADER, [ROWS[0], HEADER, ROWS[1]])],
     ['day-first dates that a later row settles', withTimes('04/03/2026 05:06:07', '14/03/2026 17:06:07')],
     ['month-first dates that a later row settles', withTimes('3/4/2026 5:06:07 AM', '3/14/2026 5:06:07 PM')],

@@ -4,6 +4,9 @@ import { redact } from './redact';
 
 const { nameCharacters: MAX_NAME, messageCharacters: MAX_MESSAGE } = LIMITS;
 
+// A notebook's traceback has them.
+const COLOUR_CODES = /\x1b\[[\d;]{0,20}m/g;
+
 const GUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 export const isGuid = (text: string) => GUID.test(text);
@@ -26,7 +29,12 @@ export function nameOf(text: string): string {
 
 /** Cut before redacting to bound the work, and again after, so that half a secret is never left at the end. */
 export function messageText(text: string, limit: number = MAX_MESSAGE): string {
-  const clean = redact(text.slice(0, 2 * MAX_MESSAGE).replaceAll('\r\n', '\n'));
+  const clean = redact(
+    text
+      .slice(0, 2 * MAX_MESSAGE)
+      .replaceAll('\r\n', '\n')
+      .replace(COLOUR_CODES, ''),
+  );
   return clean.length > limit ? `${clean.slice(0, limit).toWellFormed()}…` : clean;
 }
 

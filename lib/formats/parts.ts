@@ -7,9 +7,6 @@ import type { Finding, InputFile, Part } from './input-file';
 import { LIMITS, sizeText } from './limits';
 import type { ReadOptions } from './options';
 import { readText } from './read-file';
-import { readParquet } from './read-parquet';
-import { isWorkbook, sheetsOf } from './read-workbook';
-import { filesInZip } from './zip';
 
 /** Takes bytes from what one file, with all that is nested in it, may unpack to. */
 type Spend = (bytes: number) => void;
@@ -58,6 +55,7 @@ async function* failing(error: unknown): AsyncGenerator<Finding> {
   throw error;
 }
 
+// The libraries for zip, workbooks and Parquet take memory, so each is loaded when it is first needed.
 async function* open(
   file: InputFile,
   options: ReadOptions,
@@ -73,15 +71,18 @@ async function* open(
       throw badInput(
         'It is an older or password-protected Office file. Save it as .xlsx or CSV, with no password.',
       );
-    if (signature.startsWith('PAR1')) return yield { path, findings: readParquet(file, options) };
+    if (signature.startsWith('PAR1'))
+      return yield { path, findings: (await import('./read-parquet')).readParquet(file, options) };
     if (!isGzip && !isZip) return yield { path, findings: readText(file, options) };
 
-    const contents = isZip ? await filesInZip(file) : [gunzipped(file, spend)];
-    const workbook = isWorkbook(file, contents);
+    const contents = isZip ? await (await import('./zip')).filesInZip(file) : [gunzipped(file, spend)];
+    const workbook = contents.some((inner) => inner.path === `${path}/xl/workbook.xml`);
     if (!workbook && depth >= LIMITS.archiveDepth)
       throw tooLarge(`It has archives nested more than ${LIMITS.archiveDepth} deep. Unpack it first.`);
     if (isZip) spend(sumBy(contents, ({ size }) => size));
-    const sheets = workbook ? await sheetsOf(file, contents, options) : undefined;
+    const sheets = workbook
+      ? await (await import('./read-workbook')).sheetsOf(file, contents, options)
+      : undefined;
     if (!(sheets ?? contents).length) throw badInput('It is empty.');
     if (sheets) yield* sheets;
     else for (const inner of contents) yield* open(inner, options, depth + 1, spend);

@@ -18,6 +18,12 @@ const DIALECT = { relax_quotes: true, relax_column_count: true, skip_records_wit
 /** With `relax_quotes`, a quoted value that has spaces after it keeps its quotation marks. */
 const unquoted = (cell: string) => (/^"[^]*"[ \t]+$/.test(cell) ? cell.trimEnd().slice(1, -1) : cell);
 
+/** What sqlcmd and Markdown put around a table. */
+const isDecoration = (cells: string[]) =>
+  cells.length === 1
+    ? /^(```|\(\d+ rows? affected\))\s*$/.test(cells[0] ?? '')
+    : cells.every((cell) => /^-{2,}\s*$/.test(cell));
+
 /** Each line at the top, split by each delimiter. Finding the header among them also settles the delimiter. */
 const candidatesIn = (head: string) =>
   head.split(LINE_BREAK, LIMITS.rowsAboveHeader + 1).flatMap((text, index) =>
@@ -66,9 +72,9 @@ async function* rowsOf(file: InputFile, options: ReadOptions, header: Header): A
   const { delimiter, cells: columns } = header;
   // Runbooks are typed by hand, and their last columns are often left off.
   const typed = openTable(columns, options)?.format === runbookTable.name;
-  const needed = typed ? 0 : columns.findLastIndex(Boolean) + 1;
+  const needed = typed ? 2 : columns.findLastIndex(Boolean) + 1;
   for await (const { line, cells } of recordsOf(textOf(file, options), delimiter)) {
-    if (line <= header.line) continue;
+    if (line <= header.line || isDecoration(cells)) continue;
     const slipped = cells.length < needed || cells.slice(columns.length).some((cell) => cell.trim());
     const fault = slipped
       ? `it has ${cells.length} values where the header has ${columns.length}`

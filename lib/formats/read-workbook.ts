@@ -8,9 +8,6 @@ import { LIMITS, sizeText } from './limits';
 import type { ReadOptions } from './options';
 import { readTable } from './read-table';
 
-export const isWorkbook = (file: InputFile, contents: InputFile[]) =>
-  contents.some(({ path }) => path === `${file.path}/xl/workbook.xml`);
-
 /** Excel keeps a time as a fraction of a day, with no zone, and a whole second can come back a millisecond short. */
 function textOfCell(cell: unknown): string {
   if (!(cell instanceof Date)) return cellText(cell);

@@ -1,4 +1,6 @@
 import { expect, it, vi } from 'vitest';
+import { COMMAND_LINE } from '@/lib/auth/rights';
+import { DAY } from '@/lib/days';
 import { storeFacts } from '@/lib/ingest/store-facts';
 import { judgePending, rebuild } from '@/lib/ingest/judge';
 import { logCheck } from '@/lib/reports/log-check';
@@ -14,7 +16,7 @@ import { saveMapping } from './mappings';
 import { previewOf, sampleOf } from './preview';
 import { rejectedRows } from './rejected-rows';
 import { requestUndo, undoImport } from './undo';
-import { addUpload, importUploaded, spendUpload, startUploaded } from './uploads';
+import { addUpload, discardAbandoned, importUploaded, spendUpload, startUploaded } from './uploads';
 
 onBothDatabases('imports', (db, location) => {
   async function imported(content, given = {}) {
@@ -89,6 +91,17 @@ onBothDatabases('imports', (db, location) => {
     await importUploaded(db, id);
     expect(await getImport(db, id)).toMatchObject({ state: 'done', rowCount: 4, added: 2, unreadCount: 0 });
     expect(await db.client.uploadedFile.count()).toBe(0);
+  });
+
+  it('tidies away what a closed browser or a killed command left, after a day', async () => {
+    await beginImport(db, operator, {}, 'uploading');
+    await beginImport(db, COMMAND_LINE, {}, 'reading');
+    await discardAbandoned(db, new Date());
+    expect(await db.client.import.count({ where: { error: null } })).toBe(2);
+    await discardAbandoned(db, new Date(Date.now() + 2 * DAY));
+    expect(await db.client.import.findMany()).toMatchObject([
+      { state: 'failed', error: 'It was interrupted.' },
+    ]);
   });
 
   it('refuses more than 120 imports a minute from one sender', async () => {

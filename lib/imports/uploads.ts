@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { spendTry } from '@/lib/auth/rate-limit';
-import type { Actor } from '@/lib/auth/rights';
+import { type Actor, COMMAND_LINE } from '@/lib/auth/rights';
 import { DAY, MINUTE } from '@/lib/days';
 import type { Db, Reader } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
@@ -107,11 +107,14 @@ export async function importUploaded(db: Db, id: string): Promise<void> {
   await updateImport(db, id, { state: 'done' });
 }
 
-/** Removes uploads that a closed browser left unfinished. */
+/** Removes uploads that a closed browser left unfinished, and ends the imports of commands that were killed. */
 export async function discardAbandoned(db: Db, now: Date): Promise<void> {
-  const abandoned = await db.client.import.findMany({
-    where: { state: 'uploading', createdAt: { lt: new Date(now.getTime() - DAY) } },
+  const createdAt = { lt: new Date(now.getTime() - DAY) };
+  const killed = await db.client.import.findMany({
+    where: { state: { in: ['reading', 'judging'] }, actor: COMMAND_LINE.name, createdAt },
   });
+  for (const { id } of killed) await updateImport(db, id, { state: 'failed', error: 'It was interrupted.' });
+  const abandoned = await db.client.import.findMany({ where: { state: 'uploading', createdAt } });
   for (const { id } of abandoned) {
     await discardUploads(db, id);
     await db.write((tx) => tx.client.import.delete({ where: { id } }));

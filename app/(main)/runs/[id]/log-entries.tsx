@@ -18,7 +18,11 @@ export function LogEntries({ view, entries }: { view: View; entries: RunContext[
         keyOf={({ key }) => key}
         empty={null}
         columns={[
-          { label: 'Entry', className: 'w-px', cell: ({ failure }) => <Badge tone={failure ? 'logged' : 'clean'}>{failure ? 'Failure' : 'Success'}</Badge> },
+          { label: 'Entry', className: 'w-px', cell: ({ failure, status, probable }) => (
+ <div className="flex flex-col items-start gap-1">
+ <Badge tone={failure ? 'logged' : 'muted'}>{failure ? 'Failure' : status || 'No failure'}</Badge>
+ {probable && <Badge tone="warning" title="It has no run id, and was matched by pipeline and time.">Probable</Badge>}
+ </div>) },
           {
             label: 'Says',
             className: 'wrap-anywhere',

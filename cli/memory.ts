@@ -1,0 +1,11 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** Trades a little speed for memory, which an import would otherwise fill with garbage. Call it before the database opens. */
+export function spareMemory(): void {
+  // On a large machine V8 lets the heap reach four times what is in use.
+  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  // Optimising Prisma's query compiler takes tens of megabytes, and bulk writes bypass it.
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up');
+}
