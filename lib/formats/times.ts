@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { badInput } from '@/lib/errors';
 import type { TimeOptions } from './time-options';
 
-const UTC_ISO = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?Z$/;
+const UTC_ISO = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z$/;
 const NUMERIC_DATE = /^(\d{1,4})([/.-]) ?(\d{1,2})\2 ?(\d{1,4})\.?(?:[T\s,]+(.*))?$/;
 const NAMED_DATE =
   /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:(\d{1,2})(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?|([a-z]{3,9})\.?[ -](\d{1,2})(?:st|nd|rd|th)?),?[ /-]?(\d{4}|\d\d)(?:,? (?:at )?(.*))?$/i;
@@ -69,7 +69,9 @@ function fromNumber(text: string, zone: string): Date {
 }
 
 function parse(text: string, { timeZone = 'UTC', dateOrder }: TimeOptions): Date | null {
-  if (UTC_ISO.test(text)) return new Date(text);
+  // The services' own form. JavaScript would roll 30 February over into March.
+  const exact = UTC_ISO.test(text) && new Date(text);
+  if (exact && exact.getUTCDate() === Number(text.slice(8, 10))) return exact;
   if (/^\d+([.,]\d+)?$/.test(text)) return fromNumber(text, timeZone);
   // Windows PowerShell's JSON.
   const [, milliseconds] = /^\/Date\((-?\d+)(?:[+-]\d{4})?\)\/$/.exec(text) ?? [];
