@@ -20,13 +20,13 @@ export async function timedGet(url: string, headers: Record<string, string>) {
   return { ms, text };
 }
 
-/** A page that fails half-way, or that refuses, still answers 200. */
+/** A page that refuses still answers 200, and so does one that fails half-way, leaving the number of its error. */
 export async function getPage(
   { url, cookie }: { url: string; cookie: string },
   path: string,
 ): Promise<number> {
   const { ms, text } = await timedGet(url + path, { cookie, 'accept-encoding': 'gzip' });
-  if (!text.includes('<h1') || /data-dgst=|This page cannot be shown/.test(text))
+  if (!text.includes('<h1') || /data-dgst="\d|This page cannot be shown/.test(text))
     throw new Error(`${path} did not show.`);
   return ms;
 }
