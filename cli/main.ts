@@ -3,54 +3,37 @@ import { describeFault } from '@/lib/db/faults';
 import { isUserError } from '@/lib/errors';
 import { logError } from '@/lib/log';
 import { version } from '../package.json';
-import { demoCommand } from './demo';
-import { backupCommand } from './backup';
-import { importCommand } from './import';
-import { importsCommand } from './imports';
-import { incidentsCommand } from './incidents';
-import { inspectCommand } from './inspect';
-import { lintCommand } from './lint';
-import { mappingCommand } from './mapping';
 import { plainText } from './output';
-import { rebuildCommand } from './rebuild';
-import { reportCommand } from './report';
-import { restoreCommand } from './restore';
-import { runCommand } from './run';
-import { schedulesCommand } from './schedules';
-import { serveCommand } from './serve';
-import { syncCommand } from './sync';
-import { tokenCommand } from './token';
-import { userCommand } from './user';
-import { whatifCommand } from './whatif';
-import { workerCommand } from './worker';
 
 const program = new Command('failpath')
   .description('Finds the failures that Fabric, Data Factory and Synapse pipelines hide.')
   .version(version)
   .exitOverride();
 
-const commands = [
-  serveCommand,
-  demoCommand,
-  importCommand,
-  syncCommand,
-  inspectCommand,
-  importsCommand,
-  mappingCommand,
-  runCommand,
-  incidentsCommand,
-  schedulesCommand,
-  reportCommand,
-  whatifCommand,
-  lintCommand,
-  tokenCommand,
-  userCommand,
-  rebuildCommand,
-  backupCommand,
-  restoreCommand,
-  workerCommand,
-];
-for (const addTo of commands) addTo(program);
+const commands = new Map<string, () => Promise<(program: Command) => unknown>>([
+  ['serve', async () => (await import('./serve')).serveCommand],
+  ['demo', async () => (await import('./demo')).demoCommand],
+  ['import', async () => (await import('./import')).importCommand],
+  ['sync', async () => (await import('./sync')).syncCommand],
+  ['inspect', async () => (await import('./inspect')).inspectCommand],
+  ['imports', async () => (await import('./imports')).importsCommand],
+  ['mapping', async () => (await import('./mapping')).mappingCommand],
+  ['run', async () => (await import('./run')).runCommand],
+  ['incidents', async () => (await import('./incidents')).incidentsCommand],
+  ['schedules', async () => (await import('./schedules')).schedulesCommand],
+  ['report', async () => (await import('./report')).reportCommand],
+  ['whatif', async () => (await import('./whatif')).whatifCommand],
+  ['lint', async () => (await import('./lint')).lintCommand],
+  ['token', async () => (await import('./token')).tokenCommand],
+  ['user', async () => (await import('./user')).userCommand],
+  ['rebuild', async () => (await import('./rebuild')).rebuildCommand],
+  ['backup', async () => (await import('./backup')).backupCommand],
+  ['restore', async () => (await import('./restore')).restoreCommand],
+  ['worker', async () => (await import('./worker')).workerCommand],
+]);
+// Loading every command takes longer than some take to run, so only help and mistakes do that.
+const named = commands.get(process.argv[2] ?? '');
+for (const load of named ? [named] : commands.values()) (await load())(program);
 
 // A reader such as `head` may stop listening.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 3));

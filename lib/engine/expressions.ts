@@ -16,11 +16,12 @@ export const INNER_STEPS = /^(activities|ifTrueActivities|ifFalseActivities|defa
 const ACTIVITY = /(empty\(\s*)?activity\(\s*'([^']*)'\s*\)(\??)(?:\.(\w+)(\??))?/gi;
 const VARIABLE = /variables\(\s*'([^']*)'/gi;
 
-function expressionsIn(value: unknown): string[] {
-  if (typeof value === 'string') return value.includes('@') ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap(expressionsIn);
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) => (INNER_STEPS.test(key) ? [] : expressionsIn(inner)));
+function expressionsIn(value: unknown, found: string[] = []): string[] {
+  if (typeof value === 'string' && value.includes('@')) found.push(value);
+  else if (Array.isArray(value)) for (const inner of value) expressionsIn(inner, found);
+  else if (isObject(value))
+    for (const key in value) if (!INNER_STEPS.test(key)) expressionsIn(value[key], found);
+  return found;
 }
 
 export function readsOf(activity: unknown): Reads {

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { type Definition, type Step, allSteps } from './definition';
 import { branchesTo, calmBranches, failuresToStart } from './reach';
 import { type Link, decidingSteps, edgesPast, scopeStatus } from './scope';
@@ -10,12 +10,17 @@ import { type Wired, type Wiring, levelsOf, wiringOf } from './wiring';
 export interface Model extends Definition {
   wiring: Wiring;
   calmBranches: Scenario['branches'];
+  /** Remembers its answers, since most questions compare with the same few runs. */
+  play(scenario: Scenario): Play;
 }
 
 export const modelOf = (definition: Definition): Model => ({
   steps: definition.steps,
   wiring: wiringOf(definition),
   calmBranches: calmBranches(definition),
+  play: memoize((scenario: Scenario) => play(definition.steps, scenario), {
+    getCacheKey: (scenario) => JSON.stringify(scenario),
+  }),
 });
 
 /** Where a failure stops counting: the step or container that failed, and the edge that leads past it. */
@@ -62,7 +67,7 @@ export function hidingOf(wiring: Wiring, name: string, outcomes: Play['outcomes'
 /** A scenario in which a step starts, with the failures that a handler needs. Null if none was found. */
 export function scenarioFor(model: Model, wired: Wired): Scenario | null {
   const branches = { ...model.calmBranches, ...branchesTo(wired) };
-  const starts = (fail: string[]) => play(model.steps, { fail, branches }).ran.has(wired.step.name);
+  const starts = (fail: string[]) => model.play({ fail, branches }).ran.has(wired.step.name);
   if (starts([])) return { fail: [], branches };
   const fail = levelsOf(model.wiring, wired.step.name).flatMap(({ step, siblings }) => {
     const needed = failuresToStart(step, siblings);
@@ -96,7 +101,7 @@ function awareSteps({ wiring }: Model, run: Play, calm: Play): Set<Step> {
 
 /** Compares a scenario with `without`, the same run had the failures in question not happened. */
 export function endingOf(model: Model, scenario: Scenario, without: Scenario): Ending {
-  const [run, calm] = [play(model.steps, scenario), play(model.steps, without)];
+  const [run, calm] = [model.play(scenario), model.play(without)];
   const aware = [...awareSteps(model, run, calm)];
   const undecided = aware
     .filter(({ kind }) => isFork(kind))
@@ -104,7 +109,7 @@ export function endingOf(model: Model, scenario: Scenario, without: Scenario): E
       allSteps([fork]).flatMap((step) => {
         const wired = model.wiring.get(step.name);
         if (!wired || (!step.throws && step.reports !== 'notifier')) return [];
-        const other = play(model.steps, {
+        const other = model.play({
           ...scenario,
           branches: { ...scenario.branches, ...branchesTo(wired) },
         });

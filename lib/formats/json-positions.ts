@@ -67,16 +67,15 @@ export const valueAt = (root: unknown, path: JsonPath) =>
   }, root);
 
 // Inside a string a quote is escaped, so this finds keys alone.
-const NAME_KEY = /\n|"name"(?<=[{,]\s*"name")(?=\s*:)/gi;
+const NAME_KEY = /"name"(?<=[{,]\s*"name")(?=\s*:)/gi;
 
 /** Parses valid JSON, giving each object that has a name its `#line`. Many times faster than keeping every place. */
 export function parseWithLines(text: string): unknown {
-  let line = 1;
+  let [line, lineEnd] = [1, text.indexOf('\n')];
   return JSON.parse(
-    text.replace(NAME_KEY, (found) => {
-      if (found !== '\n') return `"#line":${line},${found}`;
-      line++;
-      return found;
+    text.replace(NAME_KEY, (key, at: number) => {
+      for (; lineEnd >= 0 && lineEnd < at; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+      return `"#line":${line},${key}`;
     }),
   );
 }

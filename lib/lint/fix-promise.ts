@@ -28,7 +28,7 @@ function choicesFor(model: Model, name: string): Scenario['branches'][] | null {
 export function keepsPromise(model: Model, fixed: Step[], failures: string[]): boolean {
   return failures.every((name) =>
     choicesFor(model, name)?.every((branches) => {
-      const before = play(model.steps, { fail: [], branches });
+      const before = model.play({ fail: [], branches });
       const threw = [...before.ran].some((step) => model.wiring.get(step)?.step.throws);
       const after = play(fixed, { fail: [], branches });
       const failing = play(fixed, { fail: [name], branches });
