@@ -50,12 +50,6 @@ export async function startServices(estate, clock = systemClock) {
         settings: { ...entra.settings, ...own, address: servers[kind].address, ...settings },
       };
     },
-    sources: (settings = {}) => [
-      world.source('fabric', settings),
-      ...estate
-        .filter(({ service }) => service !== 'fabric')
-        .map(({ service, name }) => world.source(service, settings, name)),
-    ],
     close: () => Promise.all([entra, elsewhere, ...Object.values(servers)].map((server) => server.close())),
   };
 
