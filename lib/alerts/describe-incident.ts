@@ -123,7 +123,7 @@ export async function failureAlert(view: View, incident: Incident, occurrence: O
       ...fact('History', historyOf(view, incident)),
     ],
     list: [],
-    link: !unreported
+    link: runId
       ? { text: 'Open the run', path: `/runs/${encodeURIComponent(runId)}` }
       : { text: 'Open the incident', path: `/incidents/${incident.id}` },
   };
