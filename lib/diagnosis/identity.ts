@@ -83,7 +83,7 @@ export function resolvePipelines(all: SeenMention[]): Map<string, Pipeline> {
       homes.set(name.toLowerCase(), (homes.get(name.toLowerCase()) ?? new Set<string>()).add(workspace));
   }
   for (const mention of byName.filter(isLoose)) {
-    const [only, another] = homes.get(mention.name.toLowerCase()) ?? [];
+    const [only, another] = (mention.name && homes.get(mention.name.toLowerCase())) || [];
     place(mention, only && !another ? only : DEFAULT_WORKSPACE);
   }
 

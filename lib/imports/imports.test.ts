@@ -144,6 +144,12 @@ onBothDatabases('imports', (db, location) => {
     },
   );
 
+  it('puts an entry that names no pipeline in no workspace of another', async () => {
+    await load(db, [{ id: 'job', itemId: 'item', status: 'Completed', startTimeUtc: at(0) }]);
+    await imported('run_id,error\nr1,boom', { workspace: undefined });
+    expect(await runOf(db, 'r1')).toMatchObject({ workspace: 'default' });
+  });
+
   it('leaves it unlinked when no run fits, or once two do', async () => {
     await load(db, withoutId(10), withoutId(500), ...green('r1', 0));
     expect(await verdicts()).toEqual(['swallowed', 'logged']);

@@ -128,7 +128,7 @@ export function Importer({ workspaces, zones, mappings }: Props) {
           </ul>
         )}
         <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
-          <Field label="Workspace" hint="The factory or workspace, if the files do not say.">
+          <Field label="Workspace" hint="If the files do not name theirs.">
             <Input
               list="workspaces"
               maxLength={200}
