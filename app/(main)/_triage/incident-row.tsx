@@ -81,7 +81,7 @@ export function IncidentRow({ view, incident, advice, trend }: Props) {
         </div>
         <Link
           href={`/incidents/${id}#occurrences`}
-          className="flex items-end gap-x-2 text-xs text-muted md:flex-col md:items-center md:gap-y-0.5"
+          className="flex flex-col items-center gap-y-0.5 text-xs text-muted max-md:hidden"
         >
           <Sparkline
             values={trend}
