@@ -70,7 +70,8 @@ test('a new user goes from the first start to rerun guidance, and back in by an 
       .locator('input[type=file]')
       .first()
       .setInputFiles(Object.entries(files).map(([name, content]) => install.write(content, name)));
-    await expect(page.getByText('runbooks.csv').first()).toBeVisible();
+    await page.getByRole('button', { name: 'Import 5 files' }).click();
+    await expect(page.getByRole('region', { name: 'Result' })).toContainText('runbooks.csv');
   });
 
   await test.step('triage leads with the swallowed failure', async () => {
