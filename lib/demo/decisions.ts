@@ -87,3 +87,11 @@ export async function seedDecisions(db: Db, now: Date): Promise<void> {
     if (note) await addNotes(db, DUTY, { incidentIds: [incident.id], text: note }, at);
   }
 }
+
+/** One incident that the duty engineer has already picked up this morning. */
+export async function seedHandling(db: Db, now: Date): Promise<void> {
+  const incident = await db.client.incident.findFirst({ where: { step: 'Copy contacts', state: 'open' } });
+  if (!incident) return;
+  for (const state of ['acknowledged', 'assigned'] as const)
+    await decideIncident(db, DUTY, incident.id, { state }, now);
+}

@@ -6,6 +6,8 @@ import { connect, sqliteFile } from '@/lib/db/connect';
 import { readFile } from '@/lib/formats/read-file';
 import { localFiles } from '@/lib/imports/local-files';
 import { listIncidents } from '@/lib/incidents/list';
+import { hasPending } from '@/lib/ingest/pending';
+import { adoptRules } from '@/lib/ingest/rules-version';
 import { freshness } from '@/lib/reports/freshness';
 import { getRun } from '@/lib/runs/get-run';
 import { scheduleOutlook } from '@/lib/schedules/outlook';
@@ -75,6 +77,12 @@ describe('the demo', () => {
       watched: 33,
       warnings: [{ pipeline: 'Demand forecast' }],
     });
+  });
+
+  test('leaves the server nothing to judge again, and has an incident in hand', async () => {
+    await adoptRules(db);
+    expect(await hasPending(db)).toBe(false);
+    expect(incidents.filter(({ acknowledgedBy, assignee }) => acknowledgedBy && assignee)).toHaveLength(1);
   });
 
   test('only the pipelines that were written to miss a run are overdue', () => {

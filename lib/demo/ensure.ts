@@ -3,6 +3,7 @@ import { connect } from '@/lib/db/connect';
 import { migrate } from '@/lib/db/migrate';
 import { deleteEverything, holdsNothing } from '@/lib/db/tables';
 import { badInput } from '@/lib/errors';
+import { adoptRules } from '@/lib/ingest/rules-version';
 import { storeValue } from '@/lib/settings/settings';
 import { SIZES, type SizeName, demoCompany } from './company';
 import { BUILT, demoDir, holdsFreshDemo, isDemo } from './folder';
@@ -37,6 +38,8 @@ export async function ensureDemo(
   try {
     if (afresh || !(await holdsFreshDemo(db, now, size))) {
       await db.write((tx) => startAfresh(tx, location.dataDir));
+      // While it is empty, or the server would take it for an upgrade and judge it all again.
+      await adoptRules(db);
       await loadDemo(db, demoCompany(now, SIZES[size]));
       await db.write((tx) => storeValue(tx, BUILT, { at: now, size }));
     }

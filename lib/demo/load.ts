@@ -2,7 +2,7 @@ import type { Db } from '@/lib/db';
 import type { InputFile } from '@/lib/formats/input-file';
 import { importFiles } from '@/lib/imports/import-files';
 import { judgePending } from '@/lib/ingest/judge';
-import { FIRST_UNDECIDED_NIGHT, seedDeadlines, seedDecisions, seedOwners } from './decisions';
+import { FIRST_UNDECIDED_NIGHT, seedDeadlines, seedDecisions, seedHandling, seedOwners } from './decisions';
 import { type DemoFile, historyFiles, pipelineFiles, runbookFile, seenInFullFile } from './files';
 import type { Period } from './history';
 import type { Company } from './types';
@@ -52,4 +52,5 @@ export async function loadDemo(db: Db, company: Company): Promise<void> {
   await importHistory({ to: undecided });
   await seedDecisions(db, company.now);
   await importHistory({ from: undecided });
+  await seedHandling(db, company.now);
 }
