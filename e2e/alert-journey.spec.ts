@@ -13,14 +13,16 @@ test('a swallowed failure is mailed once, accepted from a phone, and then only a
   const { mails } = mailServer;
   await provider.connect(install);
   const token = await install.failpath('token', 'create', '--role', 'admin');
+  const pushToken = await install.failpath('token', 'create', '--role', 'ingest', '--workspace', 'sales');
   async function call(method, path, body) {
     const response = await fetch(`${install.url}/api/v1/${path}`, {
       method,
-      headers: { authorization: `Bearer ${token}` },
+      headers: { authorization: `Bearer ${path === 'ingest' ? pushToken : token}` },
       body: JSON.stringify(body),
     });
-    expect(response.ok, `${method} ${path}`).toBe(true);
-    return response.json();
+    const reply = await response.json();
+    expect(reply, `${method} ${path}`).not.toHaveProperty('error');
+    return reply;
   }
   await call('PATCH', 'alerts/settings', {
     mailServer: mailServer.settings,
@@ -42,7 +44,7 @@ test('a swallowed failure is mailed once, accepted from a phone, and then only a
 
   /** A handler in a green run logs its error, as a Web activity would, and the worker deals with it. */
   async function swallow(runId, message) {
-    await call('POST', 'ingest', { runId, workspace: 'sales', error: { message, target: 'Copy orders' } });
+    await call('POST', 'ingest', { runId, error: { message, target: 'Copy orders' } });
     await expect.poll(async () => (await call('GET', `runs/${runId}`)).verdict).toBe('swallowed');
     const { alertOutbox, alertDelivery } = install.db.client;
     await expect.poll(() => alertOutbox.count()).toBe(0);
