@@ -103,4 +103,3 @@ export async function rerunGuidance(view: View, run: JudgedRun, causes: SeenCaus
     probableRerun: wanted && pipeline?.service === 'fabric' ? await probableRerun(view, start) : null,
   };
 }
-export type Guidance = Awaited<ReturnType<typeof rerunGuidance>>;
