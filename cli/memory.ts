@@ -5,7 +5,4 @@ export function spareMemory(): void {
   // On a large machine V8 lets the heap reach four times what is in use.
   setFlagsFromString('--heap-growing-percent=30');
   setFlagsFromString('--semi-space-growth-factor=1');
-  // Optimising Prisma's query compiler takes tens of megabytes, and bulk writes bypass it.
-  setFlagsFromString('--no-wasm-dynamic-tiering');
-  setFlagsFromString('--no-wasm-tier-up');
 }

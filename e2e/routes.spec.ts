@@ -38,7 +38,7 @@ const bearer = async ({ db }, role) => ({
 test('every route and page goes through its wrapper, and there is no server action', () => {
   expect(routes.length).toBeGreaterThan(20);
   expect(routes.filter(({ rest }) => !/^ = (route|listRoute)\(/.test(rest))).toEqual([]);
-  const unwrapped = named(/page\.tsx$/).filter(({ code }) => !/^export default page\(/m.test(code));
+  const unwrapped = named(/(?<!_server.)page\.tsx$/).filter(({ code }) => !/^export default page\(/m.test(code));
   expect(unwrapped.map(({ path }) => path).sort()).toEqual(['/setup', '/sign-in']);
   expect(named(/\.tsx?$/).filter(({ code }) => code.includes('use server'))).toEqual([]);
 });

@@ -1,5 +1,4 @@
 import { beforeEach, expect, test } from 'vitest';
-import { listAudit } from '@/lib/auth/audit';
 import { openView } from '@/lib/view';
 import { onBothDatabases } from '@/test/databases';
 import { NOW, incidentsOf, load, operator } from '@/test/estate';
@@ -54,7 +53,7 @@ onBothDatabases('deciding on incidents', (db) => {
     expect((await incidentsOf(db)).map(({ state }) => state)).toEqual(['resolved', 'resolved']);
     await undoDecisions(db, operator, made);
     expect(await incidentsOf(db)).toEqual(before);
-    expect((await listAudit(db)).rows.slice(0, 4).map(({ action }) => action)).toEqual([
+    expect((await db.client.auditEntry.findMany({ orderBy: { id: 'desc' }, take: 4 })).map(({ action }) => action)).toEqual([
       'incident.undo',
       'incident.undo',
       'incident.resolved',

@@ -106,7 +106,10 @@ export async function storeLapses(
   );
   await countOccurrences(tx, before, after);
   const moves = before.flatMap((old) => {
-    const to = successors.get(lapseKey(old))?.incidentId ?? old.incidentId;
+    // Newer rules may give the same lapse of a run another signature.
+    const renamed = ({ id, runId, step, kind }: (typeof after)[number]) =>
+      !stored.has(id) && !!runId && runId === old.runId && step === old.step && kind === old.kind;
+    const to = (successors.get(lapseKey(old)) ?? after.find(renamed))?.incidentId ?? old.incidentId;
     return to === old.incidentId
       ? []
       : { from: old.incidentId, to, fromRunId: old.runId, toRunId: old.runId };
