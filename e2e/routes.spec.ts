@@ -121,14 +121,15 @@ test('every answer about the demo matches the OpenAPI document', async ({ reques
   const { paths, components } = await (await get('/api/openapi.json')).json();
   const [incident] = await (await get('/api/v1/incidents?kind=swallowed')).json();
   const ids = { runs: incident.runIds[0], incidents: incident.id, pipelines: incident.pipelineId };
-  const examples = { q: 'copy', step: incident.step };
+  const examples = { q: 'copy', step: incident.step, pattern: 'denied' };
+  const isNeeded = (path, { name, required }) => required || (path.endsWith('/preview') && name === 'pattern');
   const missing = [];
 
   for (const [path, { get: operation }] of Object.entries(paths).filter(([, methods]) => methods.get)) {
-    const needed = operation.parameters.filter((one) => one.in === 'query' && one.required);
+    const needed = operation.parameters.filter((one) => one.in === 'query' && isNeeded(path, one));
     const query = new URLSearchParams(needed.map(({ name }) => [name, examples[name] ?? '1']));
     const response = await get(`${path.replace(/\{\w+\}/g, ids[path.split('/')[3]] ?? '1')}?${query}`);
-    expect([200, 404], `${path}: ${await response.text()}`).toContain(response.status());
+    expect.soft([200, 404], `${path}: ${await response.text()}`).toContain(response.status());
     if (!response.ok()) missing.push(path);
     const schema = (response.ok() ? operation.responses[200] : components.responses.Error).content[
       'application/json'

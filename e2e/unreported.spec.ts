@@ -1,5 +1,5 @@
 import { day, night, nightlyTrigger } from '../test/unreported';
-import { at } from '../test/wire';
+import { at, run } from '../test/wire';
 import { PHONE, expect, expectUsable, hoursAgo, open, test } from './fixtures';
 
 test('an overdue run is triaged, and a deadline declared and removed', async ({ page, install }) => {
@@ -10,7 +10,9 @@ test('an overdue run is triaged, and a deadline declared and removed', async ({ 
   await page.getByRole('link', { name: /Overdue\s*Unknown/ }).click();
   await expect(page.getByRole('status').filter({ hasText: '1 not watched' })).toBeVisible();
 
-  await install.load({ seenInFull: { from: at(day(today - 2)), to: new Date() } });
+  // Another pipeline's run keeps the workspace fresh, whatever the hour.
+  const recent = run('recent', 'Succeeded', hoursAgo(1), { pipelineName: 'hourly' });
+  await install.load([recent], { seenInFull: { from: at(day(today - 2)), to: new Date() } });
   await open(page, install.url);
   await expect(page.getByText('The trigger tr_nightly ends on')).toBeVisible();
   await page
