@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ['{app,cli,components,lib,test}/**/*.test.ts'],
     globalSetup: ['test/certificate.ts'],
+    maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 60_000,
     // Far from UTC, so that anything which depends on the machine's zone shows.

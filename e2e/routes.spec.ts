@@ -38,7 +38,9 @@ const bearer = async ({ db }, role) => ({
 test('every route and page goes through its wrapper, and there is no server action', () => {
   expect(routes.length).toBeGreaterThan(20);
   expect(routes.filter(({ rest }) => !/^ = (route|listRoute)\(/.test(rest))).toEqual([]);
-  const unwrapped = named(/(?<!_server.)page\.tsx$/).filter(({ code }) => !/^export default page\(/m.test(code));
+  const unwrapped = named(/(?<!_server.)page\.tsx$/).filter(
+    ({ code }) => !/^export default page\(/m.test(code),
+  );
   expect(unwrapped.map(({ path }) => path).sort()).toEqual(['/setup', '/sign-in']);
   expect(named(/\.tsx?$/).filter(({ code }) => code.includes('use server'))).toEqual([]);
 });
@@ -122,7 +124,8 @@ test('every answer about the demo matches the OpenAPI document', async ({ reques
   const [incident] = await (await get('/api/v1/incidents?kind=swallowed')).json();
   const ids = { runs: incident.runIds[0], incidents: incident.id, pipelines: incident.pipelineId };
   const examples = { q: 'copy', step: incident.step, pattern: 'denied' };
-  const isNeeded = (path, { name, required }) => required || (path.endsWith('/preview') && name === 'pattern');
+  const isNeeded = (path, { name, required }) =>
+    required || (path.endsWith('/preview') && name === 'pattern');
   const missing = [];
 
   for (const [path, { get: operation }] of Object.entries(paths).filter(([, methods]) => methods.get)) {

@@ -53,12 +53,9 @@ onBothDatabases('deciding on incidents', (db) => {
     expect((await incidentsOf(db)).map(({ state }) => state)).toEqual(['resolved', 'resolved']);
     await undoDecisions(db, operator, made);
     expect(await incidentsOf(db)).toEqual(before);
-    expect((await db.client.auditEntry.findMany({ orderBy: { id: 'desc' }, take: 4 })).map(({ action }) => action)).toEqual([
-      'incident.undo',
-      'incident.undo',
-      'incident.resolved',
-      'incident.resolved',
-    ]);
+    expect(
+      (await db.client.auditEntry.findMany({ orderBy: { id: 'desc' }, take: 4 })).map(({ action }) => action),
+    ).toEqual(['incident.undo', 'incident.undo', 'incident.resolved', 'incident.resolved']);
     await expect(undoDecisions(db, operator, made)).rejects.toThrow('already been undone');
   });
 

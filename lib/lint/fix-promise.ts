@@ -1,4 +1,4 @@
-import { isEqual } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import { type Step, allSteps } from '@/lib/engine/definition';
 import { branchesTo } from '@/lib/engine/reach';
 import { type Scenario, play } from '@/lib/engine/simulate';
@@ -26,14 +26,21 @@ function choicesFor(model: Model, name: string): Scenario['branches'][] | null {
 
 /** Whether, with `fixed` in place, each of these failures ends red and a run with no failure is as it was. */
 export function keepsPromise(model: Model, fixed: Step[], failures: string[]): boolean {
+  const isUnchanged = memoize(
+    (branches: Scenario['branches']) => {
+      const before = model.play({ fail: [], branches });
+      if ([...before.ran].some((step) => model.wiring.get(step)?.step.throws)) return true;
+      const after = play(fixed, { fail: [], branches });
+      const ranAlike =
+        before.ran.size === after.ran.size && [...before.ran].every((step) => after.ran.has(step));
+      return before.status === after.status && ranAlike;
+    },
+    { getCacheKey: (branches) => JSON.stringify(branches) },
+  );
   return failures.every((name) =>
     choicesFor(model, name)?.every((branches) => {
-      const before = model.play({ fail: [], branches });
-      const threw = [...before.ran].some((step) => model.wiring.get(step)?.step.throws);
-      const after = play(fixed, { fail: [], branches });
       const failing = play(fixed, { fail: [name], branches });
-      const unchanged = threw || (before.status === after.status && isEqual(before.ran, after.ran));
-      return unchanged && (failing.status === 'Failed' || !failing.ran.has(name));
+      return isUnchanged(branches) && (failing.status === 'Failed' || !failing.ran.has(name));
     }),
   );
 }
