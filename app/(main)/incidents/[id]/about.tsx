@@ -16,7 +16,8 @@ import { plural } from '@/lib/words';
 const DAYS = 30;
 
 export async function About({ view, incident }: { view: View; incident: IncidentReport }) {
-  const { id, kind, pipelineId, occurrences, firstAt, lastAt, assignee, acknowledgedBy, parents, ownership } = incident;
+  const { id, kind, pipelineId, occurrences, firstAt, lastAt, assignee, acknowledgedBy, parents, ownership } =
+    incident;
   const from = view.today - DAYS + 1;
   const trend = (await loadTrends(view, [id], from))(id);
   const points = trend.map((times, i) => ({

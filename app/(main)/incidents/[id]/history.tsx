@@ -14,8 +14,8 @@ export const History = ({ view, history }: { view: View; history: IncidentReport
     <ol className="space-y-3 empty:hidden">
       {history.map((entry, i) => (
         <li key={i} className="wrap-anywhere">
-          <p className="text-muted text-[13px]">
-            <b className="text-ink font-medium">{entry.by}</b> {deed(entry)}
+          <p className="text-[13px] text-muted">
+            <b className="font-medium text-ink">{entry.by}</b> {deed(entry)}
             {entry.until && (
               <>
                 {' until '}

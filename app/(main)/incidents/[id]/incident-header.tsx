@@ -25,7 +25,13 @@ export function IncidentHeader({ view, incident }: { view: View; incident: Incid
           </>
         }
       />
-      {state === 'passed-later' && <Notice tone="warning">{kind === 'overdue' ? 'A run has passed since. Data from a run that never started may still be missing.' : `A later run passed, but no rerun made the ${kind} run good. Its data may still be missing.`}</Notice>}
+      {state === 'passed-later' && (
+        <Notice tone="warning">
+          {kind === 'overdue'
+            ? 'A run has passed since. Data from a run that never started may still be missing.'
+            : `A later run passed, but no rerun made the ${kind} run good. Its data may still be missing.`}
+        </Notice>
+      )}
       {decision?.expiresAt && (
         <Notice>
           {decision.decidedBy} {decision.state} this until <Time at={decision.expiresAt} view={view} />

@@ -10,10 +10,23 @@ import { validate } from '@/lib/validate';
 import type { View } from '@/lib/view';
 import { failedItemsText } from '@/lib/words';
 
-export async function Occurrences({ view, incident, query }: { view: View; incident: IncidentReport; query: Record<string, string> }) {
+export async function Occurrences({
+  view,
+  incident,
+  query,
+}: {
+  view: View;
+  incident: IncidentReport;
+  query: Record<string, string>;
+}) {
   const occurrences = await listOccurrences(view, incident.id, validate(Paging, { limit: 20, ...query }));
   return (
-    <Card id="occurrences" title="Occurrences" description="Each has its own state: rerunning one night does not bring back another." flush>
+    <Card
+      id="occurrences"
+      title="Occurrences"
+      description="Each has its own state: rerunning one night does not bring back another."
+      flush
+    >
       <Table
         label="Occurrences"
         rows={occurrences.rows}
@@ -28,7 +41,8 @@ export async function Occurrences({ view, incident, query }: { view: View; incid
             label: 'State',
             cell: ({ state, closedByRunId }) => (
               <span className="flex flex-wrap items-center gap-x-2">
-                <StateBadge state={state} /> {state !== 'open' && closedByRunId && <RunLink runId={closedByRunId} />}
+                <StateBadge state={state} />{' '}
+                {state !== 'open' && closedByRunId && <RunLink runId={closedByRunId} />}
               </span>
             ),
           },
@@ -37,14 +51,20 @@ export async function Occurrences({ view, incident, query }: { view: View; incid
             wide: true,
             className: 'w-2/5',
             cell: (occurrence) => (
-              <span className="text-muted line-clamp-1 text-[13px] break-all" title={occurrence.summary}>
-                {[failedItemsText(occurrence), occurrence.items.slice(0, 10).join(', ')].filter(Boolean).join(': ') || occurrence.summary}
+              <span className="line-clamp-1 text-[13px] break-all text-muted" title={occurrence.summary}>
+                {[failedItemsText(occurrence), occurrence.items.slice(0, 10).join(', ')]
+                  .filter(Boolean)
+                  .join(': ') || occurrence.summary}
               </span>
             ),
           },
         ]}
       />
-      <Pager page={{ ...occurrences, total: incident.occurrences }} query={query} api={`/api/v1/incidents/${incident.id}/occurrences`} />
+      <Pager
+        page={{ ...occurrences, total: incident.occurrences }}
+        query={query}
+        api={`/api/v1/incidents/${incident.id}/occurrences`}
+      />
     </Card>
   );
 }

@@ -35,14 +35,29 @@ export default page('read', async ({ view, actor, params: { id = '' }, query }) 
       {canDecide && <IncidentActions target={targetOf(incident)} />}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <div className="min-w-0 space-y-4">
-          {isUnreported(latest.kind) ? <UnreportedCard view={view} occurrence={latest} /> : <Card title="Error" actions={report && <ButtonLink href={runHref(report.runId)}>Open the run</ButtonLink>}>
-            {latest.summary !== latest.message && <p className="font-medium wrap-anywhere">{latest.summary}</p>}
-            <FailedItems cause={latest} />
-            <ErrorDetail cause={latest} />
-          </Card>}
-          {latest.runId && <IncidentChange view={view} incidentId={incident.id} pipelineId={incident.pipelineId} />}
+          {isUnreported(latest.kind) ? (
+            <UnreportedCard view={view} occurrence={latest} />
+          ) : (
+            <Card
+              title="Error"
+              actions={report && <ButtonLink href={runHref(report.runId)}>Open the run</ButtonLink>}
+            >
+              {latest.summary !== latest.message && (
+                <p className="font-medium wrap-anywhere">{latest.summary}</p>
+              )}
+              <FailedItems cause={latest} />
+              <ErrorDetail cause={latest} />
+            </Card>
+          )}
+          {latest.runId && (
+            <IncidentChange view={view} incidentId={incident.id} pipelineId={incident.pipelineId} />
+          )}
           <RunbookCard cause={latest} actor={actor} />
-          {report?.causes.some((cause) => cause.id === latest.id) && <GuidanceCard view={view} report={report} canDecide={canDecide}><RerunButton view={view} report={report} actor={actor} /></GuidanceCard>}
+          {report?.causes.some((cause) => cause.id === latest.id) && (
+            <GuidanceCard view={view} report={report} canDecide={canDecide}>
+              <RerunButton view={view} report={report} actor={actor} />
+            </GuidanceCard>
+          )}
         </div>
         <div className="min-w-0 space-y-4">
           <About view={view} incident={incident} />

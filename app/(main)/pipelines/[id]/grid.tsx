@@ -23,20 +23,42 @@ const MARKS: Record<string, [style: string, sign: string]> = {
 function Mark({ outcome, title = outcome }: { outcome: string; title?: string }) {
   const [style, sign] = MARKS[outcome === 'inactive' ? 'skipped' : outcome] ?? ['bg-subtle text-muted', '?'];
   return (
-    <span role="img" aria-label={title} title={title} className={`mx-auto grid size-5 place-items-center rounded-sm text-[11px] leading-none font-bold ${style}`}>
+    <span
+      role="img"
+      aria-label={title}
+      title={title}
+      className={`mx-auto grid size-5 place-items-center rounded-sm text-[11px] leading-none font-bold ${style}`}
+    >
       {sign}
     </span>
   );
 }
 
-const NAME = 'bg-surface sticky left-0 max-w-36 truncate py-0.5 pr-3 pl-4 text-left text-[13px] font-normal sm:max-w-64';
+const NAME =
+  'bg-surface sticky left-0 max-w-36 truncate py-0.5 pr-3 pl-4 text-left text-[13px] font-normal sm:max-w-64';
 
-export function Grid({ view, grid: { runs, steps, next }, query }: { view: View; grid: StepGrid; query: Record<string, string> }) {
+export function Grid({
+  view,
+  grid: { runs, steps, next },
+  query,
+}: {
+  view: View;
+  grid: StepGrid;
+  query: Record<string, string>;
+}) {
   const when = (at: Date | null) => (at ? formatTime(at, view.settings.timeZone, view.now) : 'unknown time');
   const paging = (
     <>
-      {next && <ButtonLink scroll={false} href={href('', { ...query, cursor: next })}>Older</ButtonLink>}
-      {query.cursor && <ButtonLink scroll={false} href={href('', { ...query, cursor: null }) || '?'}>Latest</ButtonLink>}
+      {next && (
+        <ButtonLink scroll={false} href={href('', { ...query, cursor: next })}>
+          Older
+        </ButtonLink>
+      )}
+      {query.cursor && (
+        <ButtonLink scroll={false} href={href('', { ...query, cursor: null }) || '?'}>
+          Latest
+        </ButtonLink>
+      )}
     </>
   );
   if (!runs.length)
@@ -50,7 +72,9 @@ export function Grid({ view, grid: { runs, steps, next }, query }: { view: View;
       title="Steps by runs"
       description={
         <>
-          From <Time at={runs[0]?.startedAt ?? null} view={view} /> to <Time at={runs.at(-1)?.startedAt ?? null} view={view} />. A red cell under a green status is a swallowed failure.
+          From <Time at={runs[0]?.startedAt ?? null} view={view} /> to{' '}
+          <Time at={runs.at(-1)?.startedAt ?? null} view={view} />. A red cell under a green status is a
+          swallowed failure.
         </>
       }
       actions={paging}
@@ -66,7 +90,11 @@ export function Grid({ view, grid: { runs, steps, next }, query }: { view: View;
               </th>
               {runs.map(({ runId, verdict, startedAt }) => (
                 <th key={runId} scope="col">
-                  <Link href={runHref(runId)} title={`${when(startedAt)}: ${verdict}`} className="hover:bg-subtle grid size-6.5 place-items-center rounded">
+                  <Link
+                    href={runHref(runId)}
+                    title={`${when(startedAt)}: ${verdict}`}
+                    className="grid size-6.5 place-items-center rounded hover:bg-subtle"
+                  >
                     <VerdictIcon verdict={verdict} />
                     <span className="sr-only">{when(startedAt)}</span>
                   </Link>
@@ -93,10 +121,22 @@ export function Grid({ view, grid: { runs, steps, next }, query }: { view: View;
                 {cells.map((cell, i) => (
                   <td key={i}>
                     {cell && (
-                      <Link tabIndex={-1} href={runHref(cell.runId)} className="grid size-6.5 place-items-center">
+                      <Link
+                        tabIndex={-1}
+                        href={runHref(cell.runId)}
+                        className="grid size-6.5 place-items-center"
+                      >
                         <Mark
                           outcome={cell.outcome}
-                          title={[cell.outcome, cell.items > 1 && cell.failedItems > 0 && failedItemsText({ ...cell, totalItems: cell.items }), cell.longestMs && duration(cell.longestMs)].filter(Boolean).join(', ')}
+                          title={[
+                            cell.outcome,
+                            cell.items > 1 &&
+                              cell.failedItems > 0 &&
+                              failedItemsText({ ...cell, totalItems: cell.items }),
+                            cell.longestMs && duration(cell.longestMs),
+                          ]
+                            .filter(Boolean)
+                            .join(', ')}
                         />
                       </Link>
                     )}
@@ -107,7 +147,7 @@ export function Grid({ view, grid: { runs, steps, next }, query }: { view: View;
           </tbody>
         </table>
       </div>
-      <p className="text-muted flex flex-wrap gap-x-4 gap-y-1 border-t px-4 py-2 text-xs">
+      <p className="flex flex-wrap gap-x-4 gap-y-1 border-t px-4 py-2 text-xs text-muted">
         {Object.keys(MARKS).map((outcome) => (
           <span key={outcome} aria-hidden className="flex items-center gap-1.5">
             <Mark outcome={outcome} /> {outcome}

@@ -29,7 +29,12 @@ export default page('read', async ({ view, actor, params, query }) => {
   const { owner, team, tier, environment } = ownershipOf(view, id);
   return (
     <>
-      <PageHeader title={name} description={[workspace, owner, team, tier && `tier ${tier}`, environment].filter(Boolean).join(' · ')}>
+      <PageHeader
+        title={name}
+        description={[workspace, owner, team, tier && `tier ${tier}`, environment]
+          .filter(Boolean)
+          .join(' · ')}
+      >
         <ButtonLink href={href('/', { pipeline: id })}>{plural(open.length, 'open incident')}</ButtonLink>
         <ButtonLink href={href('/runs', { pipeline: id })}>All runs</ButtonLink>
         <PeriodFilter query={query} />

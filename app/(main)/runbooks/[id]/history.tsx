@@ -35,7 +35,11 @@ export const History = ({ view, id, versions, canEdit }: Props) => (
               </span>
             </div>
             {canEdit && index > 0 && change !== 'deleted' && (
-              <ApiButton url={`/api/v1/runbooks/${id}/restore`} body={{ version }} done="Restored that version.">
+              <ApiButton
+                url={`/api/v1/runbooks/${id}/restore`}
+                body={{ version }}
+                done="Restored that version."
+              >
                 Restore
               </ApiButton>
             )}

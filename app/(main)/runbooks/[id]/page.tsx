@@ -23,7 +23,9 @@ import { History } from './history';
 export const metadata = { title: 'Runbook' };
 
 async function incidentsCard({ view, query }: PageCall, id: number | string) {
-  const shown = pageOf(await incidentsWith(view, id), validate(Paging, query), ({ incidentId }) => String(incidentId));
+  const shown = pageOf(await incidentsWith(view, id), validate(Paging, query), ({ incidentId }) =>
+    String(incidentId),
+  );
   return (
     <Card flush id="incidents" title="Shown for">
       <Table
@@ -32,7 +34,11 @@ async function incidentsCard({ view, query }: PageCall, id: number | string) {
         rows={shown.rows}
         query={query}
         keyOf={({ incidentId }) => incidentId}
-        empty={<p className="text-muted px-4 py-3">No past error. Either none fits, or another runbook ranks higher.</p>}
+        empty={
+          <p className="px-4 py-3 text-muted">
+            No past error. Either none fits, or another runbook ranks higher.
+          </p>
+        }
       />
       <Pager page={shown} query={query} />
     </Card>
@@ -42,8 +48,17 @@ async function incidentsCard({ view, query }: PageCall, id: number | string) {
 async function starterPage(call: PageCall, { id, title, covers, steps }: Starter) {
   return (
     <>
-      <PageHeader title={<>{title} <Badge>Starter</Badge></>} description={`${covers}. Shown only where none of your runbooks matches.`}>
-        {can(call.actor, 'edit-runbooks') && <ButtonLink href={href('/runbooks/new', { starter: id })}>Write your own from this</ButtonLink>}
+      <PageHeader
+        title={
+          <>
+            {title} <Badge>Starter</Badge>
+          </>
+        }
+        description={`${covers}. Shown only where none of your runbooks matches.`}
+      >
+        {can(call.actor, 'edit-runbooks') && (
+          <ButtonLink href={href('/runbooks/new', { starter: id })}>Write your own from this</ButtonLink>
+        )}
       </PageHeader>
       <Card title="Steps">
         <Markdown text={steps} />
@@ -57,15 +72,29 @@ export default page('read', async (call) => {
   const { view, params, actor } = call;
   const starter = listStarters().find(({ id }) => id === params.id);
   if (starter) return starterPage(call, starter);
-  const { id, title, steps, url, deleted, versions, ...runbook } = await getRunbook(view, runbookIdOf(params.id));
+  const { id, title, steps, url, deleted, versions, ...runbook } = await getRunbook(
+    view,
+    runbookIdOf(params.id),
+  );
   const canEdit = can(actor, 'edit-runbooks');
   return (
     <>
-      <PageHeader title={<>{title} {deleted && <Badge tone="warning">Deleted</Badge>}</>}>
+      <PageHeader
+        title={
+          <>
+            {title} {deleted && <Badge tone="warning">Deleted</Badge>}
+          </>
+        }
+      >
         {url && <OutLink href={url}>Open the link</OutLink>}
         {canEdit && !deleted && (
           <>
-            <ApiButton look="danger" method="DELETE" url={`/api/v1/runbooks/${id}`} done="Deleted. Its history can restore it.">
+            <ApiButton
+              look="danger"
+              method="DELETE"
+              url={`/api/v1/runbooks/${id}`}
+              done="Deleted. Its history can restore it."
+            >
               Delete
             </ApiButton>
             <ButtonLink look="primary" href={`/runbooks/${id}/edit`}>
@@ -76,7 +105,9 @@ export default page('read', async (call) => {
       </PageHeader>
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <div className="space-y-4">
-          <Card title="Steps">{steps ? <Markdown text={steps} /> : <p className="text-muted">None are written yet.</p>}</Card>
+          <Card title="Steps">
+            {steps ? <Markdown text={steps} /> : <p className="text-muted">None are written yet.</p>}
+          </Card>
           {!deleted && (await incidentsCard(call, id))}
         </div>
         <div className="space-y-4">

@@ -11,9 +11,22 @@ import { validate } from '@/lib/validate';
 import type { View } from '@/lib/view';
 import { duration, plural } from '@/lib/words';
 
-const TONES: Record<string, Tone> = { failed: 'failed', succeeded: 'clean', running: 'accent', cancelled: 'warning' };
+const TONES: Record<string, Tone> = {
+  failed: 'failed',
+  succeeded: 'clean',
+  running: 'accent',
+  cancelled: 'warning',
+};
 
-export async function Attempts({ view, runId, query }: { view: View; runId: string; query: Record<string, string> }) {
+export async function Attempts({
+  view,
+  runId,
+  query,
+}: {
+  view: View;
+  runId: string;
+  query: Record<string, string>;
+}) {
   const attempts = await listAttempts(view, runId, validate(Paging, query));
   return (
     <Card id="attempts" title="Activity runs" flush>
@@ -24,7 +37,12 @@ export async function Attempts({ view, runId, query }: { view: View; runId: stri
         query={query}
         empty={<Empty title="No activity runs are stored for this run" />}
         columns={[
-          { label: 'Status', sort: 'status', className: 'w-px', cell: ({ status, state }) => <Badge tone={TONES[state]}>{status || 'unknown'}</Badge> },
+          {
+            label: 'Status',
+            sort: 'status',
+            className: 'w-px',
+            cell: ({ status, state }) => <Badge tone={TONES[state]}>{status || 'unknown'}</Badge>,
+          },
           {
             label: 'Activity',
             sort: 'step',
@@ -32,7 +50,9 @@ export async function Attempts({ view, runId, query }: { view: View; runId: stri
             cell: ({ step, type, item, retry }) => (
               <>
                 <span className="font-medium">{step}</span>
-                <div className="text-muted text-xs">{[type, item, retry > 0 && `retry ${retry}`].filter(Boolean).join(' · ')}</div>
+                <div className="text-xs text-muted">
+                  {[type, item, retry > 0 && `retry ${retry}`].filter(Boolean).join(' · ')}
+                </div>
               </>
             ),
           },
@@ -49,8 +69,19 @@ export async function Attempts({ view, runId, query }: { view: View; runId: stri
               </>
             ),
           },
-          { label: 'Started', sort: 'startedAt', number: true, wide: true, cell: ({ startedAt }) => <Time at={startedAt} view={view} /> },
-          { label: 'Took', sort: '-durationMs', number: true, cell: ({ durationMs }) => (durationMs === null ? '–' : duration(durationMs)) },
+          {
+            label: 'Started',
+            sort: 'startedAt',
+            number: true,
+            wide: true,
+            cell: ({ startedAt }) => <Time at={startedAt} view={view} />,
+          },
+          {
+            label: 'Took',
+            sort: '-durationMs',
+            number: true,
+            cell: ({ durationMs }) => (durationMs === null ? '–' : duration(durationMs)),
+          },
         ]}
       />
       <Pager page={attempts} query={query} api={`/api/v1/runs/${runId}/attempts`} />

@@ -14,8 +14,8 @@ import { plural } from '@/lib/words';
 const SHOWN = 20;
 
 const Labelled = ({ label, children }: { label: string; children: React.ReactNode }) => (
-  <div className="bg-subtle rounded-md px-3 py-2 wrap-anywhere">
-    <p className="text-muted text-xs">{label}</p>
+  <div className="rounded-md bg-subtle px-3 py-2 wrap-anywhere">
+    <p className="text-xs text-muted">{label}</p>
     {children}
   </div>
 );
@@ -35,7 +35,7 @@ function Cause({ cause, report, isFirst }: { cause: SeenCause; report: RunReport
           {accepted && <StateBadge state="accepted" />}
         </h2>
         {(path.length > 1 || cause.runId !== report.runId) && (
-          <p className="text-muted text-xs wrap-anywhere">
+          <p className="text-xs wrap-anywhere text-muted">
             {path.map((part) => part.step).join(' › ')}
             {cause.runId !== report.runId && (
               <>
@@ -50,7 +50,10 @@ function Cause({ cause, report, isFirst }: { cause: SeenCause; report: RunReport
       <FailedItems cause={cause} />
       {runbook && (
         <Labelled label={`Runbook: ${runbook.title}`}>
-          <Link href={isFirst ? '#runbook' : `/incidents/${incidentId}#runbook`} className="line-clamp-3 hover:underline">
+          <Link
+            href={isFirst ? '#runbook' : `/incidents/${incidentId}#runbook`}
+            className="line-clamp-3 hover:underline"
+          >
             {firstStep(runbook.steps) || 'Open the runbook'}
           </Link>
         </Labelled>
@@ -59,18 +62,20 @@ function Cause({ cause, report, isFirst }: { cause: SeenCause; report: RunReport
         <a href="#rerun" className="flex min-h-6 flex-wrap items-center gap-2 xl:hidden">
           <AdviceBadge advice={advice} />
           {advice !== 'none' && <SafetyBadge safety={safety} />}
-          <span className="link text-xs">Why</span>
+          <span className="text-xs link">Why</span>
         </a>
       )}
       {report.verdict === 'swallowed' && (
-        <p className="text-muted text-xs">The run is green, but: {evidence.map((kind) => EVIDENCE[kind].toLowerCase()).join('; ')}.</p>
+        <p className="text-xs text-muted">
+          The run is green, but: {evidence.map((kind) => EVIDENCE[kind].toLowerCase()).join('; ')}.
+        </p>
       )}
       <div className="flex items-start justify-between gap-3 text-[13px]">
         <details className="min-w-0 flex-1 space-y-3">
           <summary className="text-muted hover:text-ink">Whole error</summary>
           <ErrorDetail cause={cause} />
         </details>
-        <Link href={`/incidents/${incidentId}`} className="link absolute right-4">
+        <Link href={`/incidents/${incidentId}`} className="absolute right-4 link">
           Open the incident
         </Link>
       </div>
@@ -85,7 +90,10 @@ export const Causes = ({ report }: { report: RunReport }) => (
         <Cause key={cause.id} cause={cause} report={report} isFirst={!i} />
       ))}
       {report.causes.length > SHOWN && (
-        <li className="text-muted px-4 py-3">And {plural(report.causes.length - SHOWN, 'more cause')}: see the activity runs and child runs below.</li>
+        <li className="px-4 py-3 text-muted">
+          And {plural(report.causes.length - SHOWN, 'more cause')}: see the activity runs and child runs
+          below.
+        </li>
       )}
     </ul>
   </Card>

@@ -11,29 +11,51 @@ const SHOWN = 50;
 export function LogEntries({ view, entries }: { view: View; entries: RunContext['log'] }) {
   if (!entries.length) return null;
   return (
-    <Card title="The team’s log" description={entries.length > SHOWN && `${SHOWN} of ${count(entries.length)} entries, failures first.`} flush>
+    <Card
+      title="The team’s log"
+      description={entries.length > SHOWN && `${SHOWN} of ${count(entries.length)} entries, failures first.`}
+      flush
+    >
       <Table
         label="Log entries"
         rows={entries.toSorted((a, b) => Number(b.failure) - Number(a.failure)).slice(0, SHOWN)}
         keyOf={({ key }) => key}
         empty={null}
         columns={[
-          { label: 'Entry', className: 'w-px', cell: ({ failure, status, probable }) => (
- <div className="flex flex-col items-start gap-1">
- <Badge tone={failure ? 'logged' : 'muted'}>{failure ? 'Failure' : status || 'No failure'}</Badge>
- {probable && <Badge tone="warning" title="It has no run id, and was matched by pipeline and time.">Probable</Badge>}
- </div>) },
+          {
+            label: 'Entry',
+            className: 'w-px',
+            cell: ({ failure, status, probable }) => (
+              <div className="flex flex-col items-start gap-1">
+                <Badge tone={failure ? 'logged' : 'muted'}>
+                  {failure ? 'Failure' : status || 'No failure'}
+                </Badge>
+                {probable && (
+                  <Badge tone="warning" title="It has no run id, and was matched by pipeline and time.">
+                    Probable
+                  </Badge>
+                )}
+              </div>
+            ),
+          },
           {
             label: 'Says',
             className: 'wrap-anywhere',
             cell: ({ step, item, code, message, rowsCopied }) => (
               <>
                 <span className="font-medium">{[step, item, code].filter(Boolean).join(' · ')}</span>
-                <div className="text-muted line-clamp-3 text-xs">{message || (rowsCopied !== null && `${plural(rowsCopied, 'row')} copied`)}</div>
+                <div className="line-clamp-3 text-xs text-muted">
+                  {message || (rowsCopied !== null && `${plural(rowsCopied, 'row')} copied`)}
+                </div>
               </>
             ),
           },
-          { label: 'Logged', number: true, wide: true, cell: ({ loggedAt }) => <Time at={loggedAt} view={view} /> },
+          {
+            label: 'Logged',
+            number: true,
+            wide: true,
+            cell: ({ loggedAt }) => <Time at={loggedAt} view={view} />,
+          },
         ]}
       />
     </Card>

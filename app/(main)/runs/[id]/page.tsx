@@ -30,16 +30,18 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
     <>
       <RunHeader view={view} report={report} context={context} />
       <Unreported report={report} />
-      <div className={`grid items-start empty:hidden gap-4 ${first ? 'xl:grid-cols-2' : ''}`}>
+      <div className={`grid items-start gap-4 empty:hidden ${first ? 'xl:grid-cols-2' : ''}`}>
         {first && (
           <div className="min-w-0 space-y-4">
             <Causes report={report} />
             <RunbookCard cause={first} actor={actor} />
           </div>
         )}
-        {hasAdvice(report) && <GuidanceCard view={view} report={report} canDecide={canDecide}>
-          <RerunButton view={view} report={report} actor={actor} />
-        </GuidanceCard>}
+        {hasAdvice(report) && (
+          <GuidanceCard view={view} report={report} canDecide={canDecide}>
+            <RerunButton view={view} report={report} actor={actor} />
+          </GuidanceCard>
+        )}
       </div>
       <RunPaths view={view} report={report} />
       <Attempts view={view} runId={report.runId} query={query} />

@@ -14,12 +14,28 @@ interface Props {
   canDecide: boolean;
 }
 
-export function Relatives({ view, runId, context: { parent, children, childCount, reruns, confirmed }, canDecide }: Props) {
+export function Relatives({
+  view,
+  runId,
+  context: { parent, children, childCount, reruns, confirmed },
+  canDecide,
+}: Props) {
   const table = (label: string, rows: RunSummary[]) => (
-    <Table label={label} rows={rows} columns={Object.values(runColumns(view))} keyOf={(run) => run.runId} empty={null} />
+    <Table
+      label={label}
+      rows={rows}
+      columns={Object.values(runColumns(view))}
+      keyOf={(run) => run.runId}
+      empty={null}
+    />
   );
   const takeBack = confirmed && canDecide && (
-    <ApiButton method="PUT" url={`/api/v1/runs/${runId}/confirmed-rerun`} body={{ rerunId: null }} done="Took the confirmation back.">
+    <ApiButton
+      method="PUT"
+      url={`/api/v1/runs/${runId}/confirmed-rerun`}
+      body={{ rerunId: null }}
+      done="Took the confirmation back."
+    >
       It was no rerun
     </ApiButton>
   );
@@ -31,12 +47,23 @@ export function Relatives({ view, runId, context: { parent, children, childCount
         </Card>
       )}
       {children.length > 0 && (
-        <Card title="Child runs" description={childCount > children.length && `${children.length} of ${count(childCount)}, failures first.`} flush>
+        <Card
+          title="Child runs"
+          description={
+            childCount > children.length && `${children.length} of ${count(childCount)}, failures first.`
+          }
+          flush
+        >
           {table('Child runs', children)}
         </Card>
       )}
       {reruns.length > 0 && (
-        <Card title="Other tries of this run" description={confirmed && `Confirmed as a rerun by ${confirmed.confirmedBy}.`} actions={takeBack} flush>
+        <Card
+          title="Other tries of this run"
+          description={confirmed && `Confirmed as a rerun by ${confirmed.confirmedBy}.`}
+          actions={takeBack}
+          flush
+        >
           {table('Other tries', reruns)}
         </Card>
       )}

@@ -11,7 +11,15 @@ import { duration } from '@/lib/words';
 
 const SERVICES: Record<string, string> = { fabric: 'Fabric', adf: 'Data Factory', synapse: 'Synapse' };
 
-export function RunHeader({ view, report, context: { trigger, parent } }: { view: View; report: RunReport; context: RunContext }) {
+export function RunHeader({
+  view,
+  report,
+  context: { trigger, parent },
+}: {
+  view: View;
+  report: RunReport;
+  context: RunContext;
+}) {
   const { runId, verdict, status, service, workspace, startedAt, durationMs, complete } = report;
   return (
     <>
@@ -26,7 +34,8 @@ export function RunHeader({ view, report, context: { trigger, parent } }: { view
             <span>
               {status ? (
                 <>
-                  {SERVICES[service ?? ''] ?? 'The service'} says <b className="text-ink font-medium">{status}</b>
+                  {SERVICES[service ?? ''] ?? 'The service'} says{' '}
+                  <b className="font-medium text-ink">{status}</b>
                 </>
               ) : (
                 'The run itself has not been seen'
@@ -53,13 +62,18 @@ export function RunHeader({ view, report, context: { trigger, parent } }: { view
         }
       />
       {verdict === 'unchecked' && (
-        <Notice tone="warning">The activity runs are missing or incomplete, so a swallowed failure cannot be ruled out. Import them, or connect a source.</Notice>
+        <Notice tone="warning">
+          The activity runs are missing or incomplete, so a swallowed failure cannot be ruled out. Import
+          them, or connect a source.
+        </Notice>
       )}
       {report.caveats.map((caveat) => (
         <Notice key={caveat}>{caveat}</Notice>
       ))}
       {!complete && (verdict === 'failed' || verdict === 'swallowed') && (
-        <p className="text-muted text-xs">The activity runs are missing or incomplete, so there may be other causes.</p>
+        <p className="text-xs text-muted">
+          The activity runs are missing or incomplete, so there may be other causes.
+        </p>
       )}
     </>
   );

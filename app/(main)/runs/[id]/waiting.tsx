@@ -23,10 +23,19 @@ export function Waiting({ runId, inDemo }: { runId: string; inDemo: boolean }) {
   }, [arrived, router]);
   return (
     <>
-      <PageHeader title="Waiting for this run" description={<span className="font-mono text-xs wrap-anywhere">{runId}</span>} />
+      <PageHeader
+        title="Waiting for this run"
+        description={<span className="font-mono text-xs wrap-anywhere">{runId}</span>}
+      />
       <Card>
-        <Empty icon={Loader} title="Failpath has not seen it yet" action={<ButtonLink href="/sources">Check the sources</ButtonLink>}>
-          {inDemo ? 'You are in the demo, which holds only made-up runs.' : 'This page shows the run as soon as a source or an import brings it.'}
+        <Empty
+          icon={Loader}
+          title="Failpath has not seen it yet"
+          action={<ButtonLink href="/sources">Check the sources</ButtonLink>}
+        >
+          {inDemo
+            ? 'You are in the demo, which holds only made-up runs.'
+            : 'This page shows the run as soon as a source or an import brings it.'}
         </Empty>
       </Card>
     </>
