@@ -50,10 +50,11 @@ export function decidingSteps(steps: Step[], outcomes: Outcomes): Step[] {
     });
 }
 
-export const scopeStatus = (steps: Step[], outcomes: Outcomes): 'Succeeded' | 'Failed' =>
-  decidingSteps(steps, outcomes).some((step) => outcomes.get(step.name) === 'Failed')
-    ? 'Failed'
-    : 'Succeeded';
+export function scopeStatus(steps: Step[], outcomes: Outcomes): 'Succeeded' | 'Failed' {
+  const failed = ({ name }: Step) => outcomes.get(name) === 'Failed';
+  // Most scopes hold no failure, which is far cheaper to see than which steps decide.
+  return steps.some(failed) && decidingSteps(steps, outcomes).some(failed) ? 'Failed' : 'Succeeded';
+}
 
 export interface Link {
   edge: Edge;

@@ -79,9 +79,8 @@ export function scenarioFor(model: Model, wired: Wired): Scenario | null {
 /** The steps that can know of a failure: it started them, or they read something that it changed. */
 function awareSteps({ wiring }: Model, run: Play, calm: Play): Set<Step> {
   const differs = (name: string) => run.outcomes.get(name) !== calm.outcomes.get(name);
-  const variables = new Set(
-    [...wiring.values()].flatMap(({ step }) => (differs(step.name) && step.sets) || []),
-  );
+  const variables = new Set<string>();
+  for (const { step } of wiring.values()) if (step.sets && differs(step.name)) variables.add(step.sets);
   const aware = new Map<string, Step>();
   for (const name of run.ran) {
     const wired = wiring.get(name);
@@ -122,7 +121,7 @@ export function endingOf(model: Model, scenario: Scenario, without: Scenario): E
     uniq(steps.filter(({ reports }) => reports === 'notifier').map(({ name }) => name));
   const maybeTold = notifiers(undecided.map(({ step }) => step));
   const failed = scenario.fail.filter((name) => !without.fail.includes(name));
-  const deciding = allSteps(decidingSteps(model.steps, run.outcomes));
+  const deciding = run.status === 'Failed' ? allSteps(decidingSteps(model.steps, run.outcomes)) : [];
   return {
     scenario,
     run,
@@ -142,10 +141,7 @@ export function endingOf(model: Model, scenario: Scenario, without: Scenario): E
             run.outcomes.get(step.name) === 'Failed' && !edgesPast(step.name, siblings, run.outcomes).length,
         ),
     ),
-    thrownBy:
-      run.status === 'Failed'
-        ? deciding.filter(({ name, throws }) => throws && run.ran.has(name)).map(({ name }) => name)
-        : [],
+    thrownBy: deciding.filter(({ name, throws }) => throws && run.ran.has(name)).map(({ name }) => name),
     hiding:
       run.status === 'Succeeded'
         ? (failed.map((name) => hidingOf(model.wiring, name, run.outcomes)).find(Boolean) ?? null)

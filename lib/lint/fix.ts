@@ -26,6 +26,9 @@ const MAX_NAME = 55;
 const MAX_ACTIVITIES = 120;
 
 function edited(steps: Step[], edit: Edit): Step[] {
+  const target = edit.kind === 'add-activity' ? edit.beside : edit.step;
+  // An untouched list stays the same object, so what is known of its order still holds.
+  if (!allSteps(steps).some(({ name }) => name === target)) return steps;
   const added =
     edit.kind === 'add-activity' && steps.some(({ name }) => name === edit.beside)
       ? parseDefinition({ activities: [edit.activity] }).steps
