@@ -4,7 +4,6 @@ import { groupInto } from '@/lib/collections';
 import { badInput, messageOf } from '@/lib/errors';
 import type { Runbook } from '@/lib/formats/facts';
 import { ENCODINGS, type ReadOptions } from '@/lib/formats/options';
-import { readFile } from '@/lib/formats/read-file';
 import { localFiles } from '@/lib/imports/local-files';
 import { fixText } from '@/lib/lint/edit-file';
 import { type Sources, readSources } from '@/lib/lint/read-sources';
@@ -34,6 +33,8 @@ function collectRules(text: string, earlier: Rule[] = []): Rule[] {
 }
 
 async function readRunbooks(path: string, options: ReadOptions): Promise<Runbook[]> {
+  // The readers of every table format take a while to load, and most lints need none.
+  const { readFile } = await import('@/lib/formats/read-file');
   const [file] = localFiles([path]);
   const runbooks: Runbook[] = [];
   const report =

@@ -94,11 +94,12 @@ export function rethrowFix({ step }: Wired, { model, endingOf }: Context): Fix |
     names.push(name);
     edits.push({ kind: 'add-activity', beside: failed, activity: rethrow(failed, handlers, name) });
     steps = withEdits(model.steps, edits);
-    wiring = wiringOf({ steps });
     run = play(steps, ending.scenario);
-    hiding = run.status === 'Failed' ? null : hidingOf(wiring, step.name, run.outcomes);
+    if (run.status === 'Failed') break;
+    wiring = wiringOf({ steps });
+    hiding = hidingOf(wiring, step.name, run.outcomes);
   }
-  if (wiring.size > MAX_ACTIVITIES || !keepsPromise(model, steps, [step.name])) return null;
+  if (allSteps(steps).length > MAX_ACTIVITIES || !keepsPromise(model, steps, [step.name])) return null;
   return {
     summary: `Add the Fail ${names.length > 1 ? 'activities' : 'activity'} ${listNames(names)}, so that the run fails with the original error.`,
     edits,
