@@ -13,8 +13,16 @@ export async function startMailServer({ port = 0, onMail = async () => {}, ...op
     closeTimeout: 1,
     async onData(stream, { envelope, secure, user }, done) {
       const recipients = envelope.rcptTo.map(({ address }) => address);
-      const mail = { ...(await PostalMime.parse(await buffer(stream))), recipients, secure, user };
-      await onMail(mail).then(() => (mails.push(mail), done()), done);
+      try {
+        // A sender that is killed in mid-message ends the stream with an error.
+        const parsed = await PostalMime.parse(await buffer(stream));
+        const mail = { ...parsed, recipients, secure, user };
+        await onMail(mail);
+        mails.push(mail);
+        done();
+      } catch (error) {
+        done(error);
+      }
     },
     ...options,
   });
