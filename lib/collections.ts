@@ -10,3 +10,19 @@ export function groupInto<T, Key>(values: Iterable<T>, keyOf: (value: T) => Key)
 
 export const indexBy = <T, Key>(values: T[], keyOf: (value: T) => Key) =>
   new Map(values.map((value) => [keyOf(value), value]));
+
+const [REMEMBERED, LONGEST_REMEMBERED] = [2000, 200];
+
+/** Remembers the answers for short texts. For a pure function that is asked about the same few names without end. */
+export function remembering<Answer>(ask: (text: string) => Answer): (text: string) => Answer {
+  const answers = new Map<string, Answer>();
+  return (text) => {
+    if (text.length > LONGEST_REMEMBERED) return ask(text);
+    const known = answers.get(text);
+    if (known !== undefined) return known;
+    if (answers.size >= REMEMBERED) answers.clear();
+    const answer = ask(text);
+    answers.set(text, answer);
+    return answer;
+  };
+}

@@ -1,16 +1,34 @@
-import { DateTime } from 'luxon';
+import { memoize } from 'es-toolkit';
 import { DAY, type Day, HOUR, MINUTE } from './days';
+
+const formatIn = memoize(
+  (timeZone: string) =>
+    new Intl.DateTimeFormat('en-US', {
+      timeZone,
+      year: 'numeric',
+      month: 'short',
+      day: 'numeric',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    }),
+);
+
+function partsOf(at: Date, zone: string) {
+  const [month, day, year, hour, minute] = formatIn(zone).format(at).match(/\w+/g) ?? [];
+  return { year, month, day, hour, minute };
+}
 
 /** Such as "2 Mar 07:15", with the year if it is not this one. */
 export function formatTime(at: Date, zone: string, now: Date): string {
-  const time = DateTime.fromMillis(at.getTime(), { zone, locale: 'en-US' });
-  return time.toFormat(
-    time.hasSame(DateTime.fromJSDate(now, { zone }), 'year') ? 'd MMM HH:mm' : 'd MMM yyyy HH:mm',
-  );
+  const { year, month, day, hour, minute } = partsOf(at, zone);
+  return `${day} ${month}${year === partsOf(now, zone).year ? '' : ` ${year}`} ${hour}:${minute}`;
 }
 
-export const shortDay = (day: Day) =>
-  DateTime.fromMillis(day * DAY, { zone: 'UTC', locale: 'en-US' }).toFormat('d MMM');
+export function shortDay(number: Day): string {
+  const { day, month } = partsOf(new Date(number * DAY), 'UTC');
+  return `${day} ${month}`;
+}
 
 export function formatAgo(at: Date, now: Date): string {
   const ms = Math.abs(now.getTime() - at.getTime());

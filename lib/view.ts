@@ -22,6 +22,29 @@ export interface View extends Reader {
   lens: Lens;
   pipelines: Map<string, Pipeline>;
   ownerRules: OwnerRule[];
+  /** Only in a view that many requests share: what `perView` has worked out from it. */
+  answers?: Map<object, Map<string, Promise<unknown>>>;
+}
+
+const KEPT_ANSWERS = 20;
+
+/** Works an answer out once for each shared view. The arguments must be plain JSON, and nobody may change the answer. */
+export function perView<Args extends unknown[], Answer>(
+  load: (view: View, ...args: Args) => Promise<Answer>,
+): typeof load {
+  return (view, ...args) => {
+    if (!view.answers) return load(view, ...args);
+    const answers = view.answers.get(load) ?? new Map<string, Promise<unknown>>();
+    view.answers.set(load, answers);
+    const key = JSON.stringify(args);
+    const known = answers.get(key);
+    if (known) return known as Promise<Answer>;
+    if (answers.size >= KEPT_ANSWERS) answers.clear();
+    const answer = load(view, ...args);
+    answers.set(key, answer);
+    answer.catch(() => answers.delete(key));
+    return answer;
+  };
 }
 
 export async function openView(db: Reader, now: Date): Promise<View> {

@@ -5,6 +5,7 @@ import { href } from '@/components/href';
 import { KIND_LOOKS } from '@/components/incident-badges';
 import { ScheduleWarnings } from '@/components/schedules/schedule-warnings';
 import { WorkspaceFilter } from '@/components/scope-filters';
+import { TeamFilter } from '@/components/team-filter';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/empty';
 import { FilterChip, FilterSearch, FilterSelect } from '@/components/ui/filters';
@@ -87,7 +88,7 @@ export default page('read', async ({ view, actor, fresh, query }) => {
   const isFiltered = Object.entries(filter).some(
     ([name, value]) => value && (name !== 'state' || value !== 'open'),
   );
-  const outlook = await scheduleOutlook(view, fresh, filter);
+  const outlook = await scheduleOutlook(view, filter);
   const [doubt, snoozed] = [doubtOf(fresh), among('snoozed').length];
 
   return (
@@ -101,6 +102,7 @@ export default page('read', async ({ view, actor, fresh, query }) => {
       <div className="flex flex-wrap gap-2 max-sm:[&>select]:flex-1 max-sm:[&>select]:basis-26">
         <FilterSearch label="Filter by step, pipeline or error" />
         {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
+        <TeamFilter view={view} query={query} />
         <WorkspaceFilter view={view} query={query} />
         <Filters />
       </div>
@@ -119,7 +121,7 @@ export default page('read', async ({ view, actor, fresh, query }) => {
             {doubt ?? (snoozed > 0 && `${snoozed} snoozed will come back.`)}
           </Empty>
         )}
-        <IncidentList view={view} folds={folds.rows} closed={closed} canDecide={can(actor, 'decide')} />
+        <IncidentList view={view} folds={folds.rows} closed={closed} unfolded={query.unfold?.split(',') ?? []} canDecide={can(actor, 'decide')} />
         <Pager
           page={{ ...folds, rows: folds.rows.flatMap((fold) => fold.incidents), total: incidents.length }}
           query={query}

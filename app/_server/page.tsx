@@ -9,8 +9,9 @@ import type { Actor, Right } from '@/lib/auth/rights';
 import { isUserError } from '@/lib/errors';
 import { type Freshness, freshness } from '@/lib/reports/freshness';
 import { pulseOf } from '@/lib/reports/pulse';
-import { type View, openView } from '@/lib/view';
+import type { View } from '@/lib/view';
 import { queryOf } from './request';
+import { sharedView } from './shared-view';
 import { type Visit, requireRight, visitOf } from './visit';
 
 export interface PageCall extends Visit {
@@ -58,10 +59,10 @@ export function page(right: Right, render: (call: PageCall) => Promise<ReactNode
   async function Page(props: { params: Promise<object> }) {
     const visit = await signedInVisit();
     const url = await currentUrl();
-    const view = await openView(visit.db, new Date());
+    const view = await sharedView(visit.db);
     const fresh = await freshness(view);
     // Before the content, so that a change made meanwhile refreshes the page.
-    const pulse = await pulseOf(view, fresh);
+    const pulse = await pulseOf(view);
     const content = async () => {
       requireRight(visit, right);
       return render({

@@ -5,6 +5,7 @@ import { validate } from '@/lib/validate';
 import { type View, openView } from '@/lib/view';
 import { errorReply } from './error-reply';
 import { queryOf, readJson, refuseCrossSite } from './request';
+import { sharedView } from './shared-view';
 import { requireRight, visitOf } from './visit';
 
 /** What a route declares. The wrapper enforces it, and the OpenAPI document is made from it. */
@@ -53,7 +54,8 @@ export function route<
     const parsed = schema && validate(schema, input);
     const { db } = visit;
     const now = new Date();
-    const call = { request, params, input, parsed, db, actor, now, openView: () => openView(db, now) };
+    const open = () => (reads ? sharedView(db) : openView(db, now));
+    const call = { request, params, input, parsed, db, actor, now, openView: open };
     const result = await handle(call as Call<Access, Input>);
     if (result instanceof Response) return result;
     return result === undefined ? new Response(null, { status: 204 }) : Response.json(result);

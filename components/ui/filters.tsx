@@ -8,15 +8,15 @@ import { Button } from './button';
 import { Input, Select } from './field';
 import { Progress } from './link';
 
-function useFilters() {
+export function useFilters() {
   const [router, path, params] = [useRouter(), usePathname(), useSearchParams()];
   const [pending, start] = useTransition();
   const [query, showQuery] = useOptimistic<Query>(Object.fromEntries(params));
-  const change = (changes: Query) =>
+  const change = (changes: Query, history: 'push' | 'replace' = 'push') =>
     start(() => {
-      const next = { ...query, ...changes, cursor: null };
+      const next = { ...query, cursor: null, ...changes };
       showQuery(next);
-      router.push(href(path, next), { scroll: false });
+      router[history](href(path, next), { scroll: false });
     });
   return { query, change, progress: pending && <Progress /> };
 }

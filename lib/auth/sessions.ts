@@ -1,5 +1,6 @@
 import { DAY, HOUR } from '@/lib/days';
-import type { Db, Reader, Row, Tx } from '@/lib/db';
+import { type Db, type Reader, type Row, type Tx, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { type Actor, isUserRole } from './rights';
 import { randomToken } from './tokens';
 
@@ -23,8 +24,11 @@ export async function startSession(
 
 /** Read on every request, so that removing or demoting someone takes effect at once. */
 export async function actorOfSession(db: Reader, sessionId: string, now: Date): Promise<Actor | null> {
-  const session = await db.client.session.findFirst({ where: { id: sessionId, expiresAt: { gt: now } } });
-  const user = session && (await db.client.user.findUnique({ where: { id: session.userId } }));
+  const [user] = await query<Pick<Row.User, 'id' | 'name' | 'role'>>(
+    db,
+    sql`SELECT u."id", u."name", u."role" FROM "Session" s JOIN "User" u ON u."id" = s."userId"
+        WHERE s."id" = ${sessionId} AND s."expiresAt" > ${now}`,
+  );
   return user && isUserRole(user.role)
     ? { kind: 'user', id: user.id, name: user.name, role: user.role, sessionId }
     : null;

@@ -73,7 +73,7 @@ export async function actorOfToken(db: Reader, token: string): Promise<Actor | n
     role: row.role as Role,
   } as const;
   if (!row.ownerId) return actor;
-  const { role = '' } = (await db.client.user.findUnique({ where: { id: row.ownerId } })) ?? {};
+  const { role = '' } = (await rowsWith(db, 'User', 'id', [row.ownerId]))[0] ?? {};
   const weaker = isUserRole(role) && ROLES.find((candidate) => candidate === role || candidate === row.role);
   return weaker ? { ...actor, role: weaker } : null;
 }

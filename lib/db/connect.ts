@@ -4,7 +4,7 @@ import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { PrismaPg } from '@prisma/adapter-pg';
 import Sqlite from 'better-sqlite3';
 import pg from 'pg';
-import type { Db } from '.';
+import { type Db, sql } from '.';
 import { CONNECT_TIMEOUT_MS } from './drivers';
 import { PrismaClient as PostgresClient } from './generated/postgres/client';
 import { PrismaClient } from './generated/sqlite/client';
@@ -69,6 +69,7 @@ function connectSqlite(file: string): Db {
     client: reader.client,
     driver: sqliteDriver(openRawReader),
     write: serialWriter(writer.client, inTransaction, 'sqlite'),
+    revision: async () => String(openRawReader().pragma('data_version', { simple: true })),
     async close() {
       rawReader?.close();
       rawReader = undefined;
@@ -114,10 +115,13 @@ function connectPostgres(connectionString: string): Db {
     return result;
   });
   const client = new PostgresClient({ adapter: new Adapter(pool), errorFormat }) as unknown as PrismaClient;
+  const driver = postgresDriver((query) => pool.query(query));
   return {
     dialect: 'postgres',
     client,
-    driver: postgresDriver((query) => pool.query(query)),
+    driver,
+    // A snapshot names the transactions that can be seen, in any database of the server.
+    revision: async () => JSON.stringify(await driver.all(sql`SELECT CAST(pg_current_snapshot() AS TEXT)`)),
     write: serialWriter(client, inTransaction, 'postgres'),
     close: () => client.$disconnect().then(() => (pool.ending ? undefined : pool.end())),
   };

@@ -35,5 +35,7 @@ export interface Db extends Reader {
   dialect: Dialect;
   /** The only way to write. Keep the work short, and make no network call in it. */
   write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** Changes whenever any process commits a write. */
+  revision(): Promise<string>;
   close(): Promise<void>;
 }

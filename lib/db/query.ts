@@ -13,13 +13,17 @@ export async function inChunks<Key, Result>(
   keys: Iterable<Key>,
   load: (keys: Key[]) => Promise<Result[] | Result>,
 ): Promise<Result[]> {
-  const pieces: (Result[] | Result)[] = [];
-  for (const piece of chunk([...new Set(keys)], 900)) pieces.push(await load(piece));
-  return pieces.flat() as Result[];
+  let results: Result[] = [];
+  for (const piece of chunk([...new Set(keys)], 900)) results = results.concat(await load(piece));
+  return results;
 }
 
 type Models = Row.Prisma.TypeMap['model'];
 export type Columns<Table extends keyof Models> = Models[Table]['payload']['scalars'];
+
+/** For a table that grows with pipelines or people, and not with history. */
+export const everyRow = <Table extends keyof Models>(db: Reader, table: Table) =>
+  query<Columns<Table>>(db, sql`SELECT * FROM ${raw(`"${table}"`)}`);
 
 /** The whole rows that have one of these keys in a column. */
 export const rowsWith = <Table extends keyof Models>(

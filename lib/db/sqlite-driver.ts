@@ -1,4 +1,5 @@
 import type Sqlite from 'better-sqlite3';
+import { memoize } from 'es-toolkit';
 import type { Driver, Sql } from '.';
 import { timeText } from './time-text';
 
@@ -19,9 +20,24 @@ const FROM_SQLITE: Record<string, (value: unknown) => unknown> = {
   JSONB: (value) => (typeof value === 'string' ? JSON.parse(value) : value),
 };
 
+function rowMaker(statement: Sqlite.Statement) {
+  const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
+  // Copying a row of the right shape is quicker than growing each from nothing.
+  const blank = Object.fromEntries(columns.map(({ name }): [string, unknown] => [name, null]));
+  return (cells: unknown[]) => {
+    const row = { ...blank };
+    columns.forEach(({ name, convert }, i) => {
+      const cell = cells[i];
+      if (cell !== null) row[name] = convert ? convert(cell) : cell;
+    });
+    return row;
+  };
+}
+
 /** `connection` is asked for at each statement, and throws if it may no longer be used. */
 export function sqliteDriver(connection: () => Sqlite.Database): Driver {
   const statements = new Map<string, Sqlite.Statement>();
+  const rowMakerOf = memoize(rowMaker, { cache: new WeakMap() as Map<Sqlite.Statement, ReturnType<typeof rowMaker>> });
   function prepare(text: string) {
     const database = connection();
     const cached = statements.get(text);
@@ -35,19 +51,7 @@ export function sqliteDriver(connection: () => Sqlite.Database): Driver {
   return {
     async all({ sql, values }: Sql) {
       const statement = prepare(sql);
-      const columns = statement
-        .columns()
-        .map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
-      // Copying a row of the right shape is quicker than growing each from nothing.
-      const blank = Object.fromEntries(columns.map(({ name }): [string, unknown] => [name, null]));
-      return (statement.raw().all(values.map(forSqlite)) as unknown[][]).map((cells) => {
-        const row = { ...blank };
-        columns.forEach(({ name, convert }, i) => {
-          const cell = cells[i];
-          if (cell !== null) row[name] = convert ? convert(cell) : cell;
-        });
-        return row;
-      });
+      return (statement.raw().all(values.map(forSqlite)) as unknown[][]).map(rowMakerOf(statement));
     },
 
     run: async ({ sql, values }) => prepare(sql).run(values.map(forSqlite)).changes,

@@ -73,7 +73,7 @@ describe('the demo', () => {
     const evidence = (await db.client.occurrence.findMany()).flatMap((one) => one.evidence);
     expect(new Set(evidence).size).toBeGreaterThanOrEqual(4);
     expect(await freshness(view)).toMatchObject({ state: 'fresh' });
-    expect(await scheduleOutlook(view, await freshness(view))).toMatchObject({
+    expect(await scheduleOutlook(view)).toMatchObject({
       watched: 33,
       warnings: [{ pipeline: 'Demand forecast' }],
     });

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import type { Runbook } from '@/lib/formats/facts';
 import type { Cause } from './types';
 import { gist, innerCode } from './unwrap';
@@ -19,9 +20,10 @@ function holdsInOrder(text: string, parts: string[]): boolean {
 export const matchesGlob = (name: string, glob: string) =>
   holdsInOrder(`\0${name}\0`.toLowerCase(), `\0${glob}\0`.toLowerCase().split('*'));
 
-export function matchesPattern(message: string, pattern: string): boolean {
-  const parts = pattern.toLowerCase().split('*');
-  return holdsInOrder(message.toLowerCase(), parts) || holdsInOrder(gist(message).toLowerCase(), parts);
+/** Tries patterns on a message, both as it was written and as it is shown. */
+export function patternTest(message: string): (pattern: string) => boolean {
+  const texts = once(() => [message.toLowerCase(), gist(message).toLowerCase()]);
+  return (pattern) => texts().some((text) => holdsInOrder(text, pattern.toLowerCase().split('*')));
 }
 
 const literalLength = (text: string) => text.replaceAll('*', '').length;
@@ -46,6 +48,7 @@ export function matchRunbook<R extends Runbook>(
   runbooks: R[],
 ): (R & { matchedBy: MatchedBy }) | null {
   const service = cause.serviceCode.toLowerCase();
+  const matches = patternTest(cause.message);
   const levels: [MatchedBy, string][] = [
     ...cause.teamCodes
       .filter((code) => code.toLowerCase() !== service)
@@ -61,7 +64,7 @@ export function matchRunbook<R extends Runbook>(
       .filter(
         ({ pipeline, pattern }) =>
           (!pipeline || matchesGlob(cause.pipeline, pipeline)) &&
-          (!pattern || matchesPattern(cause.message, pattern)),
+          (!pattern || matches(pattern)),
       )
       .sort(byNarrowness);
     if (best) return { ...best, matchedBy };

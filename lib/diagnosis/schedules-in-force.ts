@@ -1,4 +1,5 @@
 import { isEqual, maxBy, uniqBy } from 'es-toolkit';
+import { groupInto } from '@/lib/collections';
 import type { Schedule } from '@/lib/formats/schedule';
 
 export interface Sighting {
@@ -23,17 +24,22 @@ export interface ScheduleInForce extends Schedule {
 const listedFor = ({ schedules }: Sighting, mentionKeys: string[]) =>
   schedules.filter(({ mentionKey }) => mentionKeys.includes(mentionKey));
 
-/** The lists that hold one of a pipeline's schedules, or would if it had one. */
-export function sightingsOf(all: Sighting[], mentionKeys: string[], workspace: string): Sighting[] {
-  const holding = all.filter((one) => listedFor(one, mentionKeys).length);
-  const scopes = new Set([...mentionKeys, workspace.toLowerCase(), ...holding.map(({ scope }) => scope)]);
-  const triggers = new Set([
-    '',
-    ...holding.flatMap((one) => listedFor(one, mentionKeys)).map(({ trigger }) => trigger),
-  ]);
-  return all
-    .filter(({ scope, trigger }) => scopes.has(scope) && triggers.has(trigger))
-    .sort((a, b) => (a.hash < b.hash ? -1 : 1));
+/** Finds the lists that hold one of a pipeline's schedules, or would if it had one. */
+export function sightingFinder(all: Sighting[]) {
+  const byScope = groupInto(all, ({ scope }) => scope);
+  const byMention = groupInto(
+    all.flatMap(({ scope, schedules }) => schedules.map((listed) => ({ ...listed, scope }))),
+    ({ mentionKey }) => mentionKey,
+  );
+  return (mentionKeys: string[], workspace: string): Sighting[] => {
+    const listed = mentionKeys.flatMap((key) => byMention.get(key) ?? []);
+    const scopes = new Set([...mentionKeys, workspace.toLowerCase(), ...listed.map(({ scope }) => scope)]);
+    const triggers = new Set(['', ...listed.map(({ trigger }) => trigger)]);
+    return [...scopes]
+      .flatMap((scope) => byScope.get(scope) ?? [])
+      .filter(({ trigger }) => triggers.has(trigger))
+      .sort((a, b) => (a.hash < b.hash ? -1 : 1));
+  };
 }
 
 /** A pipeline's schedules as last seen. Of the lists that could hold a schedule, the newest decides. */

@@ -1,4 +1,5 @@
 import { pickBy } from 'es-toolkit';
+import { remembering } from '@/lib/collections';
 import { dig, isObject, listAt, numberAt, textAt } from '@/lib/json';
 import type { AttemptDetails } from './facts';
 import { messageText } from './fields';
@@ -10,18 +11,28 @@ const ITEM_KEYS = [
   /table|entity|file|object|dataset/i,
   /source|item|name$/i,
 ];
+const ANY_KEY = [...ITEM_KEYS, /./];
+
+const mayNameItem = remembering((key) => !isSecretName(key) && !/pipeline|activity|error|message/i.test(key));
+
+const label = remembering((text) => messageText(text, 50));
+const short = remembering((text) => (text ? messageText(text, 200) : undefined));
 
 /** The value most likely to name a loop's item. A stored procedure's parameters wrap theirs in `value`. */
 function likelyItem(values: unknown, keys: RegExp[]): string {
   if (!isObject(values)) return '';
-  const named = Object.entries(values)
-    .filter(([key]) => !isSecretName(key) && !/pipeline|activity|error|message/i.test(key))
-    .map(([key, value]) => ({ key, text: textAt(value) || textAt(value, 'value') }))
-    .filter(({ text }) => text);
-  return keys.map((pattern) => named.find(({ key }) => pattern.test(key))?.text).find(Boolean) ?? '';
+  const names = Object.keys(values).filter(mayNameItem);
+  for (const pattern of keys) {
+    for (const name of names) {
+      const text = pattern.test(name) && (textAt(values[name]) || textAt(values[name], 'value'));
+      if (text) return text;
+    }
+  }
+  return '';
 }
 
 function copiedFrom(source: unknown): string {
+  if (!source) return '';
   const dataset = dig(source, 'datasetSettings', 'typeProperties');
   const query =
     textAt(source, 'sqlReaderQuery') || textAt(source, 'oracleReaderQuery') || textAt(source, 'query');
@@ -34,7 +45,7 @@ function copiedFrom(source: unknown): string {
 }
 
 const itemOf = (properties: unknown, input: unknown) =>
-  likelyItem(properties, [...ITEM_KEYS, /./]) ||
+  likelyItem(properties, ANY_KEY) ||
   copiedFrom(dig(input, 'source')) ||
   likelyItem(
     dig(input, 'parameters') ?? dig(input, 'storedProcedureParameters') ?? dig(input, 'baseParameters'),
@@ -46,15 +57,12 @@ const itemOf = (properties: unknown, input: unknown) =>
 const billingOf = (reference: unknown) =>
   listAt(reference, 'billableDuration').flatMap((line) => {
     const quantity = numberAt(line, 'duration');
-    const activityType = messageText(textAt(reference, 'activityType'), 50);
-    return quantity === undefined
-      ? []
-      : [{ activityType, meter: messageText(textAt(line, 'meterType'), 50), quantity }];
+    const activityType = label(textAt(reference, 'activityType'));
+    return quantity === undefined ? [] : [{ activityType, meter: label(textAt(line, 'meterType')), quantity }];
   });
 
 /** Input and output hold customers' data, so only these fields are kept. */
 export function activityDetails(record: unknown, input: unknown, output: unknown): AttemptDetails | null {
-  const short = (text: string) => (text ? messageText(text, 200) : undefined);
   const waits = dig(input, 'waitOnCompletion');
   const billing = billingOf(dig(output, 'billingReference'));
   const exitValue =

@@ -40,17 +40,14 @@ export function readActivityRun(record: JsonObject, context: ReadContext, marks:
   const duration = numberAt(record, 'durationInMs') ?? (endedAt && endedAt.getTime() - startedAt.getTime());
   const [input, output, error] = ['input', 'output', 'error'].map((key) => objectOf(dig(record, key)));
   const pipeline = nameOf(textAt(record, 'pipelineName'));
-  const place = placeOf(record, context.workspace);
+  const place = mention('activity', placeOf(record, context.workspace));
+  // Fabric puts the pipeline's id where Data Factory puts its name.
+  if (isGuid(pipeline)) [place.service, place.itemId] = ['fabric', pipeline.toLowerCase()];
+  else place.name = pipeline;
   const details = activityDetails(record, input, output);
   return {
     kind: 'attempt',
-    // Fabric puts the pipeline's id where Data Factory puts its name.
-    mention: mention(
-      'activity',
-      isGuid(pipeline)
-        ? { ...place, service: 'fabric', itemId: pipeline.toLowerCase() }
-        : { ...place, name: pipeline },
-    ),
+    mention: place,
     attempt: {
       runId: required(idOf(textAt(record, 'pipelineRunId')), 'pipelineRunId'),
       // Whether each retry has an id of its own is not documented, so its number is part of the key.

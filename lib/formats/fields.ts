@@ -1,3 +1,4 @@
+import { remembering } from '@/lib/collections';
 import { badInput } from '@/lib/errors';
 import { LIMITS } from './limits';
 import { redact } from './redact';
@@ -9,10 +10,16 @@ const COLOUR_CODES = /\x1b\[[\d;]{0,20}m/g;
 
 const GUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
+const USUAL_ID = /^(?!00)[\da-f]{8}-[\da-f-]{27}$/;
+
+// Millions of rows repeat a few names, and redacting is the dearest part of reading one.
+const redactName = remembering(redact);
+
 export const isGuid = (text: string) => GUID.test(text);
 
 /** Ids are compared without case, and an all-zero one means none. */
 export function idOf(text: string): string | null {
+  if (USUAL_ID.test(text)) return text;
   const id = text
     .trim()
     .replace(/^\{(.*)\}$/, '$1')
@@ -24,11 +31,12 @@ export function idOf(text: string): string | null {
 
 export function nameOf(text: string): string {
   if (text.length > MAX_NAME) throw badInput(`a name or code is longer than ${MAX_NAME} characters`);
-  return redact(text);
+  return redactName(text);
 }
 
 /** Cut before redacting to bound the work, and again after, so that half a secret is never left at the end. */
 export function messageText(text: string, limit: number = MAX_MESSAGE): string {
+  if (!text) return text;
   const clean = redact(
     text
       .slice(0, 2 * MAX_MESSAGE)

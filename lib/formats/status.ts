@@ -1,3 +1,5 @@
+import { remembering } from '@/lib/collections';
+
 export type State = 'succeeded' | 'failed' | 'cancelled' | 'running' | 'skipped' | 'inactive' | 'unknown';
 
 const STATES = new Map<string, State>([
@@ -16,7 +18,7 @@ const STATES = new Map<string, State>([
   ['inactive', 'inactive'],
 ]);
 
-const plain = (status: string) => status.toLowerCase().replace(/[\s_]/g, '');
+const plain = remembering((status) => status.toLowerCase().replace(/[\s_]/g, ''));
 
 /** What a service's status word means. */
 export const stateOf = (status: string): State => STATES.get(plain(status)) ?? 'unknown';

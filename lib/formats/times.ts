@@ -68,10 +68,13 @@ function fromNumber(text: string, zone: string): Date {
   return wall.setZone(zone, { keepLocalTime: true }).toJSDate();
 }
 
+/** The services' own form. JavaScript would roll 30 February over into March. */
+function exactTime(text: string): Date | null {
+  const time = UTC_ISO.test(text) && new Date(text);
+  return time && time.getUTCDate() === Number(text.slice(8, 10)) ? time : null;
+}
+
 function parse(text: string, { timeZone = 'UTC', dateOrder }: TimeOptions): Date | null {
-  // The services' own form. JavaScript would roll 30 February over into March.
-  const exact = UTC_ISO.test(text) && new Date(text);
-  if (exact && exact.getUTCDate() === Number(text.slice(8, 10))) return exact;
   if (/^\d+([.,]\d+)?$/.test(text)) return fromNumber(text, timeZone);
   // Windows PowerShell's JSON.
   const [, milliseconds] = /^\/Date\((-?\d+)(?:[+-]\d{4})?\)\/$/.exec(text) ?? [];
@@ -96,7 +99,7 @@ function parse(text: string, { timeZone = 'UTC', dateOrder }: TimeOptions): Date
 /** A time without a zone is UTC unless the options say otherwise, never the machine's own. */
 export function timeOf(text: string, options: TimeOptions = {}): Date | null {
   if (!text) return null;
-  const time = text.length <= 80 ? parse(text.replace(/\s+/g, ' '), options) : null;
+  const time = text.length <= 80 ? (exactTime(text) ?? parse(text.replace(/\s+/g, ' '), options)) : null;
   const year = time?.getUTCFullYear() ?? NaN;
   // Diagnostic logs, .NET and SQL Server write these years for "not yet". A zone can tip them into the year before.
   if ([0, 1, 1600, 1601, 1899, 1900].includes(year)) return null;

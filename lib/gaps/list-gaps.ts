@@ -10,7 +10,7 @@ import { Paging } from '@/lib/paging';
 import { type Scope, ScopeInput, inScope, scopeOf } from '@/lib/reports/scope';
 import { loadOccurrences } from '@/lib/runs/causes';
 import { validate } from '@/lib/validate';
-import { type View, ownershipOf } from '@/lib/view';
+import { type View, ownershipOf, perView } from '@/lib/view';
 
 const COUNT_LIMIT = 1000;
 
@@ -49,7 +49,7 @@ function after(cursor: string, newest: boolean): Sql {
 }
 
 /** The failures whose data no rerun has loaded. With no period given, all that are stored. */
-export async function listGaps(view: View, input: unknown) {
+export const listGaps = perView(async (view: View, input: unknown) => {
   const { show, sort, cursor, limit, from, to, days } = validate(GapFilter, input);
   const period = scopeOf(view, input);
   const scope = { ...period, from: from !== undefined || days ? period.from : 0, to: to ?? 999_999 };
@@ -105,5 +105,5 @@ export async function listGaps(view: View, input: unknown) {
     next: last ? `${last.day}_${last.failedAt.getTime()}_${last.id}` : null,
     total: await countGaps(view, scope, madeUp),
   };
-}
+});
 export type Gap = Awaited<ReturnType<typeof listGaps>>['rows'][number];

@@ -3,7 +3,7 @@ import type { Row } from '@/lib/db';
 import { inChunks } from '@/lib/db/query';
 import { type IncidentState, incidentState, isInForce, occurrenceState } from '@/lib/diagnosis/states';
 import { loadOccurrences } from '@/lib/runs/causes';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { loadHandling } from './handling';
 import { loadDecidingOccurrences } from './standings';
 
@@ -19,7 +19,7 @@ const STATE_ORDER: IncidentState[] = [
 const KIND_ORDER = ['swallowed', 'empty-load', 'overdue', 'stuck', 'failed', 'logged', 'cancelled'];
 
 /** Incidents as they stand now, worst first. A swallowed failure leads because nothing else will report it. */
-export async function loadIncidents(view: View, where: Row.Prisma.IncidentWhereInput) {
+export const loadIncidents = perView(async (view: View, where: Row.Prisma.IncidentWhereInput) => {
   const rows = await view.client.incident.findMany({ where: { ...where, occurrences: { gt: 0 } } });
   const deciding = await loadDecidingOccurrences(
     view,
@@ -71,7 +71,7 @@ export async function loadIncidents(view: View, where: Row.Prisma.IncidentWhereI
       b.lastAt.getTime() - a.lastAt.getTime() ||
       a.id - b.id,
   );
-}
+});
 
 /** `latest` is its latest open occurrence, or else its latest. */
 export type Incident = Awaited<ReturnType<typeof loadIncidents>>[number];

@@ -5,11 +5,11 @@ import { inChunks, isIn, query } from '@/lib/db/query';
 import { adviseRuns } from '@/lib/runs/advise';
 import { loadCauses } from '@/lib/runs/causes';
 import { loadJudgedRuns } from '@/lib/runs/judged-runs';
-import type { View } from '@/lib/view';
+import { type View, perView } from '@/lib/view';
 import type { Incident } from './list';
 
 /** For each incident, its occurrences on each day from `from` to today. */
-export async function loadTrends(view: View, incidentIds: number[], from: Day) {
+export const loadTrends = perView(async (view: View, incidentIds: number[], from: Day) => {
   const rows = await inChunks(incidentIds, (ids) =>
     query<{ incidentId: number; day: Day; times: number }>(
       view,
@@ -20,14 +20,10 @@ export async function loadTrends(view: View, incidentIds: number[], from: Day) {
   const daysOf = groupInto(rows, ({ incidentId }) => incidentId);
   return (id: number) =>
     daysBetween(from, view.today).map((day) => daysOf.get(id)?.find((row) => row.day === day)?.times ?? 0);
-}
+});
 
-/** For each incident, the advice for the run that it shows. Null where that run has no failure to rerun. */
-export async function loadAdvice(view: View, incidents: Incident[]) {
-  const runs = await loadJudgedRuns(
-    view,
-    incidents.map(({ latest }) => latest.runId),
-  );
+const adviceIn = perView(async (view: View, runIds: string[]) => {
+  const runs = await loadJudgedRuns(view, runIds);
   const causes = await loadCauses(
     view,
     runs.map(({ id }) => id),
@@ -35,4 +31,11 @@ export async function loadAdvice(view: View, incidents: Incident[]) {
   const advised = await adviseRuns(view, runs, causes);
   const causeIds = new Set(causes.map(({ id }) => id));
   return ({ latest }: Incident) => (causeIds.has(latest.id) && advised.get(latest.runId)?.advice) || null;
-}
+});
+
+/** For each incident, the advice for the run that it shows. Null where that run has no failure to rerun. */
+export const loadAdvice = (view: View, incidents: Incident[]) =>
+  adviceIn(
+    view,
+    incidents.map(({ latest }) => latest.runId),
+  );

@@ -14,6 +14,7 @@ export const QueueFilter = Paging.extend({
     .default('open')
     .describe('"closed" is what closed by itself, through the next working day.'),
   kind: z.string().optional(),
+  team: z.string().optional(),
   workspace: z.string().optional(),
   pipeline: z.string().optional().describe('A pipeline’s id.'),
   step: z.string().optional(),
@@ -43,9 +44,9 @@ async function narrow(
   view: View,
   actor: Actor,
   incidents: Incident[],
-  { workspace, pipeline, step, who, q, kind }: Narrowing,
+  { team, workspace, pipeline, step, who, q, kind }: Narrowing,
 ) {
-  const pipelineIds = pipelinesIn(view, { workspace, pipeline });
+  const pipelineIds = pipelinesIn(view, { team, workspace, pipeline });
   const user =
     who === 'mine' && actor.kind === 'user'
       ? await view.client.user.findUnique({ where: { id: actor.id } })
@@ -67,10 +68,10 @@ async function narrow(
         (!kind || one.kind === kind),
     )
     .filter(({ pipeline: name, step: failed, latest: { message, serviceCode, teamCodes } }) =>
-      [name, failed, message, serviceCode, ...teamCodes]
+      !q || [name, failed, message, serviceCode, ...teamCodes]
         .join('\n')
         .toLowerCase()
-        .includes(q?.toLowerCase() ?? ''),
+        .includes(q.toLowerCase()),
     )
     .sort(
       (a, b) =>
@@ -81,17 +82,17 @@ export type QueuedIncident = Awaited<ReturnType<typeof narrow>>[number];
 
 /** All that is open, snoozed or lately closed: production first, then by tier, then worst first. */
 export const loadCurrent = async (view: View, actor: Actor, filter: Narrowing) =>
-  narrow(view, actor, await loadIncidents(view, current(view)), filter);
+  narrow(view, actor, await loadIncidents(view, { ...current(view), pipelineId: filter.pipeline }), filter);
 
 export async function loadQueue(
   view: View,
   actor: Actor,
   { state, ...filter }: Narrowing & Pick<QueueFilter, 'state'>,
 ) {
-  const incidents = await loadIncidents(
-    view,
-    ['open', 'snoozed', 'closed'].includes(state) ? current(view) : {},
-  );
+  const incidents = await loadIncidents(view, {
+    ...(['open', 'snoozed', 'closed'].includes(state) && current(view)),
+    pipelineId: filter.pipeline,
+  });
   return narrow(
     view,
     actor,

@@ -1,7 +1,7 @@
 import { maxBy, sumBy } from 'es-toolkit';
 import { groupInto } from '@/lib/collections';
 import { type Row, type Tx, join, sql } from '@/lib/db';
-import { execute, query, rowsWith } from '@/lib/db/query';
+import { execute, inChunks, isIn, query } from '@/lib/db/query';
 import { type NewRow, upsert } from '@/lib/db/upsert';
 import { thin } from '@/lib/diagnosis/durations';
 import type { Verdict } from '@/lib/diagnosis/types';
@@ -31,8 +31,25 @@ function pipelineDay({ pipelineId, day }: DayRun, runs: DayRun[]): NewRow<'Pipel
   };
 }
 
+type Result = Omit<
+  Row.StepResult,
+  'pipelineId' | 'startedAt' | 'loop' | 'items' | 'failedItems' | 'loads' | 'oddLoad'
+>;
+
+const loadResults = (tx: Tx, runs: DayRun[]) =>
+  inChunks(
+    runs.map(({ id }) => id),
+    (ids) =>
+      query<Result>(
+        tx,
+        sql`SELECT "runId", "step", "type", "role", "outcome", "timedOut", "limitMs", "limitSource", "timedOutAfterMs", "longestMs",
+              "durations", "extraAttempts", "retriedItems", "rescued", "wastedMs", "wastedUsage"
+            FROM "StepResult" WHERE ${isIn(sql`"runId"`, ids)}`,
+      ),
+  );
+
 /** `results` are in order of time. */
-function stepDay({ pipelineId, day }: DayRun, results: Row.StepResult[]): NewRow<'StepDay'>[] {
+function stepDay({ pipelineId, day }: DayRun, results: Result[]): NewRow<'StepDay'>[] {
   const latest = results.at(-1);
   if (!latest) return [];
   const total = (column: 'timedOut' | 'extraAttempts' | 'retriedItems' | 'rescued' | 'wastedMs') =>
@@ -85,15 +102,7 @@ export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise
     sql`SELECT "id", "pipelineId", "day", "verdict", "status", "startedAt", "endedAt" FROM "JudgedRun" WHERE ${touched}`,
   );
   runs.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1));
-  const results = groupInto(
-    await rowsWith(
-      tx,
-      'StepResult',
-      'runId',
-      runs.map(({ id }) => id),
-    ),
-    ({ runId }) => runId,
-  );
+  const results = groupInto(await loadResults(tx, runs), ({ runId }) => runId);
 
   const pipelineDays: NewRow<'PipelineDay'>[] = [];
   const stepDays: NewRow<'StepDay'>[] = [];

@@ -27,7 +27,7 @@ const STAGES: {
   { kind: 'run', size: 250, judge: judgeMarkedRuns },
   { kind: 'entry', size: 250, judge: judgeEntries },
   { kind: 'incident', size: 100, judge: judgeIncidents },
-  { kind: 'day', size: 60, judge: judgeDays },
+  { kind: 'day', size: 180, judge: judgeDays },
   { kind: 'pipeline', size: 10, judge: judgePipelines },
   // These three add occurrences, whose incidents are then judged in their turn.
   { kind: 'outcome', size: 100, judge: judgeOutcomes },

@@ -36,6 +36,15 @@ async function withRelatives(db: Reader, runIds: string[]): Promise<string[]> {
   return [...family];
 }
 
+const loadAttempts = (db: Reader, runIds: string[]) =>
+  inChunks(runIds, (ids) =>
+    query<Attempt>(
+      db,
+      sql`SELECT "runId", "id", "step", "type", "status", "iteration", "retry", "startedAt", "endedAt", "durationMs",
+            "errorCode", "message", "failureType", "childRunId", "details" FROM "Attempt" WHERE ${isIn(sql`"runId"`, ids)}`,
+    ),
+  );
+
 export async function loadFamilies(db: Reader, runIds: string[]): Promise<PlacedRun[]> {
   const places = await inChunks(await withRelatives(db, runIds), (ids) =>
     query<{ runId: string; pipelineId: string; service: Service; itemId: string }>(
@@ -49,10 +58,7 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
   const pipelineIds = places.map(({ pipelineId }) => pipelineId);
 
   const runs = indexBy((await rowsWith(db, 'Run', 'id', ids)) as Run[], ({ id }) => id);
-  const attempts = groupInto(
-    (await rowsWith(db, 'Attempt', 'runId', ids)) as Attempt[],
-    ({ runId }) => runId,
-  );
+  const attempts = groupInto(await loadAttempts(db, ids), ({ runId }) => runId);
   const listed = indexBy(await rowsWith(db, 'FullListing', 'runId', ids), ({ runId }) => runId);
   const log = groupInto(await loadLogEntries(db, ids), ({ runId }) => runId);
   const limits = groupInto(

@@ -4,7 +4,6 @@ import { triggerListFact } from '@/lib/formats/triggers';
 import { decideIncident } from '@/lib/incidents/decide';
 import { loadIncidents } from '@/lib/incidents/list';
 import { draftRunbook } from '@/lib/runbooks/draft';
-import { freshness } from '@/lib/reports/freshness';
 import { declareDeadline, removeDeadline } from '@/lib/schedules/deadlines';
 import { listSchedules } from '@/lib/schedules/list';
 import { scheduleOutlook } from '@/lib/schedules/outlook';
@@ -28,7 +27,7 @@ import { rebuild } from './judge';
 
 onBothDatabases('overdue runs', (db) => {
   const viewAt = (minutes) => openView(db, at(minutes));
-  const scheduleWarnings = async (view) => (await scheduleOutlook(view, await freshness(view))).warnings;
+  const scheduleWarnings = async (view) => (await scheduleOutlook(view)).warnings;
 
   test('a missed run is overdue only once its time and grace have been seen in full', async () => {
     await load(db, nightlyTrigger(), nights(0, 2));

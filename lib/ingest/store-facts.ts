@@ -79,7 +79,7 @@ export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin, importId
     await upsert(
       tx,
       'Attempt',
-      of('attempt').map(({ attempt }) => ({ ...attempt, version: attemptVersion(attempt) })),
+      of('attempt').map(({ attempt }) => ({ version: attemptVersion(attempt), ...attempt })),
       { key: ['runId', 'id'], greatest: 'version' },
     ),
     await storeLog(tx, of('log'), importId),

@@ -19,10 +19,24 @@ export function versionOf(row: object, ...first: string[]): string {
 export const runVersion = (run: Run, updatedAt: Date | null) =>
   versionOf(run, String(progressOf(run.status)), digits(updatedAt?.getTime() ?? 0, 14));
 
-// There are millions of these, and bare values are far quicker to write out than names and times.
+// There are millions of these, so the key is left out, and so are the names of the fields.
 export const attemptVersion = (attempt: Attempt) =>
   versionOf(
-    Object.values(attempt).map((value: unknown) => (value instanceof Date ? value.getTime() : value)),
+    [
+      attempt.step,
+      attempt.type,
+      attempt.status,
+      attempt.iteration,
+      attempt.retry,
+      attempt.startedAt.getTime(),
+      attempt.endedAt?.getTime(),
+      attempt.durationMs,
+      attempt.errorCode,
+      attempt.message,
+      attempt.failureType,
+      attempt.childRunId,
+      attempt.details,
+    ],
     String(progressOf(attempt.status)),
     // A numbered row outranks one that is not. Unnumbered retries may share an id, and then the last decides.
     attempt.details?.unnumbered ? `0${digits(attempt.endedAt?.getTime() ?? 0, 14)}` : '1',

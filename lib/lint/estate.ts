@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { hashOf } from '@/lib/hash';
 import { pipelinesIn } from '@/lib/reports/scope';
 import { validate } from '@/lib/validate';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { loadAcceptances } from './decide';
 import { loadHistory } from './history';
 import { lintPipelines } from './lint-stored';
@@ -19,7 +19,7 @@ export const FindingFilter = z.object({
 });
 
 /** Findings across the estate. Those that run history shows to have happened come first. */
-export async function listFindings(view: View, input: unknown) {
+export const listFindings = perView(async (view: View, input: unknown) => {
   const { rule, show, order, ...place } = validate(FindingFilter, input);
   const chosen = pipelinesIn(view, place);
   const live = await view.client.pipeline.findMany({ where: { mergedIntoId: null }, select: { id: true } });
@@ -73,5 +73,5 @@ export async function listFindings(view: View, input: unknown) {
     /** Pipelines with no definition, of which lint can say nothing. */
     unchecked: pipelineIds.length - linted.size,
   };
-}
+});
 export type EstateFinding = Awaited<ReturnType<typeof listFindings>>['rows'][number];

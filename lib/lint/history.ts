@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { sql } from '@/lib/db';
 import { allOf, isIn, query, total } from '@/lib/db/query';
-import type { View } from '@/lib/view';
+import { type View, perView } from '@/lib/view';
 import { plural } from '@/lib/words';
 import type { Rule } from './rules';
 import type { Finding } from './types';
@@ -32,7 +32,7 @@ const NOUNS: Record<Measure, [string, string?]> = {
 };
 
 /** Counts, for any finding, how often the thing that it warns of has happened lately. */
-export async function loadHistory(view: View, pipelineIds: string[] | null) {
+export const loadHistory = perView(async (view: View, pipelineIds: string[] | null) => {
   const since = view.today - HISTORY_DAYS;
   const few = pipelineIds && pipelineIds.length <= 900 ? pipelineIds : null;
   const [steps, children, runs] = await Promise.all([
@@ -69,4 +69,4 @@ export async function loadHistory(view: View, pipelineIds: string[] | null) {
     );
     return { runs, times, happened: times ? plural(times, ...NOUNS[measure]) : null };
   };
-}
+});

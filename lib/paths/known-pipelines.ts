@@ -1,9 +1,10 @@
 import { groupInto } from '@/lib/collections';
+import { everyRow } from '@/lib/db/query';
 import { versionsOf } from '@/lib/diagnosis/definition-at';
 import { allSteps } from '@/lib/engine/definition';
 import type { KnownPipeline } from '@/lib/engine/what-if-table';
 import { definitionOf, loadSightings, loadWirings } from '@/lib/pipelines/definitions';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 
 export interface CurrentPipeline extends KnownPipeline {
   id: string;
@@ -13,18 +14,17 @@ export interface CurrentPipeline extends KnownPipeline {
 }
 
 /** Finds a called pipeline by its Fabric item id, or by its name in the caller's workspace. */
-async function callResolver({ client, pipelines }: View) {
+const callResolver = perView(async (view: View) => {
   const keyOf = (workspace: string, name: string) => JSON.stringify([workspace, name]).toLowerCase();
   const ids = new Map<string, string>();
-  for (const { id, itemId, workspace, name } of await client.pipeline.findMany({
-    where: { mergedIntoId: null },
-  })) {
+  for (const { id, itemId, workspace, name, mergedIntoId } of await everyRow(view, 'Pipeline')) {
+    if (mergedIntoId) continue;
     if (itemId) ids.set(itemId.toLowerCase(), id);
     ids.set(keyOf(workspace, name), id);
   }
   return (callerId: string, reference: string) =>
-    ids.get(reference.toLowerCase()) ?? ids.get(keyOf(pipelines.get(callerId)?.workspace ?? '', reference));
-}
+    ids.get(reference.toLowerCase()) ?? ids.get(keyOf(pipelineOf(view, callerId).workspace, reference));
+});
 
 /** Git holds a Fabric call under an id that no API knows, but recent runs show whom it starts. */
 async function calledLately({ client }: View, pipelineId: string): Promise<Map<string | null, string>> {

@@ -9,7 +9,7 @@ import { ReportFilter } from '@/lib/reports/replies';
 import { type Scope, scopeOf } from '@/lib/reports/scope';
 import { type JudgedRun, summariseRun } from '@/lib/runs/judged-runs';
 import { validate } from '@/lib/validate';
-import { type View, ownershipOf, pipelineOf } from '@/lib/view';
+import { type View, ownershipOf, perView, pipelineOf } from '@/lib/view';
 
 const NONE: Counts = { clean: 0, retried: 0, unchecked: 0, swallowed: 0, failed: 0, cancelled: 0 };
 const RECENT = 14;
@@ -65,7 +65,7 @@ async function withRecentRuns<Row extends { pipelineId: string }>(view: View, ro
 
 export const PipelineFilter = ReportFilter.extend({ q: z.string().optional().describe('Text in the name.') });
 
-export async function listPipelines(view: View, input: unknown) {
+export const listPipelines = perView(async (view: View, input: unknown) => {
   const { q, ...paging } = validate(PipelineFilter, input);
   const page = pageOf(
     await pipelineHealth(view, scopeOf(view, input), q),
@@ -73,4 +73,4 @@ export async function listPipelines(view: View, input: unknown) {
     ({ pipelineId }) => pipelineId,
   );
   return { ...page, rows: await withRecentRuns(view, page.rows) };
-}
+});

@@ -6,7 +6,7 @@ import { allOf, isIn, query, total } from '@/lib/db/query';
 import { Paging, pageOf } from '@/lib/paging';
 import { loadOccurrences } from '@/lib/runs/causes';
 import { validate } from '@/lib/validate';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { type Scope, inScope, scopeOf } from './scope';
 
 const TOP_ERRORS = 3;
@@ -25,7 +25,7 @@ export const stepKey = ({ pipelineId, step }: { pipelineId: string; step: string
   `${pipelineId}/${step}`;
 
 /** Steps by the runs in which they were a cause. With `swallowed`, only green runs count. */
-async function failingSteps(view: View, scope: Scope, only?: 'swallowed') {
+const failingSteps = perView(async (view: View, scope: Scope, only?: 'swallowed') => {
   const causes = sql`FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
     WHERE ${allOf(inScope('o', scope, 'i'), isIn(sql`o."kind"`, only ? [only] : ['failed', 'swallowed', 'logged']))}`;
   const accepted = isIn(sql`o."incidentId"`, view.lens.acceptedIncidents);
@@ -77,7 +77,7 @@ async function failingSteps(view: View, scope: Scope, only?: 'swallowed') {
         b.failedRuns - a.failedRuns ||
         (stepKey(a) < stepKey(b) ? -1 : 1),
     );
-}
+});
 type FailingStep = Awaited<ReturnType<typeof failingSteps>>[number];
 
 /** Words the commonest errors of one page of steps. */
@@ -98,7 +98,7 @@ async function withTopErrors(view: View, steps: FailingStep[]) {
 }
 export type FailingStepRow = Awaited<ReturnType<typeof withTopErrors>>[number];
 
-export async function listFailingSteps(view: View, input: unknown, only?: 'swallowed') {
+export const listFailingSteps = perView(async (view: View, input: unknown, only?: 'swallowed') => {
   const page = pageOf(await failingSteps(view, scopeOf(view, input), only), validate(Paging, input), stepKey);
   return { ...page, rows: await withTopErrors(view, page.rows) };
-}
+});

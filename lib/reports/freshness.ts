@@ -5,7 +5,7 @@ import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { hasPending } from '@/lib/ingest/pending';
 import { listSources } from '@/lib/sources/status';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { duration } from '@/lib/words';
 
 const newest = (times: (Date | null)[]) =>
@@ -18,7 +18,7 @@ const staleWarning = (workspace: string, newestAt: Date | null, now: Date) =>
   `${newestAt ? `The newest run in ${workspace} is ${duration(Math.floor((now.getTime() - newestAt.getTime()) / HOUR) * HOUR)} old` : `No run history is known for ${workspace}`}.`;
 
 /** How new the data is. Unless `state` is `fresh`, nothing may read as all clear. `warnings` say why it is `stale`. */
-export async function freshness(view: View) {
+export const freshness = perView(async (view: View) => {
   const pipelines = await query<{ pipelineId: string; newestAt: Date | string | null }>(
     view,
     sql`SELECT p."id" AS "pipelineId",
@@ -65,5 +65,5 @@ export async function freshness(view: View) {
     workspaces,
     sources: sources.map(({ id, name, state, lastGoodAt }) => ({ id, name, state, lastGoodAt })),
   } as const;
-}
+});
 export type Freshness = Awaited<ReturnType<typeof freshness>>;

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { type Sql, join, raw, sql } from '@/lib/db';
-import { isIn, query } from '@/lib/db/query';
+import { allOf, isIn, query } from '@/lib/db/query';
 import { NO_STEP } from '@/lib/diagnosis/types';
 import { UNLINKED } from '@/lib/formats/facts';
 import { type LogOutcome, outcomeOf } from '@/lib/formats/log-status';
-import { Paging } from '@/lib/paging';
+import { Paging, pageFrom, readTimeCursor, timeCursor } from '@/lib/paging';
 import { validate } from '@/lib/validate';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { type LogCoverage, logCoverage } from './log-coverage';
 import { type Scope, ScopeInput, inScope, scopeOf } from './scope';
 
@@ -18,10 +18,6 @@ export type LogFinding = (typeof LOG_FINDINGS)[number];
 export const LogCheckInput = Paging.extend({
   ...ScopeInput.shape,
   show: z.enum(LOG_FINDINGS).default('missed'),
-  cursor: z
-    .string()
-    .regex(/^\d{1,9}$/, 'is not one that Failpath gave')
-    .optional(),
   sort: z.enum(['startedAt', '-startedAt']).default('-startedAt'),
 });
 
@@ -101,9 +97,25 @@ function missedBecause({ pipelineId, at }: Found, logs: LogCoverage[]): Reason {
   return new Date(at) > log.newestAt ? 'after-log' : 'not-logged';
 }
 
-export async function logCheck(view: View, input: unknown) {
-  const [scope, { show, cursor, limit, sort }] = [scopeOf(view, input), validate(LogCheckInput, input)];
-  const offset = Number(cursor ?? 0);
+/** Two rows of one run can be alike, so a cursor is a run and how many of its rows have been given. */
+async function pageOfFound(view: View, rows: Sql, { cursor, limit, sort }: Paging) {
+  const [, count = '0', place] = /^(\d{1,6})_(.*)$/.exec(cursor ?? '') ?? [];
+  const [from, given] = [cursor && readTimeCursor(place ?? ''), Number(count)];
+  const [order, onwards] = sort === 'startedAt' ? [raw('ASC'), raw('>=')] : [raw('DESC'), raw('<=')];
+  const found = await query<Found>(
+    view,
+    sql`SELECT * FROM (${rows}) found WHERE ${allOf(from && sql`("at", "runId") ${onwards} (${from.time}, ${from.id})`)}
+        ORDER BY "at" ${order}, "runId" ${order}, "step", "reason", "text" LIMIT ${given + limit + 1}`,
+  );
+  const fresh = found.filter(({ runId }, i) => !from || runId !== from.id || i >= given);
+  return pageFrom(fresh, limit, (last) => {
+    const ofRun = found.slice(0, found.indexOf(last) + 1).filter(({ runId }) => runId === last.runId);
+    return `${ofRun.length}_${timeCursor(new Date(last.at), last.runId)}`;
+  });
+}
+
+export const logCheck = perView(async (view: View, input: unknown) => {
+  const [scope, { show, ...paging }] = [scopeOf(view, input), validate(LogCheckInput, input)];
   const logs = await logCoverage(view);
   const statuses = await query<{ status: string }>(
     view,
@@ -126,11 +138,7 @@ export async function logCheck(view: View, input: unknown) {
     );
     counts[finding] = row?.rows ?? 0;
   }
-  const found = await query<Found>(
-    view,
-    sql`SELECT * FROM (${queries[show]}) found ORDER BY "at" ${raw(sort === 'startedAt' ? 'ASC' : 'DESC')}, "runId", "step", "reason", "text"
-        LIMIT ${limit} OFFSET ${offset}`,
-  );
+  const { rows: found, next } = await pageOfFound(view, queries[show], paging);
   const rows = found.map((row) => {
     const reason = show === 'missed' ? missedBecause(row, logs) : row.reason;
     const at = new Date(row.at);
@@ -145,7 +153,6 @@ export async function logCheck(view: View, input: unknown) {
     };
   });
   const coverage = logs.map(({ workspace, newestAt }) => ({ workspace, newestAt }));
-  const next = offset + limit < counts[show] ? String(offset + limit) : null;
   return { show, counts, rows, next, total: counts[show], logs: coverage };
-}
+});
 export type LogCheck = Awaited<ReturnType<typeof logCheck>>;

@@ -2,7 +2,7 @@ import { groupInto } from '@/lib/collections';
 import type { Day } from '@/lib/days';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 
 /** What one workspace's failure log reaches. */
 export interface LogCoverage {
@@ -14,7 +14,7 @@ export interface LogCoverage {
   newestAt: Date;
 }
 
-export async function logCoverage(view: View): Promise<LogCoverage[]> {
+export const logCoverage = perView(async (view: View): Promise<LogCoverage[]> => {
   const logging = await query<{ pipelineId: string; firstDay: number; newestAt: Date | string }>(
     view,
     sql`SELECT r."pipelineId", MIN(r."day") AS "firstDay", MAX(r."startedAt") AS "newestAt"
@@ -31,4 +31,4 @@ export async function logCoverage(view: View): Promise<LogCoverage[]> {
     firstDay: Math.min(...rows.map(({ firstDay }) => firstDay)),
     newestAt: new Date(Math.max(...rows.map(({ newestAt }) => new Date(newestAt).getTime()))),
   }));
-}
+});

@@ -1,15 +1,16 @@
 import { MINUTE } from '@/lib/days';
-import type { View } from '@/lib/view';
-import type { Freshness } from './freshness';
+import { sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
+import { type View, perView } from '@/lib/view';
+import { freshness } from './freshness';
 
 /** Changes whenever an open page may be out of date: new data, a decision, or five minutes gone by. */
-export async function pulseOf({ client, now }: View, { state, newestAt }: Freshness): Promise<string> {
-  const latest = { orderBy: { id: 'desc' }, select: { id: true } } as const;
-  const [event, decision] = await Promise.all([
-    client.incidentEvent.findFirst(latest),
-    client.auditEntry.findFirst(latest),
-  ]);
-  return [state, newestAt?.getTime(), event?.id, decision?.id, Math.floor(now.getTime() / (5 * MINUTE))].join(
-    '/',
+export const pulseOf = perView(async (view: View): Promise<string> => {
+  const { state, newestAt } = await freshness(view);
+  const [latest] = await query<{ event: number | null; decision: number | null }>(
+    view,
+    sql`SELECT (SELECT MAX("id") FROM "IncidentEvent") AS "event", (SELECT MAX("id") FROM "AuditEntry") AS "decision"`,
   );
-}
+  const tick = Math.floor(view.now.getTime() / (5 * MINUTE));
+  return [state, newestAt?.getTime(), latest?.event, latest?.decision, tick].join('/');
+});

@@ -3,8 +3,7 @@ import { type Day, startOfDay } from '@/lib/days';
 import { join, raw, sql } from '@/lib/db';
 import { isIn, query, total } from '@/lib/db/query';
 import { hasOnlyAcceptedCauses, recoveryOf } from '@/lib/incidents/later-runs';
-
-import type { View } from '@/lib/view';
+import { type View, perView } from '@/lib/view';
 import { type Scope, inScope } from './scope';
 
 export const COUNTED = ['clean', 'retried', 'unchecked', 'swallowed', 'failed', 'cancelled'] as const;
@@ -15,11 +14,11 @@ const SUMS = join(COUNTED.map((verdict) => sql`${total(raw(`d."${verdict}"`))} A
 export const finishedOf = ({ clean, retried, unchecked, swallowed, failed }: Counts) =>
   clean + retried + unchecked + swallowed + failed;
 
-export const runsByDay = (view: View, scope: Scope) =>
+export const runsByDay = perView((view: View, scope: Scope) =>
   query<Counts & { day: Day }>(
     view,
     sql`SELECT d."day", ${SUMS} FROM "PipelineDay" d WHERE ${inScope('d', scope)} GROUP BY d."day" ORDER BY d."day"`,
-  );
+  ));
 
 export const runsByPipeline = (view: View, scope: Scope) =>
   query<Counts & { pipelineId: string }>(
@@ -45,7 +44,7 @@ export async function acceptedRuns(view: View, scope: Scope): Promise<Map<string
 /** Whether the failed or swallowed run `r` has a cause that no rerun has recovered. */
 export const isUnrecovered = (view: View) => sql`EXISTS (
   SELECT 1 FROM "RunCause" c JOIN "Occurrence" o ON o."id" = c."occurrenceId"
-  WHERE c."runId" = r."id" AND ${recoveryOf('o', view.lens)} IS NULL
+  WHERE c."runId" = r."id" AND NOT o."recovered" AND ${recoveryOf('o', view.lens)} IS NULL
     AND (r."verdict" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)})))`;
 
 async function unrecoveredRuns(view: View, scope: Scope): Promise<number> {
@@ -60,7 +59,7 @@ async function unrecoveredRuns(view: View, scope: Scope): Promise<number> {
 /** With no finished run a rate is unknown, not zero. */
 export const rateOf = (count: number, finished: number) => (finished ? count / finished : null);
 
-export async function runRates(view: View, scope: Scope) {
+export const runRates = perView(async (view: View, scope: Scope) => {
   const days = await runsByDay(view, scope);
   const counts = Object.fromEntries(
     COUNTED.map((verdict) => [verdict, sumBy(days, (day) => day[verdict])]),
@@ -78,4 +77,4 @@ export async function runRates(view: View, scope: Scope) {
     unrecovered: rateOf(runs.unrecovered, runs.finished),
   };
   return { runs, rates, days };
-}
+});

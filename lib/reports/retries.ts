@@ -4,7 +4,7 @@ import { type Row, sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { costOf } from '@/lib/diagnosis/cost';
 import { type Usage, addUsage } from '@/lib/diagnosis/usage';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { rateOf } from './rates';
 import { type Scope, inScope } from './scope';
 
@@ -26,7 +26,7 @@ const totalOf = (view: View, days: Retried[]) => ({
 });
 
 /** What retries cost and what they rescued: in all, by step and by day. */
-export async function retryReport(view: View, scope: Scope) {
+export const retryReport = perView(async (view: View, scope: Scope) => {
   const days = await query<Retried & Pick<Row.StepDay, 'pipelineId' | 'day' | 'step' | 'type'>>(
     view,
     sql`SELECT d."pipelineId", d."day", d."step", d."type", d."extraAttempts", d."retriedItems", d."rescued", d."wastedMs", d."wastedUsage"
@@ -52,4 +52,4 @@ export async function retryReport(view: View, scope: Scope) {
       .sort((a, b) => b.wastedMs - a.wastedMs),
     days: [...groupInto(days, ({ day }) => day)].map(([day, ofDay]) => ({ day, ...totalOf(view, ofDay) })),
   };
-}
+});

@@ -4,7 +4,7 @@ import { allOf, isIn, query } from '@/lib/db/query';
 import { daysToBreach, quantile, suggestedLimit } from '@/lib/diagnosis/durations';
 import { isDefaultLimit } from '@/lib/diagnosis/timeouts';
 import type { LimitSource } from '@/lib/diagnosis/types';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { type Scope, inScope } from './scope';
 
 export const CONCERNS = ['timed-out', 'creeping', 'default'] as const;
@@ -15,7 +15,7 @@ const CREEP_HORIZON_DAYS = 60;
 const keyOf = ({ pipelineId, step }: { pipelineId: string; step: string }) => `${pipelineId}/${step}`;
 
 /** The steps that timed out, are creeping up on their limit, or were left on the default. Worst first. */
-export async function timeoutReport(view: View, scope: Scope) {
+export const timeoutReport = perView(async (view: View, scope: Scope) => {
   const timedOutDays = await query<{
     pipelineId: string;
     step: string;
@@ -80,7 +80,7 @@ export async function timeoutReport(view: View, scope: Scope) {
       (b.medianMs ?? 0) - (a.medianMs ?? 0) ||
       (keyOf(a) < keyOf(b) ? -1 : 1),
   );
-}
+});
 export type TimeoutRow = Awaited<ReturnType<typeof timeoutReport>>[number];
 
 /** One step's durations against its limit, day by day. */

@@ -4,7 +4,7 @@ import { countGaps } from '@/lib/gaps/list-gaps';
 import { teamOf } from '@/lib/owners/teams';
 import { freshness } from '@/lib/reports/freshness';
 import { type Scope, scopeOf } from '@/lib/reports/scope';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { compareBy, figuresOf, loadCells, trendOf } from './figures';
 import { findingsOf } from './findings';
 import { incidentsIn } from './incidents';
@@ -33,7 +33,7 @@ async function loadPeriod(view: View, scope: Scope) {
 }
 
 /** A period against the one of the same length before it. */
-export async function review(view: View, scope: Scope) {
+export const review = perView(async (view: View, scope: Scope) => {
   const before = { ...scope, from: 2 * scope.from - scope.to - 1, to: scope.from - 1 };
   const [current, previous] = [await loadPeriod(view, scope), await loadPeriod(view, before)];
   const by = (keyOf: (pipelineId: string) => string) => compareBy(current.cells, previous.cells, keyOf);
@@ -67,5 +67,5 @@ export async function review(view: View, scope: Scope) {
     // With no log at all, listing every failure as unlogged would say nothing.
     findings: hasFailureLog ? findings : { ...findings, neverLogged: [] },
   };
-}
+});
 export type Review = Awaited<ReturnType<typeof review>>;

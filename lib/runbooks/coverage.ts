@@ -2,7 +2,7 @@ import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
 import { groupInto } from '@/lib/collections';
 import { validate } from '@/lib/validate';
-import type { View } from '@/lib/view';
+import { type View, perView } from '@/lib/view';
 import { type PastIncident, errorRow, loadPastIncidents } from './past-errors';
 import { listStarters } from './starters';
 
@@ -30,7 +30,7 @@ export const CoverageFilter = z.object({
 });
 
 /** How much of what goes wrong the team has written down. An accepted failure needs no runbook, and is left out. */
-export async function runbookCoverage(view: View, input: unknown) {
+export const runbookCoverage = perView(async (view: View, input: unknown) => {
   const { q = '', matched } = validate(CoverageFilter, input);
   const isFound = (row: object) =>
     Object.values(row).some(
@@ -63,5 +63,5 @@ export async function runbookCoverage(view: View, input: unknown) {
     starters: listStarters().map(withUse).filter(isFound),
     unmapped: unmapped.filter(isFound),
   };
-}
+});
 export type Coverage = Awaited<ReturnType<typeof runbookCoverage>>;

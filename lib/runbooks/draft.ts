@@ -1,4 +1,4 @@
-import { matchesPattern } from '@/lib/diagnosis/runbook-match';
+import { patternTest } from '@/lib/diagnosis/runbook-match';
 import { steadyText } from '@/lib/diagnosis/signature';
 import type { Cause } from '@/lib/diagnosis/types';
 import { isUnreported } from '@/lib/diagnosis/unreported';
@@ -43,7 +43,7 @@ function patternFor(message: string): string {
     const options = /<\w+>/.test(word) ? [] : [[word], ['*', word]];
     return [
       ...parts,
-      ...(options.find((more) => matchesPattern(message, starred([...parts, ...more]))) ?? ['*']),
+      ...(options.find((more) => patternTest(message)(starred([...parts, ...more]))) ?? ['*']),
     ];
   }, []);
   return starred(kept);

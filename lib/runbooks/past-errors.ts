@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { groupInto } from '@/lib/collections';
 import { type Occurrence, loadOccurrences } from '@/lib/runs/causes';
-import type { View } from '@/lib/view';
+import { type View, perView } from '@/lib/view';
 
 /** Runbooks are tried on this many of the latest failures, and on the latest of every incident. */
 export const RECENT_FAILURES = 2000;
@@ -15,7 +15,7 @@ export interface PastIncident {
 }
 
 /** Every incident, commonest first, with the runbooks that its occurrences have today. */
-export async function loadPastIncidents(view: View): Promise<PastIncident[]> {
+export const loadPastIncidents = perView(async (view: View): Promise<PastIncident[]> => {
   const [incidents, recent] = await Promise.all([
     view.client.incident.findMany({
       where: { occurrences: { gt: 0 } },
@@ -39,7 +39,7 @@ export async function loadPastIncidents(view: View): Promise<PastIncident[]> {
     );
     return tried[0] ? [{ times, latest: tried[0], tried }] : [];
   });
-}
+});
 
 /** An incident as the runbook pages list it. */
 export const errorRow = ({ times, latest }: PastIncident, shown = latest) => ({

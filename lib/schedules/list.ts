@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { nextFiring } from '@/lib/diagnosis/due-times';
 import { deadlineAsSchedule } from '@/lib/diagnosis/overdue';
 import { Paging, pageOf } from '@/lib/paging';
-import { freshness } from '@/lib/reports/freshness';
-import type { View } from '@/lib/view';
+import { type View, perView } from '@/lib/view';
 import { type Place, SCHEDULE_STATES, loadWatched } from './outlook';
 import { deadlineText, scheduleText } from './wording';
 
@@ -16,9 +15,9 @@ export const ScheduleFilter = Paging.extend({
 const dateOf = (time: number | null) => (time ? new Date(time) : null);
 
 /** Every schedule, trigger and deadline, and whether a missed run would be noticed. Warnings lead. */
-export async function listSchedules(view: View, place: Place = {}) {
+export const listSchedules = perView(async (view: View, place: Place = {}) => {
   const now = view.now.getTime();
-  return (await loadWatched(view, await freshness(view), place))
+  return (await loadWatched(view, place.workspace, place.pipeline))
     .flatMap(({ name, seenUntil, schedules, deadlines }) =>
       [
         ...schedules.map((schedule) => ({
@@ -56,7 +55,7 @@ export async function listSchedules(view: View, place: Place = {}) {
         a.workspace.localeCompare(b.workspace, 'en') ||
         a.pipeline.localeCompare(b.pipeline, 'en'),
     );
-}
+});
 export type ScheduleRow = Awaited<ReturnType<typeof listSchedules>>[number];
 
 export const pageOfSchedules = (rows: ScheduleRow[], filter: z.infer<typeof ScheduleFilter>) =>

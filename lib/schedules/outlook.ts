@@ -1,9 +1,9 @@
 import { DAY, HOUR } from '@/lib/days';
 import type { ScheduleInForce } from '@/lib/diagnosis/schedules-in-force';
 import { momentText } from '@/lib/diagnosis/unreported';
-import type { Freshness } from '@/lib/reports/freshness';
+import { freshness } from '@/lib/reports/freshness';
 import { pipelinesIn } from '@/lib/reports/scope';
-import { type View, pipelineOf } from '@/lib/view';
+import { type View, perView, pipelineOf } from '@/lib/view';
 import { type Expected, loadExpected, scopesOf } from './watchlist';
 
 const NOTICE = 14 * DAY;
@@ -32,13 +32,13 @@ function warningOf(view: View, schedule: ScheduleInForce, { schedules }: Expecte
 }
 
 /** The pipelines that have a schedule or a deadline, and whether a missed run of each would be noticed now. */
-export async function loadWatched(view: View, fresh: Freshness, { workspace, pipeline }: Place) {
+export const loadWatched = perView(async (view: View, workspace?: string, pipeline?: string) => {
   const ids = pipelinesIn(view, { workspace, pipeline });
   const wanted = ids && new Set(ids);
   const all = await loadExpected(view, (names) => !wanted || names.some((name) => wanted.has(name)));
   const ends = await view.client.seenPeriod.groupBy({ by: 'scope', _max: { to: true } });
   const endOf = new Map(ends.map(({ scope, _max }) => [scope, Number(_max.to)]));
-  const behind = fresh.workspaces.filter(({ stale }) => stale).map((one) => one.workspace);
+  const behind = (await freshness(view)).workspaces.filter(({ stale }) => stale).map((one) => one.workspace);
   const now = view.now.getTime();
 
   return all
@@ -62,11 +62,11 @@ export async function loadWatched(view: View, fresh: Freshness, { workspace, pip
         deadlines: expected.deadlines.map((one) => ({ ...one, state: watching })),
       };
     });
-}
+});
 
 /** What triage needs: how many pipelines could be found overdue, and the schedules that are stopping, soonest first. */
-export async function scheduleOutlook(view: View, fresh: Freshness, place: Place = {}) {
-  const pipelines = await loadWatched(view, fresh, place);
+export async function scheduleOutlook(view: View, { workspace, pipeline }: Place = {}) {
+  const pipelines = await loadWatched(view, workspace, pipeline);
   return {
     watched: pipelines.filter(({ schedules, deadlines }) =>
       [...schedules, ...deadlines].some(({ state }) => state === 'watched'),

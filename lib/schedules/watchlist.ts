@@ -1,11 +1,12 @@
 import { groupInto } from '@/lib/collections';
 import type { Reader, Row } from '@/lib/db';
+import { everyRow } from '@/lib/db/query';
 import { type Deadline, type Period, joinPeriods } from '@/lib/diagnosis/overdue';
 import {
   type ScheduleInForce,
   type Sighting,
   schedulesInForce,
-  sightingsOf,
+  sightingFinder,
 } from '@/lib/diagnosis/schedules-in-force';
 
 /** When one pipeline is expected to run. */
@@ -38,12 +39,12 @@ export async function loadExpected(
   db: Reader,
   wanted: (names: string[]) => boolean = () => true,
 ): Promise<Expected[]> {
-  const { client } = db;
-  const sightings = (await client.scheduleSighting.findMany()) as unknown as Sighting[];
-  const deadlines = await client.deadline.findMany({ orderBy: [{ time: 'asc' }, { id: 'asc' }] });
+  const sightings = (await everyRow(db, 'ScheduleSighting')) as unknown as Sighting[];
+  const deadlines = (await everyRow(db, 'Deadline')).sort((a, b) => a.time - b.time || a.id - b.id);
   if (!sightings.length && !deadlines.length) return [];
-  const aliases = groupInto(await client.pipelineAlias.findMany(), ({ pipelineId }) => pipelineId);
-  const families = groupInto(await client.pipeline.findMany(), ({ id, mergedIntoId }) => mergedIntoId ?? id);
+  const aliases = groupInto(await everyRow(db, 'PipelineAlias'), ({ pipelineId }) => pipelineId);
+  const families = groupInto(await everyRow(db, 'Pipeline'), ({ id, mergedIntoId }) => mergedIntoId ?? id);
+  const sightingsOf = sightingFinder(sightings);
 
   return [...families].flatMap(([id, family]) => {
     const pipeline = family.find((one) => one.id === id);
@@ -52,7 +53,7 @@ export async function loadExpected(
     if (!pipeline) return [];
     const names = [...ids, ...keys, ...scopesOf(pipeline)];
     if (!wanted(names)) return [];
-    const bearing = sightingsOf(sightings, keys, pipeline.workspace);
+    const bearing = sightingsOf(keys, pipeline.workspace);
     return {
       pipeline,
       ids,

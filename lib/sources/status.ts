@@ -1,5 +1,6 @@
 import { MINUTE } from '@/lib/days';
 import type { Reader, Row } from '@/lib/db';
+import { everyRow } from '@/lib/db/query';
 import { count, duration } from '@/lib/words';
 import type { Progress, Rejection, SyncResult } from './kind';
 
@@ -75,6 +76,6 @@ export function sourceStatus(source: Row.Source, now: Date) {
 export type SourceStatus = ReturnType<typeof sourceStatus>;
 
 export const listSources = async (db: Reader, now: Date): Promise<SourceStatus[]> =>
-  (await db.client.source.findMany())
+  (await everyRow(db, 'Source'))
     .map((source) => sourceStatus(source, now))
     .sort((a, b) => a.name.localeCompare(b.name, 'en'));

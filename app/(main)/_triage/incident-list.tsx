@@ -2,6 +2,7 @@ import { Layers } from 'lucide-react';
 import { targetOf } from '@/components/decisions/target';
 import { KindBadge } from '@/components/incident-badges';
 import { Badge } from '@/components/ui/badge';
+import { hashOf } from '@/lib/hash';
 import type { Fold } from '@/lib/incidents/fold';
 import { loadAdvice, loadTrends } from '@/lib/incidents/outlook';
 import type { QueuedIncident } from '@/lib/incidents/queue';
@@ -16,6 +17,8 @@ interface Props {
   folds: Fold<QueuedIncident>[];
   /** What closed by itself lately, which comes after. */
   closed: Fold<QueuedIncident>[];
+  /** The folds that the address has open. One may hold hundreds of rows, so the others send none. */
+  unfolded: string[];
   canDecide: boolean;
 }
 
@@ -40,14 +43,20 @@ function FoldSummary({ shares, incidents }: Fold<QueuedIncident>) {
   );
 }
 
-export async function IncidentList({ view, folds, closed, canDecide }: Props) {
+/** It stays the same while the incidents in the fold come and go. */
+const keyOf = ({ shares, incidents: [{ state, signature }] }: Fold<QueuedIncident>) =>
+  hashOf(state === 'open', shares?.what === 'error' ? signature : shares?.name).slice(0, 8);
+
+export async function IncidentList({ view, folds, closed, unfolded, canDecide }: Props) {
   const all = [...folds, ...closed].flatMap(({ incidents }) => incidents);
+  const isOpen = (fold: Fold<QueuedIncident>) => !fold.shares || unfolded.includes(keyOf(fold));
+  const shown = [...folds, ...closed].filter(isOpen).flatMap(({ incidents }) => incidents);
   const trendOf = await loadTrends(
     view,
-    all.map(({ id }) => id),
+    shown.map(({ id }) => id),
     view.today - TREND_DAYS + 1,
   );
-  const adviceOf = await loadAdvice(view, all);
+  const adviceOf = await loadAdvice(view, shown);
 
   const row = (incident: QueuedIncident) => (
     <IncidentRow
@@ -62,11 +71,12 @@ export async function IncidentList({ view, folds, closed, canDecide }: Props) {
     fold.shares ? (
       <QueueFold
         key={`fold ${fold.incidents[0].id}`}
+        name={keyOf(fold)}
         ids={fold.incidents.map(({ id }) => id)}
         label={fold.shares.name}
         summary={<FoldSummary {...fold} />}
       >
-        {fold.incidents.map(row)}
+        {isOpen(fold) && fold.incidents.map(row)}
       </QueueFold>
     ) : (
       row(fold.incidents[0])

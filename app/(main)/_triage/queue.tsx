@@ -1,10 +1,12 @@
 'use client';
 
+import { xor } from 'es-toolkit';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, createContext, use, useEffect, useRef, useState } from 'react';
 import { ACTIONS, useActions } from '@/components/decisions/use-actions';
 import type { Target } from '@/components/decisions/use-decide';
 import { Badge } from '@/components/ui/badge';
+import { useFilters } from '@/components/ui/filters';
 import { useKeys } from '@/components/use-keys';
 import type { Choice } from '@/lib/incidents/decide';
 
@@ -136,17 +138,21 @@ export function QueueRow({ id, label, children }: { id: number; label: string; c
 
 /** One row for several incidents, which opens. */
 export function QueueFold({
+  name,
   ids,
   label,
   summary,
   children,
 }: {
+  name: string;
   ids: number[];
   label: string;
   summary: ReactNode;
   children: ReactNode;
 }) {
-  const [open, setOpen] = useState(false);
+  const { query, change, progress } = useFilters();
+  const unfolded = String(query.unfold || '').split(',').filter(Boolean);
+  const open = unfolded.includes(name);
   const { pending } = use(Selection);
   if (ids.every((id) => leaves(pending[id]))) return null;
   return (
@@ -157,7 +163,7 @@ export function QueueFold({
           type="button"
           aria-expanded={open}
           className="flex min-w-0 flex-1 items-start gap-2 text-left"
-          onClick={() => setOpen(!open)}
+          onClick={() => change({ unfold: xor(unfolded, [name]).join(), cursor: query.cursor }, 'replace')}
         >
           {summary}
           <ChevronRight
@@ -166,7 +172,8 @@ export function QueueFold({
           />
         </button>
       </div>
-      {open && <ul className="divide-y border-t border-l-4 border-l-accent/40">{children}</ul>}
+      {progress}
+      {open && children && <ul className="divide-y border-t border-l-4 border-l-accent/40">{children}</ul>}
     </li>
   );
 }

@@ -10,12 +10,12 @@ import { plural } from '@/lib/words';
 /** An empty queue means little while green runs have not been looked into. */
 export async function Unchecked({
   view,
-  query: { workspace, pipeline },
+  query: { team, workspace, pipeline },
 }: {
   view: View;
   query: Record<string, string>;
 }) {
-  const filter = { days: 7, workspace, pipeline };
+  const filter = { days: 7, team, workspace, pipeline };
   const runs = sumBy(await runsByDay(view, scopeOf(view, filter)), ({ unchecked }) => unchecked);
   if (!runs) return null;
   return (

@@ -18,7 +18,6 @@ export const GET = route(
   },
   async ({ openView }) => {
     const view = await openView();
-    const fresh = await freshness(view);
-    return { ...fresh, pulse: await pulseOf(view, fresh) };
+    return { ...(await freshness(view)), pulse: await pulseOf(view) };
   },
 );

@@ -1,0 +1,23 @@
+import type { Db } from '@/lib/db';
+import { type View, openView } from '@/lib/view';
+
+// How late a page may notice that a snooze has ended or a source has gone stale.
+const LIFE_MS = 20_000;
+
+// Next gives each bundle its own copy of this module.
+const shared = globalThis as { failpathViews?: Map<Db, { revision: string; view: Promise<View> }> };
+
+/** One view for all who only read, with what was worked out from it, until any process writes or it grows old. */
+export async function sharedView(db: Db): Promise<View> {
+  const views = (shared.failpathViews ??= new Map());
+  const revision = await db.revision();
+  const known = views.get(db);
+  if (known?.revision === revision) return known.view;
+
+  const view = openView(db, new Date()).then((opened) => ({ ...opened, answers: new Map() }));
+  views.set(db, { revision, view });
+  const forget = () => void (views.get(db)?.revision === revision && views.delete(db));
+  setTimeout(forget, LIFE_MS).unref();
+  view.catch(forget);
+  return view;
+}
