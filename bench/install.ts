@@ -45,8 +45,10 @@ export function startCommand(
   args: string[],
   nodeArgs: string[] = [],
 ) {
-  // Nothing of a real install's settings may reach the benchmark's.
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('FAILPATH_'));
+  // Nothing of a real install's settings may reach the benchmark's. Extra certificates slow every start of Node.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^FAILPATH_|^NODE_EXTRA_CA_CERTS$/.test(name),
+  );
   const child = spawn(process.execPath, [...nodeArgs, COMMAND, ...args], {
     env: {
       ...Object.fromEntries(inherited),

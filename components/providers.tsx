@@ -3,6 +3,7 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Toaster } from 'sonner';
+import { Routing } from './routing';
 
 export function Providers({ children }: { children: ReactNode }) {
   // The browser's idea of being offline says nothing about a server on this machine or network.
@@ -17,6 +18,7 @@ export function Providers({ children }: { children: ReactNode }) {
   return (
     <QueryClientProvider client={client}>
       {children}
+      <Routing />
       <Toaster duration={8000} toastOptions={{ className: 'bg-surface! text-ink! border-line! font-sans' }} />
     </QueryClientProvider>
   );

@@ -59,3 +59,5 @@ export function failedItemsText({
   if (totalItems) return `${count(failedItems)} of ${count(totalItems)} failed`;
   return failedItems > 1 ? `${count(failedItems)} items failed` : null;
 }
+
+export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];

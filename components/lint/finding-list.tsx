@@ -1,17 +1,12 @@
 import { CircleAlert, History, Info, TriangleAlert } from 'lucide-react';
-import { acceptanceLine } from '@/lib/lint/accept';
 import type { EstateFinding } from '@/lib/lint/estate';
 import { HISTORY_DAYS } from '@/lib/lint/history';
 import { RULES, isFault } from '@/lib/lint/rules';
 import { plural } from '@/lib/words';
 import { href, pipelineHref } from '../href';
-import { ApiButton } from '../ui/api-button';
 import { Badge } from '../ui/badge';
-import { Code } from '../ui/code';
-import { DialogButton } from '../ui/dialog';
-import { Field, Textarea } from '../ui/field';
-import { ApiForm } from '../ui/form';
 import { Link } from '../ui/link';
+import { Decision } from './decision';
 import { FixButton } from './fix-button';
 
 export const SEVERITY_LOOKS = {
@@ -19,39 +14,6 @@ export const SEVERITY_LOOKS = {
   warning: { label: 'Warning', tone: 'warning', icon: TriangleAlert },
   note: { label: 'Note', tone: 'muted', icon: Info },
 } as const;
-
-const ACCEPTANCES = '/api/v1/lint/acceptances';
-
-function Decision({
-  finding: { pipelineId, rule, step, accepted, acceptedBy, message },
-}: {
-  finding: EstateFinding;
-}) {
-  const key = { pipelineId, rule, step };
-  if (acceptedBy)
-    return (
-      <ApiButton method="DELETE" url={ACCEPTANCES} body={key} done="The finding is open again.">
-        Reopen
-      </ApiButton>
-    );
-  if (accepted || isFault(rule)) return null;
-  return (
-    <DialogButton label="Accept" look="quiet" title="Accept this finding" description={message}>
-      <ApiForm url={ACCEPTANCES} fixed={key} submit="Accept" done="Accepted the finding.">
-        <Field label="Reason" hint="This accepts the wiring. A failure that happens still opens an incident.">
-          <Textarea name="reason" required maxLength={1000} />
-        </Field>
-      </ApiForm>
-      <div className="space-y-1.5 border-t pt-3 text-[13px]">
-        <p className="text-muted">
-          To accept it for <code className="text-xs">failpath lint</code> too, put this in the activity’s
-          description:
-        </p>
-        <Code what="line" text={acceptanceLine(rule)} />
-      </div>
-    </DialogButton>
-  );
-}
 
 function Happened({ finding: { pipelineId, happened, times, runs } }: { finding: EstateFinding }) {
   if (happened)
@@ -123,7 +85,7 @@ export const FindingList = ({ findings, canAccept, withPipeline }: Props) => (
           </div>
           <div className="flex gap-2 empty:hidden">
             {fix && <FixButton step={step} fix={fix} />}
-            {canAccept && <Decision finding={finding} />}
+            {canAccept && !isFault(rule) && <Decision {...{ pipelineId, rule, step, accepted, acceptedBy, message }} />}
           </div>
         </li>
       );

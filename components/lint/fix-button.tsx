@@ -1,3 +1,5 @@
+'use client';
+
 import { Wrench } from 'lucide-react';
 import { listNames } from '@/lib/engine/wording';
 import type { Edit, Fix } from '@/lib/lint/fix';

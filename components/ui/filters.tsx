@@ -6,7 +6,7 @@ import { useOptimistic, useTransition } from 'react';
 import { type Query, href } from '../href';
 import { Button } from './button';
 import { Input, Select } from './field';
-import { Progress } from './link';
+import { Progress } from './progress';
 
 export function useFilters() {
   const [router, path, params] = [useRouter(), usePathname(), useSearchParams()];

@@ -1,5 +1,4 @@
 import type Sqlite from 'better-sqlite3';
-import { memoize } from 'es-toolkit';
 import type { Driver, Sql } from '.';
 import { timeText } from './time-text';
 
@@ -20,24 +19,9 @@ const FROM_SQLITE: Record<string, (value: unknown) => unknown> = {
   JSONB: (value) => (typeof value === 'string' ? JSON.parse(value) : value),
 };
 
-function rowMaker(statement: Sqlite.Statement) {
-  const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
-  // Copying a row of the right shape is quicker than growing each from nothing.
-  const blank = Object.fromEntries(columns.map(({ name }): [string, unknown] => [name, null]));
-  return (cells: unknown[]) => {
-    const row = { ...blank };
-    columns.forEach(({ name, convert }, i) => {
-      const cell = cells[i];
-      if (cell !== null) row[name] = convert ? convert(cell) : cell;
-    });
-    return row;
-  };
-}
-
 /** `connection` is asked for at each statement, and throws if it may no longer be used. */
 export function sqliteDriver(connection: () => Sqlite.Database): Driver {
   const statements = new Map<string, Sqlite.Statement>();
-  const rowMakerOf = memoize(rowMaker, { cache: new WeakMap() as Map<Sqlite.Statement, ReturnType<typeof rowMaker>> });
   function prepare(text: string) {
     const database = connection();
     const cached = statements.get(text);
@@ -51,7 +35,12 @@ export function sqliteDriver(connection: () => Sqlite.Database): Driver {
   return {
     async all({ sql, values }: Sql) {
       const statement = prepare(sql);
-      return (statement.raw().all(values.map(forSqlite)) as unknown[][]).map(rowMakerOf(statement));
+      const rows = statement.all(values.map(forSqlite)) as Record<string, unknown>[];
+      for (const { name, type } of rows.length ? statement.columns() : []) {
+        const convert = FROM_SQLITE[type ?? ''];
+        if (convert) for (const row of rows) if (row[name] !== null) row[name] = convert(row[name]);
+      }
+      return rows;
     },
 
     run: async ({ sql, values }) => prepare(sql).run(values.map(forSqlite)).changes,

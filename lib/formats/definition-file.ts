@@ -4,10 +4,10 @@ import { badInput, isUserError } from '@/lib/errors';
 import { dig, isObject, textAt } from '@/lib/json';
 import { isArmTemplate, placedArmResources } from './arm-template';
 import { definitions } from './definitions';
+import { fabricName } from './fabric-name';
 import { type InputFile, headOf } from './input-file';
 import { type JsonPath, parseWithPositions } from './json-positions';
 import type { ReadOptions } from './options';
-import { fabricName } from './read-json';
 
 const MAX_BYTES = 20_000_000;
 

@@ -4,6 +4,8 @@ import type { Fact } from './facts';
 import type { Mapping } from './mapping';
 import type { ReadOptions } from './options';
 
+export const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'] as const;
+
 /** A file on disk or an upload. Paths use forward slashes. */
 export interface InputFile {
   path: string;

@@ -1,10 +1,9 @@
 import { z } from 'zod';
+import { ENCODINGS } from './input-file';
 import { Mapping, type NamedMapping } from './mapping';
 import { TimeOptions } from './time-options';
 
 export { TimeZone } from './time-options';
-
-export const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'] as const;
 
 /** What a person can tell us about files and tables that they do not say themselves. */
 export const ReadOptions = TimeOptions.extend({

@@ -1,7 +1,8 @@
 import { isUserError } from '@/lib/errors';
 import { type JsonObject, isObject, listAt, textAt } from '@/lib/json';
 import { armResources, isArmTemplate } from './arm-template';
-import { type Finding, type InputFile, headOf, textOf } from './input-file';
+import { fabricName } from './fabric-name';
+import { type Finding, type InputFile, textOf } from './input-file';
 import type { JsonFormat, ReadContext } from './json-format';
 import { JSON_FORMATS } from './json-formats';
 import { type JsonPiece, jsonRecords } from './json-records';
@@ -12,18 +13,6 @@ import { queryReplyRows } from './log-analytics';
 import type { ReadOptions } from './options';
 
 const WRAPPERS = ['records', 'rows', 'data', 'items', 'results'];
-
-/** A Fabric definition is named by the `.platform` file beside it, or else by its folder. */
-export async function fabricName(file: InputFile, options: ReadOptions): Promise<string | undefined> {
-  const [name, folder = ''] = file.path.split('/').reverse();
-  if (name !== 'pipeline-content.json' && name !== '.schedules') return undefined;
-  const platform = file.sibling('.platform');
-  const [, quoted] =
-    /"displayName"\s*:\s*("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")/u.exec(
-      platform ? await headOf(platform, options, 65_536) : '',
-    ) ?? [];
-  return quoted ? textAt(JSON.parse(quoted)) : /^(.+)\.DataPipeline$/i.exec(folder)?.[1];
-}
 
 const formatOf = (record: unknown) =>
   isObject(record) ? JSON_FORMATS.find((format) => format.recognises(record)) : undefined;

@@ -1,6 +1,7 @@
 import { DateTime, IANAZone } from 'luxon';
 import { findIana } from 'windows-iana';
 import { z } from 'zod';
+import { WEEKDAYS } from '@/lib/words';
 import { badInput } from '@/lib/errors';
 import { redact } from './redact';
 import { timeOf } from './times';
@@ -38,7 +39,6 @@ export interface Schedule {
   rule: IntervalRule | CalendarRule | null;
 }
 
-export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
 export const Weekday = z
   .string()

@@ -1,4 +1,4 @@
-import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { badInput, messageOf } from '@/lib/errors';
 import type { InputFile } from '@/lib/formats/input-file';
@@ -10,9 +10,13 @@ export interface LocalFile extends InputFile {
 
 const IGNORED_FOLDERS = new Set(['.git', 'node_modules']);
 
-async function* bytesOf(path: string, start: number, end: number): AsyncGenerator<Uint8Array> {
+// A repository holds hundreds of small files, and setting up a stream costs more than reading one.
+const SMALL_BYTES = 256 * 1024;
+
+async function* bytesOf(path: string, size: number, start = 0, end = Infinity): AsyncGenerator<Uint8Array> {
   try {
-    if (end > start) yield* createReadStream(path, { start, end: end - 1 });
+    if (size <= SMALL_BYTES) yield readFileSync(path).subarray(start, end);
+    else if (end > start) yield* createReadStream(path, { start, end: end - 1 });
   } catch (error) {
     throw badInput(`It cannot be read: ${messageOf(error)}`);
   }
@@ -26,8 +30,8 @@ function localFile(path: string, named: boolean): LocalFile | undefined {
     named,
     size: stats.size,
     modifiedAt: stats.mtime,
-    bytes: () => bytesOf(path, 0, Infinity),
-    range: (start, end) => bytesOf(path, start, end),
+    bytes: () => bytesOf(path, stats.size),
+    range: (start, end) => bytesOf(path, stats.size, start, end),
     sibling: (name) => localFile(join(dirname(path), name), false),
   };
 }

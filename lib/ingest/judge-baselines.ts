@@ -1,5 +1,6 @@
 import { groupInto } from '@/lib/collections';
-import { type Tx, sql } from '@/lib/db';
+import { type Row, type Tx, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { baselineOf } from '@/lib/diagnosis/durations';
 import { limitShownBy } from '@/lib/diagnosis/timeouts';
@@ -15,10 +16,11 @@ export async function judgeBaselines(tx: Tx, pipelineId: string): Promise<void> 
     take: BASELINE_DAYS,
     select: { day: true },
   });
-  const days = await tx.client.stepDay.findMany({
-    where: { pipelineId, day: { gte: recent.at(-1)?.day ?? 0 } },
-    orderBy: { day: 'desc' },
-  });
+  const days = await query<Pick<Row.StepDay, 'day' | 'step' | 'type' | 'limitMs' | 'limitSource' | 'successes' | 'durations'>>(
+    tx,
+    sql`SELECT "day", "step", "type", "limitMs", "limitSource", "successes", "durations" FROM "StepDay"
+        WHERE "pipelineId" = ${pipelineId} AND "day" >= ${recent.at(-1)?.day ?? 0} ORDER BY "day" DESC`,
+  );
   const baselines = [...groupInto(days, ({ step }) => step)].map(([step, ofStep]) => {
     const { limitMs = null, limitSource = null } = ofStep.find((day) => day.limitMs) ?? {};
     const samples = ofStep.map(({ day, successes, durations }) => ({

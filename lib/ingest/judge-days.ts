@@ -10,9 +10,10 @@ import { type Origin, dayKey, markPending } from './pending';
 
 type DayRun = Pick<
   Row.JudgedRun,
-  'id' | 'pipelineId' | 'day' | 'verdict' | 'status' | 'startedAt' | 'endedAt'
+  'id' | 'pipelineId' | 'day' | 'verdict' | 'status' | 'startedAt' | 'endedAt' | 'inLog'
 >;
 
+/** `runs` are in order of time. */
 function pipelineDay({ pipelineId, day }: DayRun, runs: DayRun[]): NewRow<'PipelineDay'> {
   const count = (verdict: Verdict) => runs.filter((run) => run.verdict === verdict).length;
   // Only run history shows that a feed is alive: a log entry says nothing of the runs around it.
@@ -28,6 +29,7 @@ function pipelineDay({ pipelineId, day }: DayRun, runs: DayRun[]): NewRow<'Pipel
     failed: count('failed'),
     cancelled: count('cancelled'),
     newestAt: maxBy(times, (time) => time.getTime()) ?? null,
+    newestInLogAt: runs.findLast(({ inLog }) => inLog)?.startedAt ?? null,
   };
 }
 
@@ -99,7 +101,7 @@ export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise
 
   const runs = await query<DayRun>(
     tx,
-    sql`SELECT "id", "pipelineId", "day", "verdict", "status", "startedAt", "endedAt" FROM "JudgedRun" WHERE ${touched}`,
+    sql`SELECT "id", "pipelineId", "day", "verdict", "status", "startedAt", "endedAt", "inLog" FROM "JudgedRun" WHERE ${touched}`,
   );
   runs.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1));
   const results = groupInto(await loadResults(tx, runs), ({ runId }) => runId);

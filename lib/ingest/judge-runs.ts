@@ -33,6 +33,7 @@ function judgedRun(
     verdict,
     complete,
     manual: run?.manual ?? false,
+    inLog: facts.log.length > 0,
     startedAt,
     endedAt: run?.endedAt ?? null,
     day: dayOf(startedAt, zone),

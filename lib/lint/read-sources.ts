@@ -1,4 +1,4 @@
-import { maxBy, memoize } from 'es-toolkit';
+import { maxBy } from 'es-toolkit';
 import { groupInto } from '@/lib/collections';
 import type { KnownPipeline } from '@/lib/engine/what-if-table';
 import { isUserError } from '@/lib/errors';
@@ -22,8 +22,6 @@ export interface Sources {
   skipped: string[];
 }
 
-const READ_AHEAD = 16;
-
 const sharedStart = (a: string, b: string) => [...a, ''].findIndex((character, at) => character !== b[at]);
 
 /** Reads the pipelines in some files, and ties each call to the nearest pipeline of that name or id. */
@@ -33,20 +31,15 @@ export async function readSources(files: Source[], options: ReadOptions): Promis
   const nearest = (reference: string, { path }: Source) =>
     maxBy(known.get(reference.toLowerCase()) ?? [], ([, other]) => sharedStart(path, other.file.path))?.[1];
 
-  const isCandidate = ({ named, path }: Source) => named || /\.json$/i.test(path);
-  const read = memoize((file: Source) => readDefinitionFile(file, options));
-
-  for (const [at, file] of files.entries()) {
-    // The disk works on the next files meanwhile. Their errors are met in their turn.
-    for (const next of files.slice(at, at + READ_AHEAD).filter(isCandidate)) read(next).catch(() => {});
+  for (const file of files) {
     const refuse = (reason: string) =>
       sources.unreadable.push({ file: file.path, reason: redact(reason), named: file.named });
-    if (!isCandidate(file)) {
+    if (!file.named && !/\.json$/i.test(file.path)) {
       if (!file.path.endsWith('/.platform')) sources.skipped.push(file.path);
       continue;
     }
     try {
-      const { text, pipelines, problems } = await read(file);
+      const { text, pipelines, problems } = await readDefinitionFile(file, options);
       problems.forEach(refuse);
       for (const pipeline of pipelines)
         sources.pipelines.push({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { indexBy } from '@/lib/collections';
+import { groupInto, indexBy } from '@/lib/collections';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { loadOpenIncidents } from '@/lib/incidents/list';
@@ -22,7 +22,7 @@ async function pipelineHealth(view: View, scope: Scope, text = '') {
   );
   const counts = indexBy(await runsByPipeline(view, scope), ({ pipelineId }) => pipelineId);
   const accepted = await acceptedRuns(view, scope);
-  const open = await loadOpenIncidents(view);
+  const open = groupInto(await loadOpenIncidents(view), ({ pipelineId }) => pipelineId);
   return live
     .filter(({ id }) => !scope.pipelineIds || scope.pipelineIds.includes(id))
     .map(({ id }) => {
@@ -38,7 +38,7 @@ async function pipelineHealth(view: View, scope: Scope, text = '') {
         accepted: accepted.get(id) ?? 0,
         reportedRate: rateOf(runs.failed, finished),
         trueRate: rateOf(runs.failed + swallowed, finished),
-        openIncidents: open.filter(({ pipelineId }) => pipelineId === id).length,
+        openIncidents: open.get(id)?.length ?? 0,
       };
     })
     .filter(({ pipeline }) => pipeline.toLowerCase().includes(text.toLowerCase()))

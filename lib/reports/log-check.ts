@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Sql, join, raw, sql } from '@/lib/db';
 import { allOf, isIn, query } from '@/lib/db/query';
+import { CAUSE_KINDS } from '@/lib/diagnosis/states';
 import { NO_STEP } from '@/lib/diagnosis/types';
 import { UNLINKED } from '@/lib/formats/facts';
 import { type LogOutcome, outcomeOf } from '@/lib/formats/log-status';
@@ -47,10 +48,12 @@ interface Found {
 
 const select = (step: Sql, text: Sql, reason: Reason | Sql) =>
   sql`SELECT r."id" AS "runId", r."pipelineId", r."startedAt" AS "at", ${step} AS "step", ${text} AS "text",
-      CAST(${reason} AS TEXT) AS "reason" FROM "JudgedRun" r`;
+      CAST(${reason} AS TEXT) AS "reason"`;
 
-const OCCURRENCES = sql`JOIN "Occurrence" o ON o."runId" = r."id" JOIN "RunCause" c ON c."runId" = r."id" AND c."occurrenceId" = o."id"`;
-const ENTRIES = sql`JOIN "LogEntry" e ON e."runId" = r."id"`;
+// In this order, since few runs have a cause.
+const causesIn = (scope: Scope) => sql`FROM "Occurrence" o CROSS JOIN "JudgedRun" r
+  WHERE ${inScope('o', scope, 'r')} AND r."id" = o."runId" AND ${isIn(sql`o."kind"`, CAUSE_KINDS)}`;
+const ENTRIES = sql`FROM "JudgedRun" r JOIN "LogEntry" e ON e."runId" = r."id"`;
 const evidence = sql`CAST(o."evidence" AS TEXT)`;
 
 /** Only a workspace that keeps a log can miss a failure, and only since its log began. */
@@ -59,17 +62,17 @@ function missed(scope: Scope, logs: LogCoverage[]): Sql {
     ({ pipelineIds, firstDay }) =>
       sql`(${isIn(sql`r."pipelineId"`, pipelineIds)} AND r."day" >= ${firstDay})`,
   );
-  return sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged')} ${OCCURRENCES}
-    WHERE ${inScope('r', scope)} AND r."state" <> 'running' AND ${evidence} NOT LIKE '%"logged"%'
+  return sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged')} ${causesIn(scope)}
+    AND r."state" <> 'running' AND ${evidence} NOT LIKE '%"logged"%'
     AND (${join([sql`1 = 0`, ...covered], ' OR ')})`;
 }
 
 function withoutRun(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql {
   // An entry with no time belongs to no period, so it is in every one.
-  const unseen = sql`r."status" IS NULL AND ((${inScope('r', scope)}) OR (${inScope('r', { ...scope, from: -1, to: 0 })}))`;
+  const unseen = sql`r."verdict" IN ('logged', 'unknown') AND r."status" IS NULL AND ((${inScope('r', scope)}) OR (${inScope('r', { ...scope, from: -1, to: 0 })}))`;
   const reason = sql`CASE WHEN r."id" LIKE ${`${UNLINKED}%`} THEN 'no-id' ELSE 'unseen' END`;
   return sql`${select(sql`e."step"`, sql`e."message"`, reason)} ${ENTRIES} WHERE ${unseen} AND e."failure" = true
-    UNION ALL ${select(sql`''`, sql`''`, 'never-ended')} WHERE ${unseen}
+    UNION ALL ${select(sql`''`, sql`''`, 'never-ended')} FROM "JudgedRun" r WHERE ${unseen}
     AND EXISTS (SELECT 1 FROM "LogEntry" e WHERE e."runId" = r."id" AND ${saying('started')})
     AND NOT EXISTS (SELECT 1 FROM "LogEntry" e WHERE e."runId" = r."id" AND NOT ${saying('started')})`;
 }
@@ -78,8 +81,8 @@ function disagreements(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql 
   const seen = sql`${inScope('r', scope)} AND r."status" IS NOT NULL`;
   const unshown = sql`r."complete" = true AND ${evidence} = '["logged"]'`;
   const why = sql`CASE WHEN ${unshown} THEN 'no-failed-row' ELSE 'green' END`;
-  return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${OCCURRENCES}
-    WHERE ${seen} AND ${evidence} LIKE '%"logged"%' AND (r."state" = 'succeeded' OR (${unshown}))
+  return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${causesIn(scope)}
+    AND r."status" IS NOT NULL AND ${evidence} LIKE '%"logged"%' AND (r."state" = 'succeeded' OR (${unshown}))
     UNION ${select(sql`e."step"`, sql`e."status"`, 'logged-success')} ${ENTRIES}
     WHERE ${seen} AND e."failure" = false AND ${saying('succeeded')} AND e."item" = '' AND e."parameterId" = ''
     AND NOT EXISTS (SELECT 1 FROM "LogEntry" f WHERE f."runId" = r."id" AND f."failure" = true AND (e."step" = '' OR f."step" = e."step"))

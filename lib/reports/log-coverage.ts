@@ -17,9 +17,8 @@ export interface LogCoverage {
 export const logCoverage = perView(async (view: View): Promise<LogCoverage[]> => {
   const logging = await query<{ pipelineId: string; firstDay: number; newestAt: Date | string }>(
     view,
-    sql`SELECT r."pipelineId", MIN(r."day") AS "firstDay", MAX(r."startedAt") AS "newestAt"
-        FROM (SELECT "runId" FROM "LogEntry" UNION SELECT "runId" FROM "LogMatch") e
-        JOIN "JudgedRun" r ON r."id" = e."runId" GROUP BY r."pipelineId"`,
+    sql`SELECT "pipelineId", MIN("day") AS "firstDay", MAX("newestInLogAt") AS "newestAt"
+        FROM "PipelineDay" WHERE "newestInLogAt" IS NOT NULL GROUP BY "pipelineId"`,
   );
   const byWorkspace = groupInto(logging, ({ pipelineId }) => pipelineOf(view, pipelineId).workspace);
   return [...byWorkspace].map(([workspace, rows]) => ({

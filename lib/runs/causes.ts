@@ -7,18 +7,17 @@ import { starterFor } from '@/lib/runbooks/starters';
 import { type View, pipelineOf } from '@/lib/view';
 
 function describe(view: View, row: Row.Occurrence, pipelineId: string) {
-  const occurrence = {
-    ...row,
-    ...pipelineOf(view, pipelineId),
+  // In place: copying so wide a row is slow, and triage has hundreds.
+  const occurrence = Object.assign(row as Omit<typeof row, 'teamCodes' | 'items' | 'evidence'>, pipelineOf(view, pipelineId), {
     kind: row.kind as OccurrenceKind,
     errorClass: row.errorClass as ErrorClass,
     teamCodes: row.teamCodes as string[],
     items: row.items as string[],
     evidence: row.evidence as Evidence[],
     accepted: view.lens.acceptedIncidents.includes(row.incidentId),
-  };
+  });
   const runbook = matchRunbook(occurrence, view.runbooks);
-  return { ...occurrence, runbook, starter: runbook ? null : starterFor(occurrence) };
+  return Object.assign(occurrence, { runbook, starter: runbook ? null : starterFor(occurrence) });
 }
 
 /** An occurrence with what people have decided of it: its runbook, and whether it is accepted. */

@@ -1,34 +1,27 @@
 import { groupInto } from '@/lib/collections';
 import { DAY } from '@/lib/days';
-import { inChunks } from '@/lib/db/query';
+import { sql } from '@/lib/db';
+import { query, rowsWith } from '@/lib/db/query';
 import { type PlanRun, planRerun } from '@/lib/diagnosis/rerun-plan';
 import { loadWirings } from '@/lib/pipelines/definitions';
 import { type View, pipelineOf } from '@/lib/view';
 import { adviseRuns } from './advise';
 import { type SeenCause, loadCauses } from './causes';
-import { type JudgedRun, findJudgedRuns, summariseRun } from './judged-runs';
+import { type JudgedRun, loadJudgedRuns, summariseRun } from './judged-runs';
 import { portalLink, rerunCommand } from './portal';
 import { loadDeclarations } from './step-safety';
 
 async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
   const family = new Map([[start.id, start]]);
   for (let frontier = [start]; frontier.length;) {
-    const children = await inChunks(
-      frontier.map(({ id }) => id),
-      (ids) => findJudgedRuns(view, { where: { parentRunId: { in: ids }, countsInParent: true } }),
-    );
-    frontier = children.filter(({ id }) => !family.has(id));
+    const children = await loadJudgedRuns(view, frontier.map(({ id }) => id), 'parentRunId');
+    frontier = children.filter(({ id, countsInParent }) => countsInParent && !family.has(id));
     frontier.forEach((run) => family.set(run.id, run));
   }
   const runs = [...family.values()].sort(
     (a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.id < b.id ? -1 : 1),
   );
-  const results = await inChunks(family.keys(), (ids) =>
-    view.client.stepResult.findMany({
-      where: { runId: { in: ids } },
-      omit: { durations: true, wastedUsage: true },
-    }),
-  );
+  const results = await rowsWith(view, 'StepResult', 'runId', family.keys());
   results.sort((a, b) => a.startedAt.getTime() - b.startedAt.getTime() || (a.step < b.step ? -1 : 1));
   const steps = groupInto(results, ({ runId }) => runId);
   const children = groupInto(
@@ -65,12 +58,12 @@ async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
 
 /** Fabric has no run groups. A run started by hand soon after is probably a rerun, but only a person can say. */
 async function probableRerun(view: View, { pipelineId, startedAt }: JudgedRun) {
-  const soon = { gt: startedAt, lt: new Date(startedAt.getTime() + 3 * DAY) };
-  const [run] = await findJudgedRuns(view, {
-    where: { pipelineId, startedAt: soon, manual: true, parentRunId: null, state: 'succeeded' },
-    orderBy: { startedAt: 'asc' },
-    take: 1,
-  });
+  const [run] = await query<JudgedRun>(
+    view,
+    sql`SELECT * FROM "JudgedRun"
+        WHERE "pipelineId" = ${pipelineId} AND "startedAt" > ${startedAt} AND "startedAt" < ${new Date(startedAt.getTime() + 3 * DAY)}
+          AND "manual" AND COALESCE("parentRunId", '') = '' AND "state" = 'succeeded' ORDER BY "startedAt" LIMIT 1`,
+  );
   return run ? summariseRun(view, run) : null;
 }
 
@@ -85,7 +78,7 @@ export async function rerunGuidance(view: View, run: JudgedRun, causes: SeenCaus
   const startCauses = start === run ? causes : await loadCauses(view, [start.id]);
   const plan = planRerun(await loadPlanRun(view, start), [...causes, ...startCauses]);
   const pipeline = view.pipelines.get(start.pipelineId);
-  const fact = await view.client.run.findUnique({ where: { id: start.id }, select: { parameters: true } });
+  const [fact] = await rowsWith(view, 'Run', 'id', [start.id]);
   const failedSteps = [
     ...new Set(startCauses.filter(({ waited }) => waited).flatMap(({ path }) => path[0]?.step ?? [])),
   ];

@@ -1,19 +1,17 @@
 import type { Reader } from '@/lib/db';
 import { indexBy } from '@/lib/collections';
-import { inChunks } from '@/lib/db/query';
+import { rowsWith } from '@/lib/db/query';
 import type { LogEntry } from '@/lib/formats/facts';
 
 /** `probable` marks an entry that names no run, and was matched to this one by pipeline and time. */
 export type RunLogEntry = LogEntry & { probable?: boolean };
 
-async function matchedEntries({ client }: Reader, runIds: string[]): Promise<RunLogEntry[]> {
-  const matches = indexBy(
-    await inChunks(runIds, (ids) => client.logMatch.findMany({ where: { runId: { in: ids } } })),
-    ({ key }) => key,
-  );
-  const entries = await inChunks(matches.keys(), (keys) =>
-    client.logEntry.findMany({ where: { key: { in: keys } }, omit: { version: true } }),
-  );
+const entriesWith = async (db: Reader, column: 'key' | 'runId', values: Iterable<string>) =>
+  (await rowsWith(db, 'LogEntry', column, values)).map(({ version, ...entry }) => entry);
+
+async function matchedEntries(db: Reader, runIds: string[]): Promise<RunLogEntry[]> {
+  const matches = indexBy(await rowsWith(db, 'LogMatch', 'runId', runIds), ({ key }) => key);
+  const entries = await entriesWith(db, 'key', matches.keys());
   return entries.map((entry) => ({
     ...entry,
     runId: matches.get(entry.key)?.runId ?? entry.runId,
@@ -23,14 +21,10 @@ async function matchedEntries({ client }: Reader, runIds: string[]): Promise<Run
 
 /** The log entries of some runs in order of time, with items named from the control table where the log names none. */
 export async function loadLogEntries(db: Reader, runIds: string[]): Promise<RunLogEntry[]> {
-  const own = await inChunks(runIds, (ids) =>
-    db.client.logEntry.findMany({ where: { runId: { in: ids } }, omit: { version: true } }),
-  );
-  const entries = [...own, ...(await matchedEntries(db, runIds))];
+  const entries = [...(await entriesWith(db, 'runId', runIds)), ...(await matchedEntries(db, runIds))];
   const unnamed = entries.filter(({ item, parameterId }) => !item && parameterId);
-  const controls = await inChunks(
+  const controls = await rowsWith(db, 'ControlRow', 'parameterId',
     unnamed.map(({ parameterId }) => parameterId),
-    (ids) => db.client.controlRow.findMany({ where: { parameterId: { in: ids } } }),
   );
   const items = new Map(
     controls.map(({ parameterId, workspace, item }) => [`${parameterId}/${workspace}`, item]),

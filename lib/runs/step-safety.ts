@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { audit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
-import type { Db, Reader } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { type Db, type Reader, type Row, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import { UserError } from '@/lib/errors';
 import { validate } from '@/lib/validate';
 
@@ -11,26 +11,20 @@ export const Declaration = z.object({
   safe: z.boolean().nullable().describe('Null takes the declaration back.'),
 });
 
-/** A declaration made on a pipeline that was later merged into one of these still holds. */
-const withMerged = ({ client }: Reader, pipelineIds: string[]) =>
-  inChunks(pipelineIds, (ids) =>
-    client.pipeline.findMany({
-      where: { OR: [{ id: { in: ids } }, { mergedIntoId: { in: ids } }] },
-      select: { id: true, mergedIntoId: true },
-    }),
-  );
-
-/** What people have said about repeating the steps of some pipelines. Where two disagree, "unsafe" comes first. */
+/**
+ * What people have said about repeating the steps of some pipelines, and of any that were merged into them.
+ * Where two disagree, "unsafe" comes first.
+ */
 export async function loadDeclarations(db: Reader, pipelineIds: string[]) {
-  const current = new Map(
-    (await withMerged(db, pipelineIds)).map(({ id, mergedIntoId }) => [id, mergedIntoId ?? id]),
+  const rows = await inChunks(pipelineIds, (ids) =>
+    query<Row.StepSafety>(
+      db,
+      sql`SELECT COALESCE(p."mergedIntoId", p."id") AS "pipelineId", s."step", s."safe", s."declaredBy", s."at"
+          FROM "StepSafety" s CROSS JOIN "Pipeline" p
+          WHERE p."id" = s."pipelineId" AND (${isIn(sql`p."id"`, ids)} OR ${isIn(sql`p."mergedIntoId"`, ids)})`,
+    ),
   );
-  const rows = await inChunks(current.keys(), (ids) =>
-    db.client.stepSafety.findMany({ where: { pipelineId: { in: ids } } }),
-  );
-  return rows
-    .map((row) => ({ ...row, pipelineId: current.get(row.pipelineId) ?? row.pipelineId }))
-    .sort((a, b) => Number(a.safe) - Number(b.safe));
+  return rows.sort((a, b) => Number(a.safe) - Number(b.safe));
 }
 
 export function declareStep(
@@ -44,7 +38,9 @@ export function declareStep(
   return db.write(async (tx) => {
     const pipeline = await tx.client.pipeline.findUnique({ where: { id: pipelineId } });
     if (!pipeline) throw new UserError('not-found', 'There is no such pipeline.');
-    const ids = (await withMerged(tx, [pipeline.mergedIntoId ?? pipelineId])).map(({ id }) => id);
+    const current = pipeline.mergedIntoId ?? pipelineId;
+    const merged = await tx.client.pipeline.findMany({ where: { mergedIntoId: current } });
+    const ids = [current, ...merged.map(({ id }) => id)];
     await tx.client.stepSafety.deleteMany({ where: { pipelineId: { in: ids }, step } });
     if (safe !== null)
       await tx.client.stepSafety.create({

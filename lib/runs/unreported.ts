@@ -1,3 +1,5 @@
+import { type Row, sql } from '@/lib/db';
+import { isIn, query } from '@/lib/db/query';
 import { occurrenceState } from '@/lib/diagnosis/states';
 import { UNREPORTED_KINDS } from '@/lib/diagnosis/unreported';
 import { loadStandings } from '@/lib/incidents/standings';
@@ -5,10 +7,10 @@ import type { View } from '@/lib/view';
 
 /** What is wrong with a run although nothing in it failed: it was stuck or cancelled, or a load was empty. */
 export async function unreportedIn(view: View, runId: string) {
-  const rows = await view.client.occurrence.findMany({
-    where: { runId, kind: { in: [...UNREPORTED_KINDS] } },
-    orderBy: [{ failedAt: 'asc' }, { id: 'asc' }],
-  });
+  const rows = await query<Row.Occurrence>(
+    view,
+    sql`SELECT * FROM "Occurrence" WHERE "runId" = ${runId} AND ${isIn(sql`"kind"`, UNREPORTED_KINDS)} ORDER BY "failedAt", "id"`,
+  );
   const standings = await loadStandings(
     view,
     rows.map(({ id }) => id),

@@ -4,9 +4,10 @@ import type { Actor } from '@/lib/auth/rights';
 import type { Db } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
 import { TimeZone } from '@/lib/formats/options';
-import { TimeOfDay, WEEKDAYS, Weekday } from '@/lib/formats/schedule';
+import { TimeOfDay, Weekday } from '@/lib/formats/schedule';
 import { readSettings } from '@/lib/settings/settings';
 import { validate } from '@/lib/validate';
+import { WEEKDAYS } from '@/lib/words';
 import { deadlineText } from './wording';
 
 const MOST_FOR_A_PIPELINE = 24;

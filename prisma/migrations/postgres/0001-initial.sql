@@ -225,6 +225,7 @@ CREATE TABLE "JudgedRun" (
     "verdict" TEXT NOT NULL,
     "complete" BOOLEAN NOT NULL,
     "manual" BOOLEAN NOT NULL,
+    "inLog" BOOLEAN NOT NULL,
     "startedAt" TIMESTAMPTZ(3) NOT NULL,
     "endedAt" TIMESTAMPTZ(3),
     "day" INTEGER NOT NULL,
@@ -362,6 +363,7 @@ CREATE TABLE "PipelineDay" (
     "failed" INTEGER NOT NULL,
     "cancelled" INTEGER NOT NULL,
     "newestAt" TIMESTAMPTZ(3),
+    "newestInLogAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "PipelineDay_pkey" PRIMARY KEY ("pipelineId","day")
 );
@@ -898,7 +900,7 @@ CREATE INDEX "StepDay_pipelineId_timedOutAfterMs_idx" ON "StepDay"("pipelineId",
 CREATE INDEX "StepDay_day_timedOut_extraAttempts_idx" ON "StepDay"("day", "timedOut", "extraAttempts");
 
 -- CreateIndex
-CREATE INDEX "StepDay_pipelineId_step_day_runs_idx" ON "StepDay"("pipelineId", "step", "day", "runs");
+CREATE INDEX "StepDay_step_idx" ON "StepDay"("pipelineId", "step", "day", "runs", "failedRuns", "timedOut", "extraAttempts");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Runbook_key_key" ON "Runbook"("key");

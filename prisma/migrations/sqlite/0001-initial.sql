@@ -203,6 +203,7 @@ CREATE TABLE "JudgedRun" (
     "verdict" TEXT NOT NULL,
     "complete" BOOLEAN NOT NULL,
     "manual" BOOLEAN NOT NULL,
+    "inLog" BOOLEAN NOT NULL,
     "startedAt" DATETIME NOT NULL,
     "endedAt" DATETIME,
     "day" INTEGER NOT NULL,
@@ -332,6 +333,7 @@ CREATE TABLE "PipelineDay" (
     "failed" INTEGER NOT NULL,
     "cancelled" INTEGER NOT NULL,
     "newestAt" DATETIME,
+    "newestInLogAt" DATETIME,
 
     PRIMARY KEY ("pipelineId", "day")
 );
@@ -824,7 +826,7 @@ CREATE INDEX "StepDay_pipelineId_timedOutAfterMs_idx" ON "StepDay"("pipelineId",
 CREATE INDEX "StepDay_day_timedOut_extraAttempts_idx" ON "StepDay"("day", "timedOut", "extraAttempts");
 
 -- CreateIndex
-CREATE INDEX "StepDay_pipelineId_step_day_runs_idx" ON "StepDay"("pipelineId", "step", "day", "runs");
+CREATE INDEX "StepDay_step_idx" ON "StepDay"("pipelineId", "step", "day", "runs", "failedRuns", "timedOut", "extraAttempts");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Runbook_key_key" ON "Runbook"("key");

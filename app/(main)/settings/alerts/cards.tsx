@@ -9,10 +9,10 @@ import { Time } from '@/components/ui/time';
 import type { Beat } from '@/lib/alerts/heartbeat';
 import { type ShownAlertSettings, baseUrl } from '@/lib/alerts/settings';
 import type { View } from '@/lib/view';
+import { WEEKDAYS } from '@/lib/words';
 
 const URL = '/api/v1/alerts/settings';
 const SAVE = { method: 'PATCH', url: URL, submit: 'Save', done: 'Saved.' } as const;
-const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
 interface Props {
   settings: ShownAlertSettings;
