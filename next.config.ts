@@ -9,7 +9,8 @@ const config: NextConfig = {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
-  experimental: { optimizePackageImports: ['radix-ui'] },
+  // Loading every route at start would hold up the first answer by a second.
+  experimental: { optimizePackageImports: ['radix-ui'], preloadEntriesOnStart: false },
   headers: async () => [
     {
       source: '/:path*',

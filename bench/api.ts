@@ -1,5 +1,6 @@
 import { inTurn, timedGet } from './http';
-import { type Figure, amount, atMost, percentile } from './report';
+import type { Figure } from './report';
+import { bothAtMost, sample } from './sample';
 import type { Server } from './server';
 
 const [WARM_UP, SAMPLES] = [50, 100];
@@ -13,22 +14,21 @@ const CALLS: [label: string, targetMs: number, path: (runId: string) => string][
   ['Retries, 30 days', 40, () => 'retries?days=30'],
 ];
 
-export async function timeApi({ url, token, runIds }: Server): Promise<Figure[]> {
+export async function timeApi(server: Server): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const [label, targetMs, pathOf] of CALLS) {
-    const times: number[] = [];
-    for (let turn = 0; turn < WARM_UP + SAMPLES; turn++) {
-      const path = pathOf(inTurn(runIds, turn));
-      const { ms, text } = await timedGet(`${url}/api/v1/${path}`, { authorization: `Bearer ${token}` });
+    const times = await sample(server, WARM_UP, SAMPLES, async (turn) => {
+      const path = pathOf(inTurn(server.runIds, turn));
+      const { ms, text } = await timedGet(`${server.url}/api/v1/${path}`, {
+        authorization: `Bearer ${server.token}`,
+      });
       if (text === '[]') throw new Error(`${path} is empty, so its time would mean nothing.`);
-      if (turn >= WARM_UP) times.push(ms);
-    }
-    const { value, target } = atMost(percentile(times, 0.5), targetMs, 'ms');
+      return ms;
+    });
     figures.push({
-      table: 'API, median; p95',
+      table: 'API, median: unchanged; after a write',
       label,
-      target,
-      value: `${value}; ${amount(percentile(times, 0.95), 'ms')}`,
+      ...bothAtMost(times, 0.5, targetMs),
     });
   }
   return figures;

@@ -8,6 +8,7 @@ import { withFiles } from './estate';
 import { getPage, inTurn } from './http';
 import { runCommand } from './install';
 import { type Figure, amount, atMost, percentile } from './report';
+import { bothAtMost, sample } from './sample';
 import { type Server, residentMb } from './server';
 
 const [WARM_UP, SAMPLES] = [4, 20];
@@ -30,15 +31,11 @@ function open(server: Server, page: string, turn: number) {
 export async function timePages(server: Server): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const page of PAGES) {
-    const all: number[] = [];
-    for (const turn of range(WARM_UP + SAMPLES)) all.push(await open(server, page, turn));
-    const times = all.slice(WARM_UP);
-    const { value, target } = atMost(percentile(times, 0.95), 150, 'ms');
+    const times = await sample(server, WARM_UP, SAMPLES, (turn) => open(server, page, turn));
     figures.push({
-      table: 'Pages, p95; median',
+      table: 'Pages, p95: unchanged; after a write',
       label: `\`${page}\``,
-      target,
-      value: `${value}; ${amount(percentile(times, 0.5), 'ms')}`,
+      ...bothAtMost(times, 0.95, 150),
     });
   }
   return figures;

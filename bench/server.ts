@@ -7,6 +7,7 @@ import { COMMAND_LINE } from '@/lib/auth/rights';
 import { createToken } from '@/lib/auth/tokens';
 import { addUser } from '@/lib/auth/users';
 import { connect } from '@/lib/db/connect';
+import { storeValue } from '@/lib/settings/settings';
 import { getPage, signIn, timedGet } from './http';
 import { type Install, startCommand } from './install';
 import { type Figure, amount, atMost, percentile } from './report';
@@ -60,7 +61,16 @@ export async function startServer(install: Install) {
   const cookie = await signIn(server.url, account).catch((error: unknown) =>
     server.stop().then(() => Promise.reject(error)),
   );
-  return { ...server, ...prepared, install, cookie };
+  const db = connect(install);
+  return {
+    ...server,
+    ...prepared,
+    install,
+    cookie,
+    /** Any write makes the server work every answer out again. */
+    write: () => db.write((tx) => storeValue(tx, 'benchmark', { mark: randomUUID() })),
+    stop: () => server.stop().then(db.close),
+  };
 }
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
@@ -75,7 +85,7 @@ export async function timeStart(install: Install): Promise<Figure[]> {
   return [{ table: TABLE, label: 'Start, until ready', ...atMost(percentile(times, 0.5), 3, 's') }];
 }
 
-export const residentMb = ({ pids }: Server) =>
+export const residentMb = ({ pids }: Pick<Server, 'pids'>) =>
   pids().map((pid) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024);
 
 export async function memoryAtRest(server: Server): Promise<Figure[]> {

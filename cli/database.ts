@@ -3,7 +3,6 @@ import { readConfig } from '@/lib/config';
 import type { Db } from '@/lib/db';
 import { type Location, connect } from '@/lib/db/connect';
 import { migrate } from '@/lib/db/migrate';
-import { judgePending } from '@/lib/ingest/judge';
 import { hasPending } from '@/lib/ingest/pending';
 import { adoptRules } from '@/lib/ingest/rules-version';
 import { type View, openView } from '@/lib/view';
@@ -27,6 +26,6 @@ export async function withDatabase<T>(
 /** An import that was interrupted leaves facts unjudged, and an answer must not ignore them. */
 export const withView = <T>(read: (view: View) => Promise<T>) =>
   withDatabase(async (db) => {
-    if (await hasPending(db)) await judgePending(db);
+    if (await hasPending(db)) await (await import('@/lib/ingest/judge')).judgePending(db);
     return read(await openView(db, new Date()));
   });

@@ -13,7 +13,7 @@ import { validate } from '@/lib/validate';
 import { withDatabase } from './database';
 import { type JsonFlag, print } from './output';
 import { supervise } from './supervise';
-import { applySourcesFile } from './sync';
+import { applySourcesFile } from './sources-file';
 
 const Address = z.object({
   port: z.coerce.number('must be a number').int().min(0).max(65_535),

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { readConfig } from '@/lib/config';
 import type { Db } from '@/lib/db';
 import { badInput } from '@/lib/errors';
 import { judgeNews } from '@/lib/ingest/judge';
-import { applyConfigFile } from '@/lib/sources/config-file';
 import type { Check } from '@/lib/sources/kind';
 import { type SourceStatus, listSources } from '@/lib/sources/status';
 import { syncSource } from '@/lib/sources/sync-now';
@@ -11,11 +9,7 @@ import { testSource } from '@/lib/sources/test-connection';
 import { count, plural } from '@/lib/words';
 import { withDatabase } from './database';
 import { type JsonFlag, type Line, plainText, print } from './output';
-
-export async function applySourcesFile(db: Db): Promise<void> {
-  const { sourcesFile } = readConfig();
-  if (sourcesFile) await applyConfigFile(db, sourcesFile, new Date());
-}
+import { applySourcesFile } from './sources-file';
 
 const indented = (text: string) => text.replace(/^/gm, '  ');
 

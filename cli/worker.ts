@@ -6,8 +6,8 @@ import { work } from '@/lib/jobs/work';
 import { JOB_KINDS } from '@/lib/jobs/worker';
 import { keepSourcesCurrent } from '@/lib/sources/keep-current';
 import { MIGRATIONS, withDatabase } from './database';
-import { spareMemory } from './memory';
-import { applySourcesFile } from './sync';
+import { spareMoreMemory } from './memory';
+import { applySourcesFile } from './sources-file';
 
 /** Makes the demo for someone who asked to look at it. It is here because only the command knows where the migrations are. */
 const demo: JobKind = {
@@ -16,7 +16,7 @@ const demo: JobKind = {
 };
 
 async function runWorker() {
-  spareMemory();
+  spareMoreMemory();
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.once(event, () => stop.abort());
   await withDatabase(async (db) => {

@@ -2,6 +2,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { at } from '../test/wire';
 import { startInstall } from './install';
+import { breachesOf } from './openapi';
 
 export { expect };
 
@@ -31,8 +32,22 @@ export const test = base.extend({
     { scope: 'worker', timeout: 300_000 },
   ],
 
-  page: async ({ page }, provide) => {
+  openApi: [
+    async ({ demo }, provide) => provide(await (await fetch(`${demo.url}/api/openapi.json`)).json()),
+    { scope: 'worker' },
+  ],
+
+  /** Fails a test on any console error, and on any answer of the API that breaks the OpenAPI document. */
+  page: async ({ page, openApi }, provide) => {
     const errors = [];
+    page.on('response', async (response) => {
+      const path = new URL(response.url()).pathname;
+      if (!path.startsWith('/api/v1/')) return;
+      // The browser drops the body once it has left the page.
+      const json = await response.text().catch(() => null);
+      const answer = { method: response.request().method(), path, status: response.status(), json };
+      errors.push(...breachesOf(openApi, answer));
+    });
     page.on('pageerror', (error) => errors.push(error.message));
     // The browser logs each refused request, and tests provoke those.
     page.on(

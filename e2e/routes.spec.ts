@@ -1,9 +1,9 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { z } from 'zod';
 import { COMMAND_LINE, TOKEN_ROLES } from '@/lib/auth/rights';
 import { createToken } from '@/lib/auth/tokens';
 import { row, run } from '../test/wire';
 import { expect, test } from './fixtures';
+import { breachesOf } from './openapi';
 
 const appFiles = readdirSync('app', { recursive: true }).map((file) => ({
   file: `app/${file}`,
@@ -117,10 +117,9 @@ test('a token gets what the command line prints, a page at a time or as CSV', as
   });
 });
 
-test('every answer about the demo matches the OpenAPI document', async ({ request, demo }) => {
+test('every answer about the demo matches the OpenAPI document', async ({ request, demo, openApi }) => {
   const headers = await bearer(demo, 'admin');
   const get = (path) => request.get(demo.url + path, { headers });
-  const { paths, components } = await (await get('/api/openapi.json')).json();
   const [incident] = await (await get('/api/v1/incidents?kind=swallowed')).json();
   const ids = { runs: incident.runIds[0], incidents: incident.id, pipelines: incident.pipelineId };
   const examples = { q: 'copy', step: incident.step, pattern: 'denied' };
@@ -128,17 +127,16 @@ test('every answer about the demo matches the OpenAPI document', async ({ reques
     required || (path.endsWith('/preview') && name === 'pattern');
   const missing = [];
 
-  for (const [path, { get: operation }] of Object.entries(paths).filter(([, methods]) => methods.get)) {
+  for (const [path, { get: operation }] of Object.entries(openApi.paths).filter(
+    ([, methods]) => methods.get,
+  )) {
     const needed = operation.parameters.filter((one) => one.in === 'query' && isNeeded(path, one));
     const query = new URLSearchParams(needed.map(({ name }) => [name, examples[name] ?? '1']));
     const response = await get(`${path.replace(/\{\w+\}/g, ids[path.split('/')[3]] ?? '1')}?${query}`);
     expect.soft([200, 404], `${path}: ${await response.text()}`).toContain(response.status());
     if (!response.ok()) missing.push(path);
-    const schema = (response.ok() ? operation.responses[200] : components.responses.Error).content[
-      'application/json'
-    ]?.schema;
-    if (schema)
-      expect(z.fromJSONSchema(schema).safeParse(await response.json()).error?.issues, path).toBeUndefined();
+    const answer = { method: 'GET', path, status: response.status(), json: await response.text() };
+    expect(breachesOf(openApi, answer)).toEqual([]);
   }
   // The demo has no source or import of these ids.
   expect(missing.filter((path) => !/\/(sources|imports|mappings)\//.test(path))).toEqual([]);

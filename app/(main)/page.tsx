@@ -73,9 +73,9 @@ const Filters = () => (
   </>
 );
 
-export default page('read', async ({ view, actor, fresh, query }) => {
+export default page('read', async ({ view, actor, fresh, query, listed }) => {
   if (!fresh.workspaces.length) return <Welcome actor={actor} />;
-  const { sort, cursor, limit, ...filter } = validate(QueueFilter, query);
+  const { sort, cursor, limit, ...filter } = validate(QueueFilter, listed);
   const current = await loadCurrent(view, actor, { ...filter, kind: undefined });
   const among = (state: typeof filter.state) =>
     current.filter((one) => isInQueue(view, state, one) && (!filter.kind || one.kind === filter.kind));
@@ -102,6 +102,11 @@ export default page('read', async ({ view, actor, fresh, query }) => {
       <div className="flex flex-wrap gap-2 max-sm:[&>select]:flex-1 max-sm:[&>select]:basis-26">
         <FilterSearch label="Filter by step, pipeline or error" />
         {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
+        {(query.from || query.to) && (
+          <FilterChip
+            names={['from', 'to']}
+          >{`${query.from ?? '30 days'} to ${query.to ?? 'today'}`}</FilterChip>
+        )}
         <TeamFilter view={view} query={query} />
         <WorkspaceFilter view={view} query={query} />
         <Filters />
@@ -121,7 +126,13 @@ export default page('read', async ({ view, actor, fresh, query }) => {
             {doubt ?? (snoozed > 0 && `${snoozed} snoozed will come back.`)}
           </Empty>
         )}
-        <IncidentList view={view} folds={folds.rows} closed={closed} unfolded={query.unfold?.split(',') ?? []} canDecide={can(actor, 'decide')} />
+        <IncidentList
+          view={view}
+          folds={folds.rows}
+          closed={closed}
+          unfolded={query.unfold?.split(',') ?? []}
+          canDecide={can(actor, 'decide')}
+        />
         <Pager
           page={{ ...folds, rows: folds.rows.flatMap((fold) => fold.incidents), total: incidents.length }}
           query={query}

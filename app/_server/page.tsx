@@ -21,7 +21,11 @@ export interface PageCall extends Visit {
   params: Record<string, string>;
   /** The URL's filters. Empty ones are left out. */
   query: Record<string, string>;
+  /** The same, with the length of a list on a page, which is shorter than the API's. */
+  listed: Record<string, string>;
 }
+
+const ROWS = '25';
 
 export const currentVisit = cache(async () => visitOf(await headers()));
 
@@ -65,12 +69,14 @@ export function page(right: Right, render: (call: PageCall) => Promise<ReactNode
     const pulse = await pulseOf(view);
     const content = async () => {
       requireRight(visit, right);
+      const query = queryOf(url.searchParams);
       return render({
         ...visit,
         view,
         fresh,
         params: { ...(await props.params) },
-        query: queryOf(url.searchParams),
+        query,
+        listed: { limit: ROWS, ...query },
       });
     };
     return (

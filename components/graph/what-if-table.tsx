@@ -1,7 +1,9 @@
+import { useState } from 'react';
 import { MAX_ROWS, type WhatIfRow } from '@/lib/engine/what-if-table';
 import { listNames, toldText } from '@/lib/engine/wording';
 import { count } from '@/lib/words';
 import { Empty } from '../ui/empty';
+import { Select } from '../ui/field';
 import { type Column, Table } from '../ui/table';
 import { EndingBadge } from './ending';
 
@@ -20,6 +22,7 @@ interface Props {
 }
 
 export function WhatIfTable({ rows, cutShort, pick }: Props) {
+  const [order, setOrder] = useState('worst');
   const columns: Column<WhatIfRow>[] = [
     {
       label: 'Activity',
@@ -57,10 +60,30 @@ export function WhatIfTable({ rows, cutShort, pick }: Props) {
   ];
   return (
     <div className="max-h-[36rem] overflow-y-auto">
+      {rows.length > 1 && (
+        <div className="flex justify-end px-4 pt-2">
+          <Select
+            aria-label="Order of the activities"
+            className="text-[13px]"
+            value={order}
+            onChange={({ target }) => setOrder(target.value)}
+          >
+            <option value="worst">Worst first</option>
+            <option value="defined">As defined</option>
+            <option value="name">By name</option>
+          </Select>
+        </div>
+      )}
       <Table
         label="If each activity fails"
         columns={columns}
-        rows={rows.toSorted((a, b) => rankOf(a) - rankOf(b))}
+        rows={
+          order === 'worst'
+            ? rows.toSorted((a, b) => rankOf(a) - rankOf(b))
+            : order === 'name'
+              ? rows.toSorted((a, b) => a.step.localeCompare(b.step))
+              : rows
+        }
         keyOf={({ via, step }) => JSON.stringify([via, step])}
         empty={<Empty title="This pipeline has no activity that can fail." />}
       />

@@ -38,4 +38,3 @@ export function Decision({ pipelineId, rule, step, accepted, acceptedBy, message
     </DialogButton>
   );
 }
-

@@ -85,7 +85,9 @@ export const FindingList = ({ findings, canAccept, withPipeline }: Props) => (
           </div>
           <div className="flex gap-2 empty:hidden">
             {fix && <FixButton step={step} fix={fix} />}
-            {canAccept && !isFault(rule) && <Decision {...{ pipelineId, rule, step, accepted, acceptedBy, message }} />}
+            {canAccept && !isFault(rule) && (
+              <Decision {...{ pipelineId, rule, step, accepted, acceptedBy, message }} />
+            )}
           </div>
         </li>
       );

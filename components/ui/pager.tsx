@@ -28,6 +28,11 @@ export function Pager({ page: { rows, next, total }, query, api }: Props) {
           <Download aria-hidden /> Export CSV
         </a>
       )}
+      {next && !query.limit && (
+        <ButtonLink look="quiet" scroll={false} href={href('', { ...query, limit: 100 })}>
+          Show 100
+        </ButtonLink>
+      )}
       {query.cursor && <ButtonLink href={href('', { ...query, cursor: null }) || '?'}>First page</ButtonLink>}
       {next && (
         <ButtonLink href={href('', { ...query, cursor: next })}>

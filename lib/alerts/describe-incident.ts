@@ -10,7 +10,7 @@ import { type View, ownershipOf, pipelineOf } from '@/lib/view';
 import { ADVICE_LABELS, SAFETY_LABELS, failedItemsText, plural } from '@/lib/words';
 import type { Alert, Fact, Problem } from './alert';
 import { fact, oneLine, someOf } from './compose';
-import { firstStep } from './first-step';
+import { firstStep } from '@/lib/runbooks/first-step';
 import { incidentTopic } from './notices';
 
 export const localTime = (view: View, at: Date) =>

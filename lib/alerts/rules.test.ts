@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { mayConnect } from './address-guard';
-import { firstStep } from './first-step';
+import { firstStep } from '@/lib/runbooks/first-step';
 import { Route, routeTakes } from './route';
 
 // The guard is a pure function: nothing here opens a connection.

@@ -63,8 +63,7 @@ export function matchRunbook<R extends Runbook>(
       .filter(({ errorCode }) => errorCode.toLowerCase() === code.toLowerCase())
       .filter(
         ({ pipeline, pattern }) =>
-          (!pipeline || matchesGlob(cause.pipeline, pipeline)) &&
-          (!pattern || matches(pattern)),
+          (!pipeline || matchesGlob(cause.pipeline, pipeline)) && (!pattern || matches(pattern)),
       )
       .sort(byNarrowness);
     if (best) return { ...best, matchedBy };

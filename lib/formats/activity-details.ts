@@ -58,7 +58,9 @@ const billingOf = (reference: unknown) =>
   listAt(reference, 'billableDuration').flatMap((line) => {
     const quantity = numberAt(line, 'duration');
     const activityType = label(textAt(reference, 'activityType'));
-    return quantity === undefined ? [] : [{ activityType, meter: label(textAt(line, 'meterType')), quantity }];
+    return quantity === undefined
+      ? []
+      : [{ activityType, meter: label(textAt(line, 'meterType')), quantity }];
   });
 
 /** Input and output hold customers' data, so only these fields are kept. */

@@ -13,4 +13,3 @@ export async function fabricName(file: InputFile, options: ReadOptions): Promise
     ) ?? [];
   return quoted ? textAt(JSON.parse(quoted)) : /^(.+)\.DataPipeline$/i.exec(folder)?.[1];
 }
-

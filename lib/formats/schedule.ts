@@ -39,7 +39,6 @@ export interface Schedule {
   rule: IntervalRule | CalendarRule | null;
 }
 
-
 export const Weekday = z
   .string()
   .transform((name) => WEEKDAYS.findIndex((day) => day.toLowerCase() === name.toLowerCase()) + 1)

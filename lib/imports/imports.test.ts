@@ -245,9 +245,21 @@ onBothDatabases('imports', (db, location) => {
       'green no-failed-row',
       'misnamed other-pipeline',
     ]);
-    expect(await logCheck(view, { limit: 3 })).toMatchObject({
-      counts: { missed: 4, 'no-run': 3, disagree: 3 },
-      next: '3',
-    });
+    expect((await logCheck(view, {})).counts).toEqual({ missed: 4, 'no-run': 3, disagree: 3 });
+  });
+
+  test('its pages give every row once, even rows of one run that are alike', async () => {
+    const alike = (runId, time, times) => Array.from({ length: times }, () => ({ runId, time }));
+    await load(db, failureLog(...alike('a', 10, 5), ...alike('b', 10, 1), ...alike('c', 20, 3)));
+    const view = await openView(db, NOW);
+    for (const [sort, expected] of Object.entries({ startedAt: 'aaaaabccc', '-startedAt': 'cccbaaaaa' })) {
+      let [seen, cursor] = ['', undefined];
+      do {
+        const page = await logCheck(view, { show: 'no-run', sort, limit: 2, cursor });
+        [seen, cursor] = [seen + page.rows.map(({ runId }) => runId).join(''), page.next];
+      } while (cursor);
+      expect(seen).toBe(expected);
+    }
+    await expect(logCheck(view, { cursor: '3' })).rejects.toThrow('cursor');
   });
 });

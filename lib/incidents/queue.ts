@@ -4,7 +4,8 @@ import { dayOf, nextWorkingDay, startOfDay } from '@/lib/days';
 import type { Row } from '@/lib/db';
 import { byImportance, isOwnedBy } from '@/lib/owners/ownership';
 import { Paging } from '@/lib/paging';
-import { pipelinesIn } from '@/lib/reports/scope';
+import { pipelinesIn, scopeOf } from '@/lib/reports/scope';
+import { incidentIdsIn } from '@/lib/review/incidents';
 import { type View, ownershipOf } from '@/lib/view';
 import { type Incident, loadIncidents } from './list';
 
@@ -18,6 +19,11 @@ export const QueueFilter = Paging.extend({
   workspace: z.string().optional(),
   pipeline: z.string().optional().describe('A pipeline’s id.'),
   step: z.string().optional(),
+  from: z
+    .string()
+    .optional()
+    .describe('With `to`: only what failed in a run that started on these days, as in the review.'),
+  to: z.string().optional(),
   who: z.enum(['mine', 'unowned', 'unacknowledged']).optional(),
   q: z.string().optional().describe('Text in the pipeline, step, code or error.'),
 });
@@ -44,8 +50,9 @@ async function narrow(
   view: View,
   actor: Actor,
   incidents: Incident[],
-  { team, workspace, pipeline, step, who, q, kind }: Narrowing,
+  { team, workspace, pipeline, step, who, q, kind, from, to }: Narrowing,
 ) {
+  const inPeriod = (from || to) && (await incidentIdsIn(view, scopeOf(view, { from, to })));
   const pipelineIds = pipelinesIn(view, { team, workspace, pipeline });
   const user =
     who === 'mine' && actor.kind === 'user'
@@ -64,14 +71,14 @@ async function narrow(
     .filter(
       (one) =>
         (!pipelineIds || pipelineIds.includes(one.pipelineId)) &&
+        (!inPeriod || inPeriod.has(one.id)) &&
         (!step || one.step === step) &&
         (!kind || one.kind === kind),
     )
-    .filter(({ pipeline: name, step: failed, latest: { message, serviceCode, teamCodes } }) =>
-      !q || [name, failed, message, serviceCode, ...teamCodes]
-        .join('\n')
-        .toLowerCase()
-        .includes(q.toLowerCase()),
+    .filter(
+      ({ pipeline: name, step: failed, latest: { message, serviceCode, teamCodes } }) =>
+        !q ||
+        [name, failed, message, serviceCode, ...teamCodes].join('\n').toLowerCase().includes(q.toLowerCase()),
     )
     .sort(
       (a, b) =>

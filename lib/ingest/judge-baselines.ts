@@ -16,7 +16,9 @@ export async function judgeBaselines(tx: Tx, pipelineId: string): Promise<void> 
     take: BASELINE_DAYS,
     select: { day: true },
   });
-  const days = await query<Pick<Row.StepDay, 'day' | 'step' | 'type' | 'limitMs' | 'limitSource' | 'successes' | 'durations'>>(
+  const days = await query<
+    Pick<Row.StepDay, 'day' | 'step' | 'type' | 'limitMs' | 'limitSource' | 'successes' | 'durations'>
+  >(
     tx,
     sql`SELECT "day", "step", "type", "limitMs", "limitSource", "successes", "durations" FROM "StepDay"
         WHERE "pipelineId" = ${pipelineId} AND "day" >= ${recent.at(-1)?.day ?? 0} ORDER BY "day" DESC`,

@@ -1,23 +1,28 @@
-import { type Tx, sql } from '@/lib/db';
+import { type Row, type Tx, sql } from '@/lib/db';
 import { upsert } from '@/lib/db/upsert';
 import { versionsOf } from '@/lib/diagnosis/definition-at';
 import { hashOf } from '@/lib/hash';
 import type { JsonObject } from '@/lib/json';
 import { type Origin, markFound } from './pending';
 
+/** Says whether its pipeline had not been seen with this definition before. */
 export async function storeDefinition(
   tx: Tx,
   mentionKey: string,
   seenAt: Date,
   content: JsonObject,
   origin: Origin,
-): Promise<void> {
+): Promise<boolean> {
   const hash = hashOf(content);
-  await upsert(tx, 'Definition', [{ hash, content }], { key: ['hash'] });
   const sighting = { mentionKey, seenAt, hash };
-  if (!(await upsert(tx, 'DefinitionSighting', [sighting], { key: ['mentionKey', 'seenAt', 'hash'] })))
-    return;
+  const isNew = !(await tx.client.definitionSighting.findFirst({ where: { mentionKey, hash } }));
+  await upsert(tx, 'Definition', [{ hash, content }], { key: ['hash'] });
+  if (await upsert(tx, 'DefinitionSighting', [sighting], { key: ['mentionKey', 'seenAt', 'hash'] }))
+    await markRunsAfter(tx, sighting, origin);
+  return isNew;
+}
 
+async function markRunsAfter(tx: Tx, { mentionKey, seenAt, hash }: Row.DefinitionSighting, origin: Origin) {
   // A new mention has its runs marked when its pipeline is decided.
   const alias = await tx.client.pipelineAlias.findUnique({ where: { mentionKey } });
   if (!alias) return;

@@ -62,7 +62,7 @@ async function storeMentions(tx: Tx, facts: Fact[], origin: Origin) {
 
 /**
  * Stores facts and marks what they touch for judging. Any order and any repetition leave the same rows.
- * Returns how many runs, activity runs, log entries and control rows were new or changed.
+ * Returns how many runs, activity runs, log entries, control rows, definitions, schedules and runbooks were new or changed.
  */
 export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin, importId = ''): Promise<number> {
   const of = <Kind extends Fact['kind']>(kind: Kind) =>
@@ -113,12 +113,10 @@ export async function storeFacts(tx: Tx, facts: Fact[], origin: Origin, importId
   }
 
   for (const { mention, seenAt, content } of of('definition'))
-    await storeDefinition(tx, hashOf(mention), seenAt, content, origin);
-  for (const fact of of('schedules')) await storeSchedules(tx, fact, origin);
+    changes.push(Number(await storeDefinition(tx, hashOf(mention), seenAt, content, origin)));
+  for (const fact of of('schedules')) changes.push(Number(await storeSchedules(tx, fact, origin)));
   for (const fact of of('seen-in-full')) await storeSeenPeriod(tx, fact, origin);
-  await storeRunbooks(
-    tx,
-    of('runbook').map(({ runbook }) => runbook),
-  );
+  const runbooks = of('runbook').map(({ runbook }) => runbook);
+  changes.push(await storeRunbooks(tx, runbooks));
   return sum([...changes, named]);
 }

@@ -11,12 +11,12 @@ type FactOf<Kind> = Extract<Fact, { kind: Kind }>;
 export const markDue = (tx: Tx, scope: string, from: Date, origin: Origin) =>
   markPending(tx, 'due', [dayKey(scope, Math.floor(from.getTime() / DAY))], origin);
 
-/** Each version of a list of schedules is kept once, with the first and last time that it was seen. */
+/** Each version of a list of schedules is kept once, with the first and last time that it was seen. Says whether it is new. */
 export async function storeSchedules(
   tx: Tx,
   { of, seenAt, schedules }: FactOf<'schedules'>,
   origin: Origin,
-): Promise<void> {
+): Promise<boolean> {
   const listed = schedules.map(({ mention, ...rest }) => ({ mentionKey: hashOf(mention), ...rest }));
   const key = {
     ...('pipeline' in of
@@ -40,6 +40,7 @@ export async function storeSchedules(
     for (const { mentionKey } of listed)
       await markDue(tx, mentionKey, new Date(0), origin === 'live' ? 'backfill' : origin);
   }
+  return !known;
 }
 
 /** Periods that touch are joined, so any order leaves the same rows. */

@@ -18,7 +18,8 @@ export const runsByDay = perView((view: View, scope: Scope) =>
   query<Counts & { day: Day }>(
     view,
     sql`SELECT d."day", ${SUMS} FROM "PipelineDay" d WHERE ${inScope('d', scope)} GROUP BY d."day" ORDER BY d."day"`,
-  ));
+  ),
+);
 
 export const runsByPipeline = (view: View, scope: Scope) =>
   query<Counts & { pipelineId: string }>(

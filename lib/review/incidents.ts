@@ -11,6 +11,11 @@ const failuresIn = (view: View, scope: Scope) => sql`
   WHERE ${inScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged')
     AND NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)})`;
 
+export async function incidentIdsIn(view: View, scope: Scope): Promise<Set<number>> {
+  const rows = await query<{ id: number }>(view, sql`SELECT DISTINCT i."id" ${failuresIn(view, scope)}`);
+  return new Set(rows.map(({ id }) => id));
+}
+
 /** Each incident that occurred in a period, with its first occurrence there. Most days first. */
 export async function incidentsIn(view: View, scope: Scope) {
   const rows = await query<{ firstId: string; days: number; occurrences: number; unlogged: number }>(

@@ -1,6 +1,7 @@
 import { range, sumBy } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { decideIncident } from '@/lib/incidents/decide';
+import { loadQueue } from '@/lib/incidents/queue';
 import { saveOwnerRule } from '@/lib/owners/rules';
 import { runRates } from '@/lib/reports/rates';
 import { openView } from '@/lib/view';
@@ -114,6 +115,20 @@ onBothDatabases('the review', (db) => {
     });
     expect(findings.neverLogged.map(({ pipeline }) => pipeline).sort()).toEqual(['new', 'old']);
     expect(neverReloaded.count).toBe(3);
+  });
+
+  test('triage for a period or a team shows the incidents that the review counted', async () => {
+    await load(db, [
+      ...night('old', -3 * NEXT_DAY, { error, pipelineName: 'old' }),
+      ...night('r1', 0, { error }),
+    ]);
+    await saveOwnerRule(db, operator, null, { pipeline: 'old', team: 'Finance' });
+    const view = await openView(db, NOW);
+    const listed = async (filter) =>
+      (await loadQueue(view, operator, { state: 'all', ...filter })).map(({ pipeline }) => pipeline);
+    expect((await reviewOf()).current.incidents).toBe(1);
+    expect(await listed(period)).toEqual(['nightly']);
+    expect(await listed({ team: 'finance' })).toEqual(['old']);
   });
 
   test('with no runs its rates are unknown, and too long a period is refused', async () => {

@@ -16,8 +16,9 @@ export const toRow = (runbook: Runbook, at: Date) => ({
  * An imported row replaces the runbook with its code, pipeline and pattern. A row that has not changed since it was
  * last imported does nothing, or each poll of a runbook table would undo what people have edited or deleted since.
  */
-export async function storeRunbooks(tx: Tx, runbooks: Runbook[]): Promise<void> {
+export async function storeRunbooks(tx: Tx, runbooks: Runbook[]): Promise<number> {
   const at = new Date();
+  let changed = 0;
   for (const runbook of runbooks) {
     const row = toRow(runbook, at);
     const { key } = row;
@@ -28,7 +29,9 @@ export async function storeRunbooks(tx: Tx, runbooks: Runbook[]): Promise<void> 
     if (last && isSame(last.content as unknown as Runbook, runbook)) continue;
     const { id } = await tx.client.runbook.upsert({ where: { key }, create: row, update: row });
     await recordVersion(tx, id, runbook, { change: 'imported', author: '', at });
+    changed++;
   }
+  return changed;
 }
 
 export const listRunbooks = async (db: Reader) =>

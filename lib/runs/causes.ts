@@ -8,14 +8,18 @@ import { type View, pipelineOf } from '@/lib/view';
 
 function describe(view: View, row: Row.Occurrence, pipelineId: string) {
   // In place: copying so wide a row is slow, and triage has hundreds.
-  const occurrence = Object.assign(row as Omit<typeof row, 'teamCodes' | 'items' | 'evidence'>, pipelineOf(view, pipelineId), {
-    kind: row.kind as OccurrenceKind,
-    errorClass: row.errorClass as ErrorClass,
-    teamCodes: row.teamCodes as string[],
-    items: row.items as string[],
-    evidence: row.evidence as Evidence[],
-    accepted: view.lens.acceptedIncidents.includes(row.incidentId),
-  });
+  const occurrence = Object.assign(
+    row as Omit<typeof row, 'teamCodes' | 'items' | 'evidence'>,
+    pipelineOf(view, pipelineId),
+    {
+      kind: row.kind as OccurrenceKind,
+      errorClass: row.errorClass as ErrorClass,
+      teamCodes: row.teamCodes as string[],
+      items: row.items as string[],
+      evidence: row.evidence as Evidence[],
+      accepted: view.lens.acceptedIncidents.includes(row.incidentId),
+    },
+  );
   const runbook = matchRunbook(occurrence, view.runbooks);
   return Object.assign(occurrence, { runbook, starter: runbook ? null : starterFor(occurrence) });
 }

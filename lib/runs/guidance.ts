@@ -14,7 +14,11 @@ import { loadDeclarations } from './step-safety';
 async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
   const family = new Map([[start.id, start]]);
   for (let frontier = [start]; frontier.length;) {
-    const children = await loadJudgedRuns(view, frontier.map(({ id }) => id), 'parentRunId');
+    const children = await loadJudgedRuns(
+      view,
+      frontier.map(({ id }) => id),
+      'parentRunId',
+    );
     frontier = children.filter(({ id, countsInParent }) => countsInParent && !family.has(id));
     frontier.forEach((run) => family.set(run.id, run));
   }

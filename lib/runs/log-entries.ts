@@ -23,7 +23,10 @@ async function matchedEntries(db: Reader, runIds: string[]): Promise<RunLogEntry
 export async function loadLogEntries(db: Reader, runIds: string[]): Promise<RunLogEntry[]> {
   const entries = [...(await entriesWith(db, 'runId', runIds)), ...(await matchedEntries(db, runIds))];
   const unnamed = entries.filter(({ item, parameterId }) => !item && parameterId);
-  const controls = await rowsWith(db, 'ControlRow', 'parameterId',
+  const controls = await rowsWith(
+    db,
+    'ControlRow',
+    'parameterId',
     unnamed.map(({ parameterId }) => parameterId),
   );
   const items = new Map(

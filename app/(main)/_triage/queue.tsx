@@ -151,7 +151,9 @@ export function QueueFold({
   children: ReactNode;
 }) {
   const { query, change, progress } = useFilters();
-  const unfolded = String(query.unfold || '').split(',').filter(Boolean);
+  const unfolded = String(query.unfold || '')
+    .split(',')
+    .filter(Boolean);
   const open = unfolded.includes(name);
   const { pending } = use(Selection);
   if (ids.every((id) => leaves(pending[id]))) return null;

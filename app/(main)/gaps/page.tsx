@@ -86,8 +86,8 @@ const CHOOSE: Column<Gap> = {
   cell: ({ id, step, day }) => <GapCheckbox id={id} label={`Choose ${step} of ${day}`} />,
 };
 
-export default page('read', async ({ view, actor, fresh, query }) => {
-  const { total, ...gaps } = await listGaps(view, query);
+export default page('read', async ({ view, actor, fresh, query, listed }) => {
+  const { total, ...gaps } = await listGaps(view, listed);
   const madeUp = query.show === 'made-up';
   const choosing = can(actor, 'decide') && gaps.rows.length > 0;
   const doubt = doubtOf(fresh);

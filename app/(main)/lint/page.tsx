@@ -34,9 +34,9 @@ const ORDERS = [
   ['pipeline', 'By pipeline'],
 ] as const;
 
-export default page('read', async ({ view, query, actor }) => {
+export default page('read', async ({ view, query, listed, actor }) => {
   const { rows, counts, byRule, checked, unchecked } = await listFindings(view, query);
-  const shown = pageOf(rows, validate(Paging, query), ({ id }) => id);
+  const shown = pageOf(rows, validate(Paging, listed), ({ id }) => id);
   const show = query.show ?? 'all';
   const rules = RULE_NAMES.filter((rule) => byRule[rule]).map(
     (rule) => [rule, `${RULES[rule].title} (${byRule[rule]})`] as const,

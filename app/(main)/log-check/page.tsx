@@ -73,8 +73,8 @@ const columnsOf = (view: View): Column<LogCheck['rows'][number] & { index: numbe
   },
 ];
 
-export default page('read', async ({ view, query, fresh, actor }) => {
-  const check = await logCheck(view, query);
+export default page('read', async ({ view, query, listed, fresh, actor }) => {
+  const check = await logCheck(view, listed);
   const { label, about, none } = WORDS[check.show];
   const logs = check.logs.filter(
     ({ workspace }) => !query.workspace || workspace.toLowerCase() === query.workspace.toLowerCase(),

@@ -28,10 +28,10 @@ const Count = ({ value, to }: { value: number; to: string }) =>
     <span className="text-muted">0</span>
   );
 
-export default page('read', async ({ view, fresh, query }) => {
+export default page('read', async ({ view, fresh, query, listed }) => {
   const scope = scopeOf(view, query);
   const filter = scopeQuery(scope, query);
-  const [rates, pipelines] = await Promise.all([runRates(view, scope), listPipelines(view, query)]);
+  const [rates, pipelines] = await Promise.all([runRates(view, scope), listPipelines(view, listed)]);
   const runs = (pipeline: string, verdict: string) => href('/runs', { ...filter, pipeline, verdict });
   return (
     <>

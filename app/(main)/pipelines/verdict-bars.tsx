@@ -12,7 +12,11 @@ const SHAPES: Record<string, string> = {
 };
 
 export const VerdictBars = ({ verdicts }: { verdicts: Verdict[] }) => (
-  <span role="img" aria-label={`Oldest first: ${verdicts.join(', ')}`} className="flex h-6 w-32 items-end justify-end gap-0.5">
+  <span
+    role="img"
+    aria-label={`Oldest first: ${verdicts.join(', ')}`}
+    className="flex h-6 w-32 items-end justify-end gap-0.5"
+  >
     {verdicts.map((verdict, i) => (
       <span
         key={i}

@@ -22,11 +22,11 @@ import { CostCell, Rescues, cuHours } from './cells';
 
 export const metadata = { title: 'Retry costs' };
 
-export default page('read', async ({ view, fresh, query }) => {
+export default page('read', async ({ view, fresh, query, listed }) => {
   const scope = scopeOf(view, query);
   const filter = { ...scopeQuery(scope, query), outcome: 'retried' };
   const { total, steps: all, days } = await retryReport(view, scope);
-  const steps = pageOf(all, validate(Paging, query), stepKey);
+  const steps = pageOf(all, validate(Paging, listed), stepKey);
   const runs = href('/runs', filter);
   const runsOf = ({ pipelineId, step }: (typeof all)[number]) =>
     href('/runs', { ...filter, pipeline: pipelineId, step });

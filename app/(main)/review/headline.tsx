@@ -61,7 +61,7 @@ export function Headline({ review: { current, previous, neverReloaded }, period 
   const time = (label: string, now: ResponseTime, before: ResponseTime, lacking: string) => (
     <Stat
       label={label}
-      href={href('/', { state: 'all', workspace: period.workspace, pipeline: period.pipeline })}
+      href={href('/', { ...period, state: 'all' })}
       value={
         <>
           {duration(now.medianMs)} <Change now={now.medianMs} before={before.medianMs} />

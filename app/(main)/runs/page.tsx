@@ -38,10 +38,10 @@ const Cause = ({ step, error, causes, accepted }: ListedRun) =>
     </>
   );
 
-export default page('read', async ({ view, fresh, query }) => {
+export default page('read', async ({ view, fresh, query, listed }) => {
   const { q = '', step, outcome, incident } = query;
   if (WHOLE_RUN_ID.test(q)) redirect(runHref(q.toLowerCase()));
-  const runs = await listRuns(view, query);
+  const runs = await listRuns(view, listed);
   const { verdict, run, started, took } = runColumns(view);
   return (
     <>

@@ -20,8 +20,8 @@ import { count } from '@/lib/words';
 
 export const metadata = { title: 'Schedules' };
 
-export default page('read', async ({ view, actor, query }) => {
-  const filter = validate(ScheduleFilter, query);
+export default page('read', async ({ view, actor, query, listed }) => {
+  const filter = validate(ScheduleFilter, listed);
   const all = await listSchedules(view, filter);
   const schedules = pageOfSchedules(all, filter);
   const canDecide = can(actor, 'decide');

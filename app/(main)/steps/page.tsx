@@ -14,10 +14,10 @@ import { scopeOf } from '@/lib/reports/scope';
 
 export const metadata = { title: 'Failing steps' };
 
-export default page('read', async ({ view, fresh, query }) => {
+export default page('read', async ({ view, fresh, query, listed }) => {
   const scope = scopeOf(view, query);
   const filter = scopeQuery(scope, query);
-  const [rates, steps] = await Promise.all([runRates(view, scope), listFailingSteps(view, query)]);
+  const [rates, steps] = await Promise.all([runRates(view, scope), listFailingSteps(view, listed)]);
   return (
     <>
       <PageHeader

@@ -16,12 +16,12 @@ import { Remedy } from './remedy';
 
 export const metadata = { title: 'Swallowed failures' };
 
-export default page('read', async ({ view, fresh, query }) => {
+export default page('read', async ({ view, fresh, query, listed }) => {
   const scope = scopeOf(view, query);
   const filter = scopeQuery(scope, query);
   const [rates, steps] = await Promise.all([
     runRates(view, scope),
-    listFailingSteps(view, query, 'swallowed'),
+    listFailingSteps(view, listed, 'swallowed'),
   ]);
   const { step, runs, trend, errors } = failingStepColumns({ ...filter, verdict: 'swallowed' }, 'swallowed');
   const { unchecked } = rates.runs;

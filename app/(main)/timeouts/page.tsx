@@ -21,8 +21,8 @@ import { DurationChart } from './duration-chart';
 
 export const metadata = { title: 'Timeouts' };
 
-export default page('read', async ({ view, fresh, query }) => {
-  const [scope, { concern, ...paging }] = [scopeOf(view, query), validate(TimeoutFilter, query)];
+export default page('read', async ({ view, fresh, query, listed }) => {
+  const [scope, { concern, ...paging }] = [scopeOf(view, query), validate(TimeoutFilter, listed)];
   const filter = scopeQuery(scope, query);
   const all = await timeoutReport(view, scope);
   const steps = pageOf(

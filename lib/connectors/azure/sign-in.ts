@@ -32,7 +32,9 @@ const REMEDIES: [RegExp, string][] = [
 /** Nothing can be read without a token, so this ends a sync. */
 export class SignInError extends Error {
   constructor(cause: unknown) {
-    const said = messageOf(cause).split(/\s*(?:\n|Trace ID:)/)[0];
+    const said = messageOf(cause)
+      .replace(/^[^]*?(?=AADSTS\d+:)/, '')
+      .split(/\s*(?:\n|Trace ID:|- Correlation ID:)/)[0];
     const [, remedy] = REMEDIES.find(([pattern]) => pattern.test(messageOf(cause))) ?? [];
     super(`Signing in failed. ${remedy ? `${remedy} (${said})` : said}`);
   }

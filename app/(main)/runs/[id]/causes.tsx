@@ -6,7 +6,7 @@ import { RunLink } from '@/components/names';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
-import { firstStep } from '@/lib/alerts/first-step';
+import { firstStep } from '@/lib/runbooks/first-step';
 import type { SeenCause } from '@/lib/runs/causes';
 import type { RunReport } from '@/lib/runs/get-run';
 import { plural } from '@/lib/words';
