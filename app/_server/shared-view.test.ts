@@ -30,7 +30,7 @@ onBothDatabases('the shared view', (db, location) => {
     const first = await sharedView(quiet);
     expect((await freshness(first)).state).toBe('fresh');
     expect(await sharedView(quiet)).toBe(first);
-    vi.advanceTimersByTime(20_000);
+    vi.advanceTimersByTime(60_000);
     expect((await freshness(await sharedView(quiet))).state).toBe('stale');
   });
 });

@@ -2,7 +2,7 @@ import type { Db } from '@/lib/db';
 import { type View, openView } from '@/lib/view';
 
 // How late a page may notice that a snooze has ended or a source has gone stale.
-const LIFE_MS = 20_000;
+const LIFE_MS = 60_000;
 
 // Next gives each bundle its own copy of this module.
 const shared = globalThis as { failpathViews?: Map<Db, { revision: string; view: Promise<View> }> };

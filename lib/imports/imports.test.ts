@@ -248,7 +248,7 @@ onBothDatabases('imports', (db, location) => {
     expect((await logCheck(view, {})).counts).toEqual({ missed: 4, 'no-run': 3, disagree: 3 });
   });
 
-  test('its pages give every row once, even rows of one run that are alike', async () => {
+  it('its pages give every row once, even rows of one run that are alike', async () => {
     const alike = (runId, time, times) => Array.from({ length: times }, () => ({ runId, time }));
     await load(db, failureLog(...alike('a', 10, 5), ...alike('b', 10, 1), ...alike('c', 20, 3)));
     const view = await openView(db, NOW);
