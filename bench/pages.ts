@@ -88,6 +88,6 @@ export async function timeCrowd(server: Server, seconds: number): Promise<Figure
   return [
     { label: `${PEOPLE} people for ${seconds} s, p95`, ...atMost(percentile(times, 0.95), 500, 'ms') },
     { label: 'Their errors', target: 'none', value: `${errors} in ${count(times.length + errors)} pages` },
-    { label: 'Memory afterwards, all processes', value: amount(sum(residentMb(server)), 'MB') },
+    { label: 'Memory afterwards, all processes', value: amount(sum(await residentMb(server)), 'MB') },
   ].map((figure) => ({ table: 'Under load', ...figure }));
 }

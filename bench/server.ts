@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'es-toolkit';
+import pidusage from 'pidusage';
 import { z } from 'zod';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { createToken } from '@/lib/auth/tokens';
@@ -85,13 +85,13 @@ export async function timeStart(install: Install): Promise<Figure[]> {
   return [{ table: TABLE, label: 'Start, until ready', ...atMost(percentile(times, 0.5), 3, 's') }];
 }
 
-export const residentMb = ({ pids }: Pick<Server, 'pids'>) =>
-  pids().map((pid) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024);
+export const residentMb = ({ pids }: Server) =>
+  Promise.all(pids().map(async (pid) => (await pidusage(Number(pid))).memory / 2 ** 20));
 
 export async function memoryAtRest(server: Server): Promise<Figure[]> {
   await getPage(server, '/');
   await sleep(REST_MS);
-  const each = residentMb(server);
+  const each = await residentMb(server);
   return [
     { table: TABLE, label: 'Memory at rest, all processes', ...atMost(sum(each), 350, 'MB') },
     {

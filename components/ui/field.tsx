@@ -12,6 +12,14 @@ export const Select = ({ className, ...props }: ComponentProps<'select'>) => (
   <select className={twJoin(CONTROL, 'h-8', className)} {...props} />
 );
 
+/** The choices of a `Select`, by value. */
+export const Options = ({ labels }: { labels: Record<string, string> }) =>
+  Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+
 export const Textarea = ({ className, ...props }: ComponentProps<'textarea'>) => (
   <textarea rows={3} className={twJoin(CONTROL, 'py-1.5', className)} {...props} />
 );

@@ -3,7 +3,7 @@ import { indexBy } from '@/lib/collections';
 import type { Row, Tx } from '@/lib/db';
 import { enqueue } from '@/lib/jobs/queue';
 
-type Failure = Pick<Row.Occurrence, 'id' | 'runId' | 'kind' | 'failedItems'>;
+export type Failure = Pick<Row.Occurrence, 'id' | 'runId' | 'kind' | 'failedItems'>;
 
 export const wakeAlerts = (tx: Tx, now: Date) => enqueue(tx, 'alerts', '', now);
 

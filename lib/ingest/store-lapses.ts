@@ -1,5 +1,4 @@
 import { isEqual, uniqBy } from 'es-toolkit';
-import { addToOutbox } from '@/lib/alerts/outbox';
 import { indexBy } from '@/lib/collections';
 import { dayOf } from '@/lib/days';
 import type { Row, Tx } from '@/lib/db';
@@ -7,9 +6,9 @@ import { deleteWith, rowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { type Lapse, UNREPORTED_CODES, type UnreportedKind } from '@/lib/diagnosis/unreported';
 import { hashOf } from '@/lib/hash';
-import { followMoves } from './follow-moves';
-import { countOccurrences, incidentsFor } from './incident-rows';
-import { type Origin, markPending } from './pending';
+import { incidentsFor } from './incident-rows';
+import type { Origin } from './pending';
+import { updateIncidents } from './update-incidents';
 
 const MAX_NAMED_ITEMS = 1000;
 
@@ -104,7 +103,6 @@ export async function storeLapses(
     after.filter((row) => !isEqual(row, stored.get(row.id))),
     { key: ['id'] },
   );
-  await countOccurrences(tx, before, after);
   const moves = before.flatMap((old) => {
     // Newer rules may give the same lapse of a run another signature.
     const renamed = ({ id, runId, step, kind }: (typeof after)[number]) =>
@@ -114,12 +112,5 @@ export async function storeLapses(
       ? []
       : { from: old.incidentId, to, fromRunId: old.runId, toRunId: old.runId };
   });
-  await followMoves(tx, moves, origin);
-  if (origin === 'live') await addToOutbox(tx, before, after);
-  await markPending(
-    tx,
-    'incident',
-    [...before, ...after].map(({ incidentId }) => String(incidentId)),
-    origin,
-  );
+  await updateIncidents(tx, { before, after, moves }, origin);
 }

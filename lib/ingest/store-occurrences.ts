@@ -1,5 +1,4 @@
 import { uniqBy } from 'es-toolkit';
-import { addToOutbox } from '@/lib/alerts/outbox';
 import { dayOf } from '@/lib/days';
 import type { Tx } from '@/lib/db';
 import { deleteWith, rowsWith } from '@/lib/db/query';
@@ -10,11 +9,11 @@ import type { Cause } from '@/lib/diagnosis/types';
 import { isUnreported } from '@/lib/diagnosis/unreported';
 import { gist } from '@/lib/diagnosis/unwrap';
 import { hashOf } from '@/lib/hash';
-import { followMoves } from './follow-moves';
-import { countOccurrences, incidentsFor } from './incident-rows';
+import { incidentsFor } from './incident-rows';
 import { movesOf } from './moves';
 import type { PlacedRun } from './load-families';
-import { type Origin, markPending } from './pending';
+import type { Origin } from './pending';
+import { updateIncidents } from './update-incidents';
 
 const MAX_NAMED_ITEMS = 1000;
 
@@ -93,13 +92,5 @@ export async function storeOccurrences(
   await upsert(tx, 'RunCause', links, { key: ['runId', 'occurrenceId'] });
 
   const moves = movesOf(before, after, links);
-  await countOccurrences(tx, before, after);
-  await followMoves(tx, moves, origin);
-  if (origin === 'live') await addToOutbox(tx, before, after);
-  await markPending(
-    tx,
-    'incident',
-    [...before, ...after].map(({ incidentId }) => String(incidentId)),
-    origin,
-  );
+  await updateIncidents(tx, { before, after, moves }, origin);
 }

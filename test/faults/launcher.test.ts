@@ -16,31 +16,37 @@ function isRunning(pid) {
   }
 }
 
-test('the launcher restarts a dead worker and a dead web server, and shuts down cleanly', async () => {
-  const { db, ...place } = await databaseFor('sqlite');
-  const server = await serveFor(place, await adminToken(db), { FAILPATH_RETENTION: '30' });
-  const children = () => [...server.started('worker'), ...server.started('web server')];
-  expect(server.log()[0].message).toContain('FAILPATH_RETENTION is no setting');
+// Windows has no signal with which one process can ask another to stop.
+test.skipIf(process.platform === 'win32')(
+  'the launcher restarts a dead worker and a dead web server, and shuts down cleanly',
+  async () => {
+    const { db, ...place } = await databaseFor('sqlite');
+    const server = await serveFor(place, await adminToken(db), { FAILPATH_RETENTION: '30' });
+    const children = () => [...server.started('worker'), ...server.started('web server')];
+    expect(server.log()[0].message).toContain('FAILPATH_RETENTION is no setting');
 
-  for (const pid of children()) process.kill(pid, 'SIGKILL');
-  await importFiles(db, [file(history('left', 20))], {});
-  await until(
-    async () =>
-      children().length === 4 && !(await hasPending(db)) && (await server.status('/api/ready')) === 200,
-  );
-  expect(await counts(db)).toEqual(countsFor(20));
-  expect(server.output.stderr).toContain('the worker stopped (SIGKILL)');
+    for (const pid of children()) process.kill(pid, 'SIGKILL');
+    await importFiles(db, [file(history('left', 20))], {});
+    await until(
+      async () =>
+        children().length === 4 && !(await hasPending(db)) && (await server.status('/api/ready')) === 200,
+    );
+    expect(await counts(db)).toEqual(countsFor(20));
+    expect(server.output.stderr).toContain('the worker stopped (SIGKILL)');
 
-  expect(await server.status('/api/metrics')).toBe(401);
-  expect(await (await server.send('GET', '/api/metrics')).text()).toContain('\nfailpath_judging_backlog 0\n');
+    expect(await server.status('/api/metrics')).toBe(401);
+    expect(await (await server.send('GET', '/api/metrics')).text()).toContain(
+      '\nfailpath_judging_backlog 0\n',
+    );
 
-  const said = server.log().length;
-  server.child.kill('SIGTERM');
-  expect(await server.ended).toMatchObject({ code: 0 });
-  expect(server.log().slice(said)).toEqual([]);
-  expect(children().filter(isRunning)).toEqual([]);
-  expect(await db.client.job.count({ where: { leaseId: { not: null } } })).toBe(0);
-});
+    const said = server.log().length;
+    server.child.kill('SIGTERM');
+    expect(await server.ended).toMatchObject({ code: 0 });
+    expect(server.log().slice(said)).toEqual([]);
+    expect(children().filter(isRunning)).toEqual([]);
+    expect(await db.client.job.count({ where: { leaseId: { not: null } } })).toBe(0);
+  },
+);
 
 test('a launcher that is killed frees its port', async () => {
   const server = await serveFor(await placeFor('sqlite'));

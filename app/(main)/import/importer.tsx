@@ -5,7 +5,7 @@ import { X } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Field, Input, Select } from '@/components/ui/field';
+import { Field, Input, Options, Select } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';
 import { sizeText } from '@/lib/formats/limits';
 import type { NamedMapping } from '@/lib/formats/mapping';
@@ -144,11 +144,7 @@ export function Importer({ workspaces, zones, mappings }: Props) {
                 change({ encoding: (target.value || undefined) as ReadOptions['encoding'] })
               }
             >
-              {Object.entries(ENCODINGS).map(([value, label]) => (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ))}
+              <Options labels={ENCODINGS} />
             </Select>
           </Field>
           {mappings.length > 0 && (

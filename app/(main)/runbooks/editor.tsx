@@ -6,7 +6,7 @@ import { toast } from 'sonner';
 import { send } from '@/components/api';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Field, Input, Select, Textarea } from '@/components/ui/field';
+import { Field, Input, Options, Select, Textarea } from '@/components/ui/field';
 import { Form } from '@/components/ui/form';
 import { Markdown } from '@/components/ui/markdown';
 import type { Runbook } from '@/lib/formats/facts';
@@ -84,11 +84,7 @@ export function Editor({ start, stored }: Props) {
               hint="Safe means that the failed activity can run twice without harm."
             >
               <Select {...bind('rerun')}>
-                {Object.entries(RERUN_LABELS).map(([value, label]) => (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ))}
+                <Options labels={RERUN_LABELS} />
               </Select>
             </Field>
           </div>

@@ -6,7 +6,7 @@ import { toast } from 'sonner';
 import { send } from '@/components/api';
 import { Button } from '@/components/ui/button';
 import { Code } from '@/components/ui/code';
-import { Checkbox, Field, Input, Select, Textarea } from '@/components/ui/field';
+import { Checkbox, Field, Input, Options, Select, Textarea } from '@/components/ui/field';
 import { Form } from '@/components/ui/form';
 import type { Values } from '@/components/ui/form-values';
 import type { Channel } from '@/lib/alerts/channel-store';
@@ -118,11 +118,7 @@ export function ChannelForm({
             disabled={!!channel}
             onChange={({ target }) => setKind(target.value as ChannelKindName)}
           >
-            {Object.entries(KIND_LABELS).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            <Options labels={KIND_LABELS} />
           </Select>
         </Field>
       </div>

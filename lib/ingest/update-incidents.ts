@@ -1,0 +1,35 @@
+import { type Failure, addToOutbox } from '@/lib/alerts/outbox';
+import { groupInto } from '@/lib/collections';
+import type { Tx } from '@/lib/db';
+import { inChunks } from '@/lib/db/query';
+import { followMoves } from './follow-moves';
+import type { Move } from './moves';
+import { type Origin, markPending } from './pending';
+
+/** Counting an incident afresh would take longer the more often it had occurred. A rebuild does that. */
+async function countOccurrences(tx: Tx, removed: { incidentId: number }[], added: { incidentId: number }[]) {
+  const changes = new Map<number, number>();
+  for (const { incidentId } of removed) changes.set(incidentId, (changes.get(incidentId) ?? 0) - 1);
+  for (const { incidentId } of added) changes.set(incidentId, (changes.get(incidentId) ?? 0) + 1);
+  for (const [increment = 0, ids] of groupInto(changes.keys(), (id) => changes.get(id))) {
+    if (increment)
+      await inChunks(ids, (some) =>
+        tx.client.incident.updateMany({ where: { id: { in: some } }, data: { tally: { increment } } }),
+      );
+  }
+}
+
+type Occurrences = (Failure & { incidentId: number })[];
+
+/** What follows when some occurrences have been replaced by others. */
+export async function updateIncidents(
+  tx: Tx,
+  { before, after, moves }: { before: Occurrences; after: Occurrences; moves: Move[] },
+  origin: Origin,
+): Promise<void> {
+  await countOccurrences(tx, before, after);
+  await followMoves(tx, moves, origin);
+  if (origin === 'live') await addToOutbox(tx, before, after);
+  const touched = [...before, ...after].map(({ incidentId }) => String(incidentId));
+  await markPending(tx, 'incident', touched, origin);
+}
