@@ -33,6 +33,7 @@ export function RateStats({ rates: { runs, rates }, filter }: { rates: Rates; fi
       <Stat
         label="Swallowed runs"
         value={count(runs.swallowed)}
+        unknown={runs.finished === runs.unchecked}
         note={runs.accepted ? `${count(runs.accepted)} of them accepted` : 'green, with a failure'}
         href={link('swallowed')}
       />

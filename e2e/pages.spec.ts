@@ -1,4 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { NAVIGATION } from '@/components/frame/navigation';
+import { SOURCE_KINDS } from '@/lib/sources/kinds';
 import { PHONE, expect, expectUsable, open, test } from './fixtures';
 
 const PAGES = Object.values(NAVIGATION)
@@ -31,6 +33,31 @@ for (const [name, look] of Object.entries(LOOKS)) {
   });
 }
 
+test.describe('a desktop in dark', () => {
+  test.use({ colorScheme: 'dark' });
+
+  test('every page of an empty install is usable, and none gives an all-clear', async ({ page, install }) => {
+    test.slow();
+    await install.signIn(page);
+    const folders = readdirSync('app/(main)/settings', { withFileTypes: true }).filter((one) =>
+      one.isDirectory(),
+    );
+    const more = [
+      ...folders.map(({ name }) => `/settings/${name}`),
+      ...SOURCE_KINDS.map(({ name }) => `/sources/new?kind=${name}`),
+      '/runbooks/new',
+    ];
+    for (const path of [...PAGES, ...more]) {
+      await open(page, install.url + path);
+      await expect(
+        page.getByText(/No open incidents|cannot be shown|\b0\.0%|\$0\.00|^0 gaps/),
+        path,
+      ).toHaveCount(0);
+      await expectUsable(page);
+    }
+  });
+});
+
 test('a number opens as many rows as it says, and they export', async ({ page, demo }) => {
   const exported = async () => {
     const csv = await page.request.get(
@@ -56,6 +83,10 @@ test('a number opens as many rows as it says, and they export', async ({ page, d
           .locator('span')
           .last(),
     ],
+    ...[/^True failure rate/, /^Unrecovered/].map((name) => [
+      '/review',
+      () => page.getByRole('link', { name }).getByText(/^\d+ of/),
+    ]),
     ['/steps', () => page.getByRole('cell').getByRole('link', { name: /^\d+$/ }).first()],
     [
       '/pipelines?sort=-finished&days=90',

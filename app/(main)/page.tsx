@@ -99,7 +99,7 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
       <UndeliveredAlerts view={view} />
       <Counts view={view} fresh={fresh} current={current} watched={outlook.watched} query={query} />
       <ScheduleWarnings outlook={outlook} workspace={filter.workspace} />
-      <div className="flex flex-wrap gap-2 max-sm:[&>select]:flex-1 max-sm:[&>select]:basis-26">
+      <div className="flex flex-wrap gap-2 max-sm:[&>select]:grow">
         <FilterSearch label="Filter by step, pipeline or error" />
         {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
         {(query.from || query.to) && (

@@ -1,6 +1,6 @@
 import { CircleAlert, History, Info, TriangleAlert } from 'lucide-react';
 import type { EstateFinding } from '@/lib/lint/estate';
-import { HISTORY_DAYS } from '@/lib/lint/history';
+import { HISTORY_DAYS, runsBehind } from '@/lib/lint/history';
 import { RULES, isFault } from '@/lib/lint/rules';
 import { plural } from '@/lib/words';
 import { href, pipelineHref } from '../href';
@@ -15,11 +15,12 @@ export const SEVERITY_LOOKS = {
   note: { label: 'Note', tone: 'muted', icon: Info },
 } as const;
 
-function Happened({ finding: { pipelineId, happened, times, runs } }: { finding: EstateFinding }) {
+function Happened({ finding }: { finding: EstateFinding }) {
+  const { pipelineId, happened, times, runs } = finding;
   if (happened)
     return (
       <Link
-        href={href('/runs', { pipeline: pipelineId, days: HISTORY_DAYS })}
+        href={href('/runs', { pipeline: pipelineId, ...runsBehind(finding) })}
         className="inline-flex items-center gap-1 font-medium text-failed hover:underline"
       >
         <History aria-hidden className="size-3.5" /> {happened} in {HISTORY_DAYS} days

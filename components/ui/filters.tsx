@@ -43,7 +43,7 @@ export function FilterSelect({ name, label, options, usual = '', replaces = [] }
     <>
       <Select
         aria-label={label}
-        className="max-w-52 text-[13px]"
+        className="field-sizing-content max-w-52 text-[13px]"
         value={value}
         onChange={({ target }) => change({ ...without(replaces), [name]: target.value })}
       >

@@ -31,6 +31,19 @@ const NOUNS: Record<Measure, [string, string?]> = {
   childFailed: ['failed child', 'failed children'],
 };
 
+const measureOf = (rule: Rule) => (MEASURES[rule] === undefined ? 'failed' : MEASURES[rule]);
+
+const OUTCOMES = { failed: 'went-red', timedOut: 'timed-out', retried: 'retried' };
+
+/** The filters of /runs that list the runs in which a finding's trap has sprung. */
+export function runsBehind({ rule, step, about }: Pick<Finding, 'rule' | 'step' | 'about'>) {
+  const measure = measureOf(rule);
+  const [only, another] = about.length ? about : [step];
+  return measure && measure !== 'childFailed'
+    ? { days: HISTORY_DAYS, outcome: OUTCOMES[measure], step: another ? null : only }
+    : { days: HISTORY_DAYS, verdict: 'failed,swallowed' };
+}
+
 /** Counts, for any finding, how often the thing that it warns of has happened lately. */
 export const loadHistory = perView(async (view: View, pipelineIds: string[] | null) => {
   const since = view.today - HISTORY_DAYS;
@@ -60,7 +73,7 @@ export const loadHistory = perView(async (view: View, pipelineIds: string[] | nu
   const runsOf = new Map(runs.map((row) => [row.pipelineId, row.runs]));
 
   return (pipelineId: string, { rule, step, about }: Finding) => {
-    const measure = MEASURES[rule] === undefined ? 'failed' : MEASURES[rule];
+    const measure = measureOf(rule);
     const runs = runsOf.get(pipelineId) ?? 0;
     if (!measure || !runs) return { runs, times: null, happened: null };
     const times = sumBy(

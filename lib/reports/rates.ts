@@ -21,6 +21,10 @@ export const runsByDay = perView((view: View, scope: Scope) =>
   ),
 );
 
+/** Whether any run of a period has been looked into. If none has, finding nothing means nothing. */
+export const hasCheckedRuns = async (view: View, scope: Scope) =>
+  (await runsByDay(view, scope)).some((day) => finishedOf(day) > day.unchecked);
+
 export const runsByPipeline = (view: View, scope: Scope) =>
   query<Counts & { pipelineId: string }>(
     view,

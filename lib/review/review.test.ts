@@ -4,6 +4,7 @@ import { decideIncident } from '@/lib/incidents/decide';
 import { loadQueue } from '@/lib/incidents/queue';
 import { saveOwnerRule } from '@/lib/owners/rules';
 import { runRates } from '@/lib/reports/rates';
+import { listRuns } from '@/lib/runs/list-runs';
 import { openView } from '@/lib/view';
 import { night } from '@/test/alerting';
 import { onBothDatabases } from '@/test/databases';
@@ -56,6 +57,9 @@ onBothDatabases('the review', (db) => {
     const { runs, rates } = await runRates(view, reviewScopeOf(view, period));
     expect(found.current).toMatchObject({ runs, rates });
     expect(found.current.rates).toMatchObject({ reported: 0.07, true: 0.08, unrecovered: 0.07 });
+    const listed = async (filter) =>
+      (await listRuns(view, { ...period, verdict: 'failed,swallowed', ...filter })).rows.length;
+    expect([await listed({ accepted: 'out' }), await listed({ recovered: 'out' })]).toEqual([8, 7]);
     expect(found.current.rates.perPipeline).toBeCloseTo((3 / 4 + 5 / 95 + 0) / 3);
     expect(found.previous).toMatchObject({ from: '2026-02-27', to: '2026-03-01', rates: { true: 0 } });
     expect(found.pipelines.map(({ pipeline }) => pipeline)).toEqual(['nightly', 'frequent', 'probe']);

@@ -6,6 +6,7 @@ import { allOf, contains, isIn, query } from '@/lib/db/query';
 import { VERDICTS } from '@/lib/diagnosis/types';
 import { hasOnlyAcceptedCauses } from '@/lib/incidents/later-runs';
 import { Paging, pageFrom, readTimeCursor, timeCursor } from '@/lib/paging';
+import { isUnrecovered } from '@/lib/reports/rates';
 import { ScopeInput, pipelinesIn, scopeOf } from '@/lib/reports/scope';
 import { validate } from '@/lib/validate';
 import type { View } from '@/lib/view';
@@ -28,8 +29,17 @@ export const RunFilter = z.object({
     .optional()
     .describe('Text in the run id, a failed step, its code or its error, or the pipeline’s name.'),
   accepted: z.enum(['out']).optional().describe('Leaves out green runs whose causes are all accepted.'),
+  recovered: z
+    .enum(['out'])
+    .optional()
+    .describe('Keeps the runs with a cause that is neither recovered nor accepted.'),
   step: z.string().optional(),
-  outcome: z.enum(['failed', 'timed-out', 'retried']).optional().describe('Of `step`, or else of any step.'),
+  outcome: z
+    .enum(['failed', 'went-red', 'timed-out', 'retried'])
+    .optional()
+    .describe(
+      'Of `step`, or else of any step. "failed" is as a cause; "went-red" takes in containers and handlers.',
+    ),
   incident: z.coerce
     .number()
     .int()
@@ -39,13 +49,18 @@ export const RunFilter = z.object({
 });
 type RunFilter = z.infer<typeof RunFilter>;
 
+const RESULTS = {
+  'went-red': sql`s."outcome" = 'failed'`,
+  'timed-out': sql`s."timedOut" > 0`,
+  retried: sql`s."extraAttempts" > 0`,
+};
+
 function stepCondition({ step, outcome }: RunFilter) {
   if (!step && !outcome) return null;
   const ofStep = allOf(sql`s."runId" = r."id"`, step && sql`s."step" = ${step}`);
   if (outcome === 'failed')
     return sql`EXISTS (SELECT 1 FROM "Occurrence" s WHERE ${ofStep} AND s."kind" IN ('failed', 'swallowed', 'logged'))`;
-  const column = outcome === 'timed-out' ? sql`s."timedOut"` : sql`s."extraAttempts"`;
-  return sql`EXISTS (SELECT 1 FROM "StepResult" s WHERE ${allOf(ofStep, outcome && sql`${column} > 0`)})`;
+  return sql`EXISTS (SELECT 1 FROM "StepResult" s WHERE ${allOf(ofStep, outcome && RESULTS[outcome])})`;
 }
 
 function searchCondition(view: View, text: string) {
@@ -69,6 +84,7 @@ function conditions(view: View, input: unknown, filter: RunFilter) {
     verdict && isIn(sql`r."verdict"`, verdict),
     q && searchCondition(view, q),
     filter.accepted && sql`NOT (r."verdict" = 'swallowed' AND ${hasOnlyAcceptedCauses('r', view.lens)})`,
+    filter.recovered && isUnrecovered(view),
     stepCondition(filter),
     incident &&
       sql`r."id" IN (SELECT c."runId" FROM "Occurrence" o JOIN "RunCause" c ON c."occurrenceId" = o."id" WHERE o."incidentId" = ${incident})`,

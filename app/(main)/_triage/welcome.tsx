@@ -37,7 +37,7 @@ export const Welcome = ({ actor }: { actor: Actor }) => (
         text="Failpath reads run history from Fabric, Data Factory or Synapse by itself, with read-only access."
       >
         {can(actor, 'administer') ? (
-          <ButtonLink look="primary" href="/sources">
+          <ButtonLink look="primary" href="/sources/new">
             Connect a source
           </ButtonLink>
         ) : (

@@ -100,7 +100,7 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
       columns={[...(choosing ? [CHOOSE] : []), ...columnsFor(view)]}
       empty={
         <Empty
-          icon={CalendarCheck}
+          icon={doubt ? undefined : CalendarCheck}
           title={madeUp ? 'Nothing is marked as made up' : 'No known failure is waiting for a reload'}
         >
           {!madeUp && doubt}
@@ -129,7 +129,7 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
       </PageHeader>
       <Card
         flush
-        title={`${total.more ? 'Over ' : ''}${plural(total.count, 'gap')}${madeUp ? ' made up' : ''}`}
+        title={`${total.more ? 'Over ' : ''}${total.count ? plural(total.count, 'gap') : 'Gaps'}${madeUp ? ' made up' : ''}`}
       >
         {choosing ? (
           <Selection gaps={gaps.rows.map(({ id, runId, step }) => ({ id, runId, step }))} reopens={madeUp}>

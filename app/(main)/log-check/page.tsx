@@ -42,7 +42,7 @@ const columnsOf = (view: View): Column<LogCheck['rows'][number] & { index: numbe
   {
     label: 'Pipeline',
     cell: (row) => (
-      <div className="min-w-28 md:w-56">
+      <div className="min-w-32 md:w-56">
         <span className="font-medium">
           <PipelineLink {...row} />
         </span>

@@ -15,6 +15,7 @@ import { Table } from '@/components/ui/table';
 import { Paging, pageOf } from '@/lib/paging';
 import { stepKey } from '@/lib/reports/failing-steps';
 import { retryReport } from '@/lib/reports/retries';
+import { hasCheckedRuns } from '@/lib/reports/rates';
 import { scopeOf } from '@/lib/reports/scope';
 import { validate } from '@/lib/validate';
 import { count, duration, money, percent } from '@/lib/words';
@@ -27,6 +28,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
   const filter = { ...scopeQuery(scope, query), outcome: 'retried' };
   const { total, steps: all, days } = await retryReport(view, scope);
   const steps = pageOf(all, validate(Paging, listed), stepKey);
+  const unknown = !all.length && !(await hasCheckedRuns(view, scope));
   const runs = href('/runs', filter);
   const runsOf = ({ pipelineId, step }: (typeof all)[number]) =>
     href('/runs', { ...filter, pipeline: pipelineId, step });
@@ -39,8 +41,20 @@ export default page('read', async ({ view, fresh, query, listed }) => {
         <ScopeFilters view={view} query={query} />
       </PageHeader>
       <Stats>
-        <Stat label="Time wasted" value={duration(total.wastedMs)} note="in failed attempts" href={runs} />
-        <Stat label="Extra attempts" value={count(total.extraAttempts)} note="after the first" href={runs} />
+        <Stat
+          label="Time wasted"
+          value={duration(total.wastedMs)}
+          note="in failed attempts"
+          href={runs}
+          unknown={unknown}
+        />
+        <Stat
+          label="Extra attempts"
+          value={count(total.extraAttempts)}
+          note="after the first"
+          href={runs}
+          unknown={unknown}
+        />
         <Stat
           label="Rescued by a retry"
           value={percent(total.rescueRate)}
@@ -53,6 +67,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
         <Stat
           label="Estimated cost"
           value={money(total.cost)}
+          unknown={unknown}
           note={total.cost.partial ? 'some attempts have no price' : 'at the prices in Settings'}
           href={runs}
         />

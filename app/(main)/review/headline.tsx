@@ -3,9 +3,11 @@ import { DayChart } from '@/components/charts/day-chart';
 import { type Query, href } from '@/components/href';
 import { Card } from '@/components/ui/card';
 import { Stat, Stats } from '@/components/ui/stat';
+import { parseDay } from '@/lib/days';
 import type { Figures } from '@/lib/review/figures';
 import type { ResponseTime } from '@/lib/review/response-times';
 import type { Review } from '@/lib/review/review';
+import { shortDay } from '@/lib/times';
 import { count, duration, percent, plural } from '@/lib/words';
 
 /** An arrow for a figure of which less is better. */
@@ -30,8 +32,16 @@ interface Props {
   period: Query;
 }
 
+/** The filters of /runs that list what each figure counts. */
+export const RUNS_BEHIND = {
+  finished: { verdict: 'clean,retried,unchecked,swallowed,failed' },
+  failed: { verdict: 'failed' },
+  failures: { verdict: 'failed,swallowed', accepted: 'out' },
+  unrecovered: { verdict: 'failed,swallowed', recovered: 'out' },
+};
+
 export function Headline({ review: { current, previous, neverReloaded }, period }: Props) {
-  const runsOf = (verdict: string) => href('/runs', { ...period, verdict });
+  const runsOf = (filter: Query) => href('/runs', { ...period, ...filter });
   const rate = (
     label: string,
     name: keyof Figures['rates'],
@@ -77,9 +87,9 @@ export function Headline({ review: { current, previous, neverReloaded }, period 
   return (
     <>
       <Stats>
-        {rate('Reported failure rate', 'reported', runsOf('failed'), share('failed'))}
-        {rate('True failure rate', 'true', runsOf('failed,swallowed'), share('failures'))}
-        {rate('Unrecovered', 'unrecovered', href('/gaps', period), share('unrecovered'))}
+        {rate('Reported failure rate', 'reported', runsOf(RUNS_BEHIND.failed), share('failed'))}
+        {rate('True failure rate', 'true', runsOf(RUNS_BEHIND.failures), share('failures'))}
+        {rate('Unrecovered', 'unrecovered', runsOf(RUNS_BEHIND.unrecovered), share('unrecovered'))}
         {rate(
           'True rate per pipeline',
           'perPipeline',
@@ -94,11 +104,12 @@ export function Headline({ review: { current, previous, neverReloaded }, period 
           label="Never reloaded"
           href={href('/gaps', period)}
           value={`${count(neverReloaded.count)}${neverReloaded.more ? '+' : ''}`}
+          unknown={!neverReloaded.count && !current.runs.finished}
           note="Failed steps whose data may still be missing"
         />
         <Stat
           label="Unchecked runs"
-          href={runsOf('unchecked')}
+          href={runsOf({ verdict: 'unchecked' })}
           value={count(unchecked)}
           note={`Also ${count(cancelled)} cancelled and ${count(accepted)} accepted. None counts as a failure.`}
         />
@@ -120,8 +131,8 @@ export const Trend = ({ review: { trend, current }, period }: Props) => (
         { key: 'perPipeline', label: 'True, per pipeline', tone: 'accent', shape: 'line' },
       ]}
       points={trend.map(({ day, ...values }) => ({
-        label: day.slice(5),
-        href: href('/runs', { ...period, from: day, to: day, verdict: 'failed,swallowed' }),
+        label: shortDay(parseDay(day) ?? 0),
+        href: href('/runs', { ...period, from: day, to: day, ...RUNS_BEHIND.failures }),
         values,
       }))}
     />

@@ -9,7 +9,7 @@ import type { Figures } from '@/lib/review/figures';
 import { FINDING_TITLES, type FindingKind } from '@/lib/review/findings';
 import type { Review } from '@/lib/review/review';
 import { count, percent } from '@/lib/words';
-import { Change } from './headline';
+import { Change, RUNS_BEHIND } from './headline';
 
 const Nothing = ({ children }: { children: ReactNode }) => <p className="px-4 py-3 text-muted">{children}</p>;
 
@@ -48,15 +48,13 @@ export interface Group extends Record<'current' | 'previous', Figures> {
 
 export function Breakdown({ by, groups, period, all }: Shown & { by: string; groups: Group[] }) {
   const rows = all === by ? groups : groups.slice(0, 10);
-  const rate = (
-    name: keyof Figures['rates'],
-    part: 'failed' | 'failures' | 'unrecovered',
-    path: string,
-    verdict?: string,
-  ) =>
+  const rate = (name: keyof Figures['rates'], part: 'failed' | 'failures' | 'unrecovered') =>
     function Rate({ current, filter }: Group) {
       return (
-        <Link href={href(path, { ...period, ...filter, verdict })} className="hover:underline">
+        <Link
+          href={href('/runs', { ...period, ...filter, ...RUNS_BEHIND[part] })}
+          className="hover:underline"
+        >
           {percent(current.rates[name])}{' '}
           <span className="text-xs text-muted">({count(current.runs[part])})</span>
         </Link>
@@ -91,14 +89,25 @@ export function Breakdown({ by, groups, period, all }: Shown & { by: string; gro
               </>
             ),
           },
-          { label: 'Runs', number: true, cell: ({ current }) => count(current.runs.finished) },
+          {
+            label: 'Runs',
+            number: true,
+            cell: ({ current, filter }) => (
+              <Link
+                href={href('/runs', { ...period, ...filter, ...RUNS_BEHIND.finished })}
+                className="hover:underline"
+              >
+                {count(current.runs.finished)}
+              </Link>
+            ),
+          },
           {
             label: 'Reported',
             number: true,
             wide: true,
-            cell: rate('reported', 'failed', '/runs', 'failed'),
+            cell: rate('reported', 'failed'),
           },
-          { label: 'True', number: true, cell: rate('true', 'failures', '/runs', 'failed,swallowed') },
+          { label: 'True', number: true, cell: rate('true', 'failures') },
           {
             label: 'True before',
             number: true,
@@ -115,7 +124,7 @@ export function Breakdown({ by, groups, period, all }: Shown & { by: string; gro
             label: 'Unrecovered',
             number: true,
             wide: true,
-            cell: rate('unrecovered', 'unrecovered', '/gaps'),
+            cell: rate('unrecovered', 'unrecovered'),
           },
           by === 'pipeline'
             ? { label: 'Bad days', number: true, wide: true, cell: ({ current }) => count(current.badDays) }

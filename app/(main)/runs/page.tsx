@@ -58,6 +58,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
           >{`${step ?? 'Any step'} ${outcome?.replace('-', ' ') ?? 'ran'}`}</FilterChip>
         )}
         {query.accepted && <FilterChip names={['accepted']}>Accepted left out</FilterChip>}
+        {query.recovered && <FilterChip names={['recovered']}>Not recovered</FilterChip>}
         {incident && <FilterChip names={['incident']}>{`Incident ${incident}`}</FilterChip>}
         <TeamFilter view={view} query={query} />
         <WorkspaceFilter view={view} query={query} />

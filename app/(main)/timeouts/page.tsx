@@ -12,6 +12,7 @@ import { Table } from '@/components/ui/table';
 import { pageOf } from '@/lib/paging';
 import { stepKey } from '@/lib/reports/failing-steps';
 import { TimeoutFilter } from '@/lib/reports/replies';
+import { hasCheckedRuns } from '@/lib/reports/rates';
 import { scopeOf } from '@/lib/reports/scope';
 import { CONCERNS, timeoutReport } from '@/lib/reports/timeouts';
 import { validate } from '@/lib/validate';
@@ -30,6 +31,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
     paging,
     stepKey,
   );
+  const unknown = !all.length && !(await hasCheckedRuns(view, scope));
   const shown = all.find((row) => stepKey(row) === query.show) ?? steps.rows[0];
   return (
     <>
@@ -42,6 +44,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
             key={one}
             {...CONCERN_WORDS[one]}
             value={count(all.filter((row) => row.concern === one).length)}
+            unknown={unknown}
             active={one === concern}
             href={href('/timeouts', { ...query, cursor: null, show: null, concern: one !== concern && one })}
           />
