@@ -10,7 +10,8 @@ const line = (max: number) =>
     .string('is needed')
     .trim()
     .max(max)
-    .regex(/^\P{Cc}*$/u, 'must be one line of text');
+    // Spelt out, since not every reader of the OpenAPI document knows Unicode's classes.
+    .regex(/^[^\x00-\x1f\x7f-\x9f]*$/, 'must be one line of text');
 
 /** The client secret goes here, so plain http is for this machine alone. */
 const ProviderAddress = line(500).refine((text) => {

@@ -84,7 +84,7 @@ export default page('read', async ({ view, actor, query }) => {
               label: 'Pipelines',
               cell: ({ pipeline, workspace }) => (
                 <div className="min-w-24 wrap-anywhere">
-                  <code className="text-[13px]">{pipeline}</code>
+                  {pipeline === '*' ? 'Every pipeline' : <code className="text-[13px]">{pipeline}</code>}
                   <div className="text-xs text-muted">
                     in {workspace === '*' ? 'every workspace' : workspace}
                   </div>
