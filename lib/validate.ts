@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { badInput } from './errors';
 
 /** Parses input, or throws an error that names each bad field. */
@@ -10,3 +10,6 @@ export function validate<Schema extends z.ZodType>(schema: Schema, input: unknow
   );
   throw badInput(problems.join('; '));
 }
+
+// Spelt out, since not every reader of the OpenAPI document knows Unicode's classes.
+export const oneLine = z.regex(/^[^\x00-\x1f\x7f-\x9f]*$/, 'must be one line of text');

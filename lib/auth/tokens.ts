@@ -3,16 +3,11 @@ import { z } from 'zod';
 import type { Db, Reader } from '@/lib/db';
 import { rowsWith } from '@/lib/db/query';
 import { UserError } from '@/lib/errors';
-import { validate } from '@/lib/validate';
+import { oneLine, validate } from '@/lib/validate';
 import { audit } from './audit';
 import { type Actor, ROLES, type Role, TOKEN_ROLES, isUserRole } from './rights';
 
-const line = (max: number) =>
-  z
-    .string()
-    .trim()
-    .max(max)
-    .regex(/^\P{Cc}*$/u, 'must be one line of text');
+const line = (max: number) => z.string().trim().max(max).check(oneLine);
 
 export const NewToken = z
   .object({

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Db, Reader, Row, Tx } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
-import { validate } from '@/lib/validate';
+import { oneLine, validate } from '@/lib/validate';
 import { audit } from './audit';
 import { hashPassword } from './passwords';
 import { type Actor, NO_ACCESS, ROLES, isUserRole } from './rights';
@@ -11,12 +11,7 @@ import { mappedRole } from './sign-on/claims';
 import { readSignOn } from './sign-on/settings';
 
 export const NewUser = z.object({
-  name: z
-    .string()
-    .trim()
-    .min(1, 'give a name')
-    .max(100)
-    .regex(/^\P{Cc}*$/u, 'must be one line of text'),
+  name: z.string().trim().min(1, 'give a name').max(100).check(oneLine),
   email: z.string().trim().toLowerCase().max(200).pipe(z.email('must be an e-mail address')),
   password: z.string().min(10, 'must be at least 10 characters').max(200),
   role: z.enum(ROLES),

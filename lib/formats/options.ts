@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { oneLine } from '@/lib/validate';
 import { ENCODINGS } from './input-file';
 import { Mapping, type NamedMapping } from './mapping';
 import { TimeOptions } from './time-options';
@@ -7,12 +8,7 @@ export { TimeZone } from './time-options';
 
 /** What a person can tell us about files and tables that they do not say themselves. */
 export const ReadOptions = TimeOptions.extend({
-  workspace: z
-    .string()
-    .trim()
-    .max(200)
-    .regex(/^\P{Cc}*$/u, 'must be one line of text')
-    .optional(),
+  workspace: z.string().trim().max(200).check(oneLine).optional(),
   encoding: z.enum(ENCODINGS).optional(),
   mapping: Mapping.optional(),
 });

@@ -5,17 +5,12 @@ import type { Actor } from '@/lib/auth/rights';
 import type { Db, Reader, Row, Tx } from '@/lib/db';
 import { UserError, badInput } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
-import { validate } from '@/lib/validate';
+import { oneLine, validate } from '@/lib/validate';
 import { kindNamed } from './kinds';
 import { acceptSettings, storedSecretNames } from './settings';
 
 export const SourceInput = z.strictObject({
-  name: z
-    .string('is needed')
-    .trim()
-    .min(1, 'is needed')
-    .max(100)
-    .regex(/^\P{Cc}*$/u, 'must be one line of text'),
+  name: z.string('is needed').trim().min(1, 'is needed').max(100).check(oneLine),
   kind: z.string('is needed'),
   everyMinutes: z.number().int().min(1).max(1440).default(5),
   paused: z.boolean().default(false),

@@ -1,17 +1,12 @@
 import { z } from 'zod';
 import type { Reader } from '@/lib/db';
 import { readValue } from '@/lib/settings/settings';
+import { oneLine } from '@/lib/validate';
 import { NO_ACCESS, ROLES } from '../rights';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
-const line = (max: number) =>
-  z
-    .string('is needed')
-    .trim()
-    .max(max)
-    // Spelt out, since not every reader of the OpenAPI document knows Unicode's classes.
-    .regex(/^[^\x00-\x1f\x7f-\x9f]*$/, 'must be one line of text');
+const line = (max: number) => z.string('is needed').trim().max(max).check(oneLine);
 
 /** The client secret goes here, so plain http is for this machine alone. */
 const ProviderAddress = line(500).refine((text) => {
