@@ -25,7 +25,12 @@ test.skipIf(process.platform === 'win32')(
     const children = () => [...server.started('worker'), ...server.started('web server')];
     expect(server.log()[0].message).toContain('FAILPATH_RETENTION is no setting');
 
-    for (const pid of children()) process.kill(pid, 'SIGKILL');
+    const killed = children();
+    for (const pid of killed) process.kill(pid, 'SIGKILL');
+    await until(() => !killed.some(isRunning));
+    // A killed worker may have held a job, whose lease has yet to run out.
+    const leases = async () => (await db.client.job.findMany()).flatMap(({ leaseId }) => leaseId ?? []);
+    const orphaned = await leases();
     await importFiles(db, [file(history('left', 20))], {});
     await until(
       async () =>
@@ -44,7 +49,7 @@ test.skipIf(process.platform === 'win32')(
     expect(await server.ended).toMatchObject({ code: 0 });
     expect(server.log().slice(said)).toEqual([]);
     expect(children().filter(isRunning)).toEqual([]);
-    expect(await db.client.job.count({ where: { leaseId: { not: null } } })).toBe(0);
+    expect((await leases()).filter((lease) => !orphaned.includes(lease))).toEqual([]);
   },
 );
 
