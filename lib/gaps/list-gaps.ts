@@ -5,7 +5,7 @@ import { type Sql, sql } from '@/lib/db';
 import { allOf, inChunks, isIn, query } from '@/lib/db/query';
 import type { CAUSE_KINDS } from '@/lib/diagnosis/states';
 import { badInput } from '@/lib/errors';
-import { recoveryOf } from '@/lib/incidents/later-runs';
+import { lacksRecovery } from '@/lib/incidents/later-runs';
 import { Paging } from '@/lib/paging';
 import { type Scope, ScopeInput, inScope, scopeOf } from '@/lib/reports/scope';
 import { loadOccurrences } from '@/lib/runs/causes';
@@ -26,9 +26,9 @@ const MADE_UP = sql`EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."run
 /** A later green run closes no gap, and nor does resolving the incident: neither brings the data back. */
 const gapsIn = (view: View, scope: Scope, madeUp: boolean): Sql => sql`
   FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
-  WHERE ${inScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged') AND o."recovered" = false
+  WHERE ${inScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged')
     AND (o."kind" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)}))
-    AND ${madeUp ? MADE_UP : sql`NOT ${MADE_UP}`} AND ${recoveryOf('o', view.lens)} IS NULL`;
+    AND ${madeUp ? MADE_UP : sql`NOT ${MADE_UP}`} AND ${lacksRecovery('o', view.lens)}`;
 
 /** Counting stops at a thousand, since each has to be checked for a rerun. */
 export async function countGaps(view: View, scope: Scope, madeUp = false) {

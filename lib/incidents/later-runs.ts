@@ -40,6 +40,13 @@ export const recoveryOf = (occurrence: string, lens: Lens): Sql => sql`(
   ELSE (SELECT MIN(${goodRerunOf('holder', lens)}) FROM "RunCause" link JOIN "JudgedRun" holder ON holder."id" = link."runId"
     WHERE link."occurrenceId" = ${raw(occurrence)}."id" AND link."waited") END)`;
 
+/**
+ * Whether no rerun has recovered an occurrence. PostgreSQL takes a bare IS NULL to be rare, and would then check
+ * the whole history before it returned a first row.
+ */
+export const lacksRecovery = (occurrence: string, lens: Lens): Sql =>
+  sql`${raw(occurrence)}."recovered" = false AND CASE WHEN ${recoveryOf(occurrence, lens)} IS NULL THEN true ELSE false END`;
+
 /** The id of the first good run after an occurrence in which its step succeeded, under a good and later topmost parent. */
 export function laterPassOf(occurrence: string, incident: string, lens: Lens): Sql {
   const o = raw(occurrence);

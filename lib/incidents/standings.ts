@@ -3,7 +3,7 @@ import { type Reader, type Sql, join, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { CAUSE_KINDS, PASSABLE_KINDS, type Standing } from '@/lib/diagnosis/states';
 import { UNREPORTED_KINDS } from '@/lib/diagnosis/unreported';
-import { type Lens, laterPassOf, recoveryOf } from './later-runs';
+import { type Lens, lacksRecovery, laterPassOf, recoveryOf } from './later-runs';
 
 export interface OccurrenceStanding extends Standing {
   id: string;
@@ -67,10 +67,7 @@ export async function loadDecidingOccurrences(
   const picks = [
     pick(sql``, sql`o."failedAt"`),
     ...KINDS.map((kind) =>
-      pick(
-        sql`AND o."kind" = ${kind} AND o."recovered" = false AND ${recoveryOf('o', lens)} IS NULL`,
-        sql`o."runStartedAt"`,
-      ),
+      pick(sql`AND o."kind" = ${kind} AND ${lacksRecovery('o', lens)}`, sql`o."runStartedAt"`),
     ),
   ];
   const picked = await inChunks(incidentIds, (ids) =>

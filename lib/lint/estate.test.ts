@@ -69,11 +69,15 @@ onBothDatabases('lint across the estate', (db) => {
       [run('r1', 'Succeeded'), run('c1', 'Failed', 0, child)],
       { value: [row('r1', 'By id', 0, { type: 'ExecutePipeline', output: { pipelineRunId: 'c1' } })] },
     );
-    const { whatIf } = await getPipelinePaths(await openView(db, NOW), (await runOf(db, 'r1')).pipelineId);
+    const { pipelineId } = await runOf(db, 'r1');
+    const { whatIf } = await getPipelinePaths(await openView(db, NOW), pipelineId);
     expect(whatIf.rows.filter(({ step }) => step === 'Inner')).toMatchObject([
       { via: ['By name'], status: 'Failed' },
       { via: ['By id'], status: 'Succeeded' },
     ]);
-    expect((await list({ rule: 'child-not-awaited' })).rows).toMatchObject([{ happened: '1 failed child' }]);
+    for (const pipeline of [undefined, pipelineId])
+      expect((await list({ rule: 'child-not-awaited', pipeline })).rows).toMatchObject([
+        { happened: '1 failed child' },
+      ]);
   });
 });

@@ -48,6 +48,10 @@ export function runsBehind({ rule, step, about }: Pick<Finding, 'rule' | 'step' 
 export const loadHistory = perView(async (view: View, pipelineIds: string[] | null) => {
   const since = view.today - HISTORY_DAYS;
   const few = pipelineIds && pipelineIds.length <= 900 ? pipelineIds : null;
+  // The concatenation makes SQLite start at those pipelines, and not at every failed run.
+  const failedChild = few
+    ? sql`${isIn(sql`p."pipelineId"`, few)} AND c."verdict" || '' = 'failed'`
+    : sql`c."verdict" = 'failed'`;
   const [steps, children, runs] = await Promise.all([
     query<Totals>(
       view,
@@ -60,7 +64,7 @@ export const loadHistory = perView(async (view: View, pipelineIds: string[] | nu
       view,
       sql`SELECT p."pipelineId", c."callerStep" AS "step", COUNT(*) AS "childFailed" FROM "JudgedRun" c
           JOIN "JudgedRun" p ON p."id" = c."parentRunId"
-          WHERE c."verdict" = 'failed' AND c."day" > ${since} AND NOT c."waitedFor" GROUP BY p."pipelineId", c."callerStep"`,
+          WHERE ${failedChild} AND c."day" > ${since} AND NOT c."waitedFor" GROUP BY p."pipelineId", c."callerStep"`,
     ),
     query<{ pipelineId: string; runs: number }>(
       view,

@@ -2,7 +2,7 @@ import { sumBy } from 'es-toolkit';
 import { type Day, startOfDay } from '@/lib/days';
 import { join, raw, sql } from '@/lib/db';
 import { isIn, query, total } from '@/lib/db/query';
-import { hasOnlyAcceptedCauses, recoveryOf } from '@/lib/incidents/later-runs';
+import { hasOnlyAcceptedCauses, lacksRecovery } from '@/lib/incidents/later-runs';
 import { type View, perView } from '@/lib/view';
 import { type Scope, inScope } from './scope';
 
@@ -49,17 +49,18 @@ export async function acceptedRuns(view: View, scope: Scope): Promise<Map<string
 /** Whether the failed or swallowed run `r` has a cause that no rerun has recovered. */
 export const isUnrecovered = (view: View) => sql`EXISTS (
   SELECT 1 FROM "RunCause" c JOIN "Occurrence" o ON o."id" = c."occurrenceId"
-  WHERE c."runId" = r."id" AND NOT o."recovered" AND ${recoveryOf('o', view.lens)} IS NULL
+  WHERE c."runId" = r."id" AND ${lacksRecovery('o', view.lens)}
     AND (r."verdict" = 'failed' OR NOT (${isIn(sql`o."incidentId"`, view.lens.acceptedIncidents)})))`;
 
-async function unrecoveredRuns(view: View, scope: Scope): Promise<number> {
+/** Slower than the other counts, since it looks for a rerun of each failure. */
+export const unrecoveredRuns = perView(async (view: View, scope: Scope) => {
   const [row] = await query<{ runs: number }>(
     view,
     sql`SELECT COUNT(*) AS "runs" FROM "JudgedRun" r
         WHERE r."verdict" IN ('failed', 'swallowed') AND ${runsInScope(view, scope)} AND ${isUnrecovered(view)}`,
   );
   return row?.runs ?? 0;
-}
+});
 
 /** With no finished run a rate is unknown, not zero. */
 export const rateOf = (count: number, finished: number) => (finished ? count / finished : null);
@@ -70,16 +71,10 @@ export const runRates = perView(async (view: View, scope: Scope) => {
     COUNTED.map((verdict) => [verdict, sumBy(days, (day) => day[verdict])]),
   ) as Counts;
   const accepted = sumBy([...(await acceptedRuns(view, scope)).values()], (runs) => runs);
-  const runs = {
-    ...counts,
-    finished: finishedOf(counts),
-    accepted,
-    unrecovered: await unrecoveredRuns(view, scope),
-  };
+  const runs = { ...counts, finished: finishedOf(counts), accepted };
   const rates = {
     reported: rateOf(runs.failed, runs.finished),
     true: rateOf(runs.failed + runs.swallowed - accepted, runs.finished),
-    unrecovered: rateOf(runs.unrecovered, runs.finished),
   };
   return { runs, rates, days };
 });

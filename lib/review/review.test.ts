@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { decideIncident } from '@/lib/incidents/decide';
 import { loadQueue } from '@/lib/incidents/queue';
 import { saveOwnerRule } from '@/lib/owners/rules';
-import { runRates } from '@/lib/reports/rates';
+import { periodReport } from '@/lib/reports/report';
 import { listRuns } from '@/lib/runs/list-runs';
 import { openView } from '@/lib/view';
 import { night } from '@/test/alerting';
@@ -54,7 +54,7 @@ onBothDatabases('the review', (db) => {
 
     const found = await reviewOf();
     const view = await openView(db, NOW);
-    const { runs, rates } = await runRates(view, reviewScopeOf(view, period));
+    const { runs, rates } = await periodReport(view, reviewScopeOf(view, period));
     expect(found.current).toMatchObject({ runs, rates });
     expect(found.current.rates).toMatchObject({ reported: 0.07, true: 0.08, unrecovered: 0.07 });
     const listed = async (filter) =>
