@@ -12,6 +12,8 @@ export default defineConfig({
     viewport: { width: 1360, height: 900 },
     actionTimeout: 30_000,
     launchOptions: { executablePath: findChromium() },
+    // A toast that is still fading in would fail the contrast check.
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
   },
 });
