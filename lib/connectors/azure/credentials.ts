@@ -1,3 +1,4 @@
+import { createPrivateKey } from 'node:crypto';
 import type { TokenCredential } from '@azure/identity';
 import { z } from 'zod';
 import type { Field } from '@/lib/sources/fields';
@@ -115,6 +116,15 @@ export const CREDENTIAL_FIELDS: Field[] = [
   },
 ];
 
+/** OpenSSL's own complaint does not mention the password, and is not always the same. */
+function checkKeyOpens(key: string, passphrase: string | undefined): void {
+  try {
+    createPrivateKey({ key, passphrase });
+  } catch {
+    throw new Error('The private key cannot be opened. Check its password, and that its PEM text is whole.');
+  }
+}
+
 /** Exactly the credential that was chosen. Nothing falls back to another. */
 export async function credentialFor(settings: CredentialSettings): Promise<TokenCredential> {
   const {
@@ -130,6 +140,7 @@ export async function credentialFor(settings: CredentialSettings): Promise<Token
     case 'client-secret':
       return new ClientSecretCredential(tenantId, clientId, clientSecret, options);
     case 'certificate':
+      checkKeyOpens(certificate, certificatePassword);
       return new ClientCertificateCredential(
         tenantId,
         clientId,
