@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { range } from 'es-toolkit';
 import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { exampleBytes, readOne, readParts } from '@/test/examples';
@@ -54,12 +55,18 @@ describe('a limit', () => {
     archive.writeUInt32LE(size, archive.indexOf('PK\x01\x02') + 24);
     return archive;
   }
+  /** A zip whose last record says that it holds this many files. */
+  function listing(archive, count) {
+    archive.writeUInt16LE(count, archive.indexOf('PK\x05\x06') + 10);
+    return archive;
+  }
   const workbook = () => zip(unzipSync(exampleBytes('failure-logs/ops_pipeline_failures.xlsx')));
 
   it.each([
     ['unpacked size', () => declaring(zip({ 'log.csv': LOG }), 2 ** 31), 'unpacks to more than 128 MB'],
     ['a size that a zip understates', () => declaring(zip({ 'log.csv': LOG.repeat(99) }), 10), 'damaged zip'],
     ["a workbook's size", () => declaring(workbook(), 2 ** 28), 'more than 128 MB'],
+    ['files in a zip', () => listing(zip({ 'log.csv': LOG }), 50_001), 'more than 50000 files'],
     ['nested archives', () => gzipSync(gzipSync(gzipSync(gzipSync(LOG)))), 'nested more than 3 deep'],
     ['nested JSON', () => `{"a":${'['.repeat(300)}${']'.repeat(300)}}`, 'nested more than 200 deep'],
     [
@@ -67,9 +74,37 @@ describe('a limit', () => {
       () => JSON.stringify(Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`c${n}`, 1]))),
       '1000 columns',
     ],
+    ["a record's length", () => `[{"runId":"${'x'.repeat(51_000_000)}"}]`, 'line 1 is larger than 50 MB'],
     ["a row's length", () => `run_id,error\nr1,"${'x'.repeat(5_100_000)}"`, 'line 2 is larger than 5 MB'],
   ])('on %s is named', async (_, content, cause) => {
     expect(await readOne(content())).toMatchObject({ facts: [], error: expect.stringContaining(cause) });
+  });
+
+  it('on what a gzip file unpacks to stops the reading, and keeps the rows before it', async () => {
+    // Gzip members may follow one another.
+    const padding = gzipSync(' '.repeat(2 ** 20));
+    const content = Buffer.concat([
+      gzipSync(`[${JSON.stringify(run('r1', 'Failed', 0))},`),
+      ...Array(130).fill(padding),
+    ]);
+    expect(await readOne(content)).toMatchObject({
+      rowCount: 1,
+      error: expect.stringContaining('unpacks to more than 128 MB'),
+    });
+  });
+
+  it('on rows that wait for the day and month order names the option, and stores no guess', async () => {
+    const rows = range(21).map((n) => `r${n},${'x '.repeat(500_000)},03/04/2026 10:00\n`);
+    const content = `run_id,error_message,failed_at\n${rows.join('')}last,boom,25/04/2026 10:00\n`;
+    expect(await readOne(content)).toMatchObject({
+      facts: [],
+      error: expect.stringContaining('--date-order'),
+    });
+  });
+
+  it('on listing rejected rows leaves them all counted', async () => {
+    const { rejected, rejectedCount } = await readOne(`run_id,error,time\n${'r1,boom,never\n'.repeat(1200)}`);
+    expect([rejected.length, rejectedCount]).toEqual([1000, 1200]);
   });
 
   it('cuts a long message, and rejects a long name', async () => {

@@ -1,6 +1,8 @@
+import { range } from 'es-toolkit';
 import { expect, it, vi } from 'vitest';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { DAY } from '@/lib/days';
+import { upsert } from '@/lib/db/upsert';
 import { storeFacts } from '@/lib/ingest/store-facts';
 import { judgePending, rebuild } from '@/lib/ingest/judge';
 import { logCheck } from '@/lib/reports/log-check';
@@ -108,6 +110,20 @@ onBothDatabases('imports', (db, location) => {
     for (let count = 0; count < 120; count++) await spendUpload(db, operator, NOW);
     await expect(spendUpload(db, operator, NOW)).rejects.toThrow('again in 60 seconds');
     await spendUpload(db, { ...operator, id: 'another' }, NOW);
+  });
+
+  it('refuses a file past the most that one upload or a preview takes', async () => {
+    const { id } = await beginImport(db, operator, {}, 'uploading');
+    const files = range(20_000).map((n) => ({
+      id: `f${n}`,
+      importId: id,
+      path: 'a',
+      size: 1,
+      modifiedAt: NOW,
+    }));
+    await db.write((tx) => upsert(tx, 'UploadedFile', files, { key: ['id'] }));
+    await expect(addUpload(db, id, { path: 'one more' }, [])).rejects.toThrow('at most 20000 files');
+    await expect(sampleOf(db, {}, Array(33).fill(Buffer.alloc(2 ** 20)))).rejects.toThrow('at most 32 MB');
   });
 
   it('previews a mapping on a redacted sample that includes a rare status, then reuses it', async () => {

@@ -1,7 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { range } from 'es-toolkit';
 import fc from 'fast-check';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, it } from 'vitest';
 import { isUserError } from '@/lib/errors';
 import { newDeltaTable } from '@/test/delta';
@@ -55,6 +57,56 @@ it('drops the rows in a deletion vector, and refuses a damaged vector', async ()
   expect(await rowsOf(table)).toEqual([[10], [12]]);
   table.put(name, file.with(37, 2));
   await expect(rowsOf(table)).rejects.toThrow('checksum is wrong');
+});
+
+it('drops the rows in a deletion vector that the log holds inline', async () => {
+  const table = newDeltaTable(
+    { n: 'long' },
+    { protocol: { minReaderVersion: 3, readerFeatures: ['deletionVectors'] } },
+  );
+  // The vector that delta-kernel-rs tests with, so that another program's encoding is read.
+  const pathOrInlineDv = '^Bg9^0rr910000000000iXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L';
+  table.append(numbers(...range(31)), {
+    deletionVector: { storageType: 'i', pathOrInlineDv, sizeInBytes: 44, cardinality: 6 },
+  });
+  const kept = (await rowsOf(table)).flat();
+  expect(range(31).filter((n) => !kept.includes(n))).toEqual([3, 4, 7, 11, 18, 29]);
+});
+
+it('finds columns by id whatever a file calls them, and refuses a file with no ids', async () => {
+  const table = newDeltaTable({ n: 'long' }, { protocol: { minReaderVersion: 2 } });
+  const fields = ['first', 'second', 'added_later'].map((name, index) => ({
+    name,
+    type: 'long',
+    metadata: { 'delta.columnMapping.id': index + 1, 'delta.columnMapping.physicalName': `col-${index + 1}` },
+  }));
+  const bytes = Buffer.from(
+    parquetWriteBuffer({
+      schema: [
+        { name: 'root', num_children: 2 },
+        { name: 'col-1', field_id: 2, type: 'INT64', repetition_type: 'OPTIONAL' },
+        { name: 'col-2', field_id: 1, type: 'INT64', repetition_type: 'OPTIONAL' },
+      ],
+      columnData: [
+        { name: 'col-1', data: [20n] },
+        { name: 'col-2', data: [10n] },
+      ],
+    }),
+  );
+  table.put('by-id.parquet', bytes);
+  table.commit(
+    {
+      metaData: {
+        id: 'mapped',
+        schemaString: JSON.stringify({ type: 'struct', fields }),
+        configuration: { 'delta.columnMapping.mode': 'id' },
+      },
+    },
+    { add: { path: 'by-id.parquet', size: bytes.length, modificationTime: 0 } },
+  );
+  expect(await rowsOf(table)).toEqual([[10, 20, null]]);
+  table.append(numbers(1));
+  await expect(rowsOf(table)).rejects.toThrow('has no field ids');
 });
 
 it('reads the run and bitset containers of a Roaring bitmap', () => {
