@@ -20,6 +20,26 @@ const FROM_SQLITE: Record<string, (value: unknown) => unknown> = {
   JSONB: (value) => (typeof value === 'string' ? JSON.parse(value) : value),
 };
 
+type RowMaker = (cells: unknown[]) => object;
+const rowMakers = new WeakMap<Sqlite.Statement, RowMaker>();
+
+function getRowMaker(statement: Sqlite.Statement): RowMaker {
+  const known = rowMakers.get(statement);
+  if (known) return known;
+  const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
+  const blank = Object.fromEntries<unknown>(columns.map(({ name }) => [name, null]));
+  const makeRow: RowMaker = (cells) => {
+    const row = { ...blank };
+    columns.forEach(({ name, convert }, index) => {
+      const cell = cells[index];
+      row[name] = convert && cell !== null ? convert(cell) : cell;
+    });
+    return row;
+  };
+  rowMakers.set(statement, makeRow);
+  return makeRow;
+}
+
 const prepared = new WeakMap<Sqlite.Database, LRUCache<string, Sqlite.Statement>>();
 
 /** `connection` is asked for at each statement, and throws if it may no longer be used. */
@@ -38,12 +58,9 @@ export function createSqliteDriver(connection: () => Sqlite.Database): Driver {
   return {
     async all({ sql, values }: Sql) {
       const statement = prepare(sql);
-      const rows = statement.all(values.map(toSqliteValue)) as Record<string, unknown>[];
-      for (const { name, type } of rows.length ? statement.columns() : []) {
-        const convert = FROM_SQLITE[type ?? ''];
-        if (convert) for (const row of rows) if (row[name] !== null) row[name] = convert(row[name]);
-      }
-      return rows;
+      // Node 20 makes objects far faster in JavaScript than the addon can.
+      const rows = statement.raw().all(values.map(toSqliteValue)) as unknown[][];
+      return rows.length ? rows.map(getRowMaker(statement)) : [];
     },
 
     run: async ({ sql, values }) => prepare(sql).run(values.map(toSqliteValue)).changes,
