@@ -3,6 +3,7 @@ import type { Reader } from '@/lib/db';
 import { readValue } from '@/lib/store/loaders/settings';
 import { oneLine } from '@/lib/base/validate';
 import { NO_ACCESS, ROLES } from './rights';
+import { WorkspaceNames } from './workspace-limit';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
@@ -15,13 +16,22 @@ const ProviderAddress = line(500).refine((text) => {
   return secure && !/[@?#]/.test(text);
 }, 'must be an https address');
 
+const Mapping = z
+  .object({
+    value: line(400).min(1, 'name a group or an app role'),
+    role: z.enum(ROLES),
+    /** Without it, every workspace. */
+    workspaces: WorkspaceNames.optional(),
+  })
+  .refine(({ role, workspaces }) => role !== 'admin' || !workspaces, {
+    path: ['workspaces'],
+    error: 'an admin sees every workspace',
+  });
+
 const common = {
   clientId: line(200).min(1, 'is needed'),
   /** Of several that match, the strongest role wins. */
-  mappings: z
-    .array(z.object({ value: line(400).min(1, 'name a group or an app role'), role: z.enum(ROLES) }))
-    .max(200)
-    .default([]),
+  mappings: z.array(Mapping).max(200).default([]),
   /** For whoever signs in at the provider and matches no mapping. */
   otherwise: z.enum([NO_ACCESS, 'viewer']).default(NO_ACCESS),
 };

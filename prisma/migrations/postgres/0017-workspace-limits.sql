@@ -1,0 +1,5 @@
+-- AlterTable
+ALTER TABLE "User" ADD COLUMN     "workspaces" JSONB;
+
+-- AlterTable
+ALTER TABLE "ApiToken" ADD COLUMN     "workspaces" JSONB;
