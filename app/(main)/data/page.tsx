@@ -15,7 +15,7 @@ import { Time } from '@/components/ui/time';
 import { hasRight } from '@/lib/auth/rights';
 import { validate } from '@/lib/base/validate';
 import { formatCount } from '@/lib/base/words';
-import { getCoverage } from '@/lib/features/assets/coverage';
+import { getCoverage, hasLinkedData } from '@/lib/features/assets/coverage';
 import { AssetFilter, listAssets } from '@/lib/features/assets/list-assets';
 import { loadAssets } from '@/lib/features/assets/states';
 import { ASSET_STATES } from '@/lib/rules/assets/status';
@@ -61,7 +61,8 @@ export default page('read', async ({ view, actor, query, listed }) => {
   const filter = validate(AssetFilter, listed);
   const { counts, ...assets } = await listAssets(view, filter);
   const coverage = await getCoverage(view, filter);
-  const all = await loadAssets(view);
+  const named = await loadAssets(view, [filter.upstream ?? '', filter.downstream ?? '']);
+  const hasAny = await hasLinkedData(view, null);
   return (
     <>
       <PageHeader title="Data" description="Which tables and reports can you trust? The worst come first.">
@@ -70,7 +71,7 @@ export default page('read', async ({ view, actor, query, listed }) => {
           (side) =>
             filter[side] && (
               <FilterChip key={side} names={[side]}>
-                {`${side === 'upstream' ? 'Upstream' : 'Downstream'} of ${all.get(filter[side])?.name ?? 'an unknown asset'}`}
+                {`${side === 'upstream' ? 'Upstream' : 'Downstream'} of ${named.get(filter[side])?.name ?? 'an unknown asset'}`}
               </FilterChip>
             ),
         )}
@@ -115,9 +116,7 @@ export default page('read', async ({ view, actor, query, listed }) => {
           keyOf={({ id }) => id}
           columns={columnsFor(view)}
           empty={
-            <Empty
-              title={all.size ? 'No linked table or report matches' : 'No table or report is linked yet'}
-            >
+            <Empty title={hasAny ? 'No linked table or report matches' : 'No table or report is linked yet'}>
               Failpath knows only the data that is linked to a pipeline. Import definitions and datasets, or
               link an activity yourself.
             </Empty>

@@ -1,7 +1,7 @@
 import { partition } from 'es-toolkit';
 import { indexBy } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
-import { query, total } from '@/lib/db/query';
+import { allOf, isIn, query, total } from '@/lib/db/query';
 import { compareImportance } from '@/lib/rules/assets/ownership';
 import { findPipelinesInScope } from '@/lib/view/scope';
 import { type View, getOwnership, getPipelineFields, perView } from '@/lib/view/view';
@@ -25,10 +25,11 @@ const loadRecentRuns = perView(async (view: View) =>
 
 /** How many working steps are linked, and the others: those whose failures matter most and come most often first. */
 export async function getCoverage(view: View, place: Parameters<typeof findPipelinesInScope>[1]) {
-  const [working, recent] = [await loadWorkingSteps(view), await loadRecentRuns(view)];
-  const steps = (findPipelinesInScope(view, place) ?? [...working.keys()]).flatMap((id) => {
+  const working = await loadWorkingSteps(view, findPipelinesInScope(view, place));
+  const recent = await loadRecentRuns(view);
+  const steps = [...working].flatMap(([id, own]) => {
     const ownership = getOwnership(view, id);
-    return (working.get(id) ?? []).map((step) => ({ ...step, ownership }));
+    return own.map((step) => ({ ...step, ownership }));
   });
   const [linked, others] = partition(steps, ({ isLinked }) => isLinked);
   const unlinked = others
@@ -47,3 +48,9 @@ export async function getCoverage(view: View, place: Parameters<typeof findPipel
   return { steps: steps.length, linked: linked.length, unlinked };
 }
 export type Coverage = Awaited<ReturnType<typeof getCoverage>>;
+
+/** Whether any table, folder, model or report is known, of some pipelines or at all. */
+export async function hasLinkedData(view: View, pipelineIds: string[] | null): Promise<boolean> {
+  const isWanted = allOf(sql`"kind" <> 'pipeline'`, pipelineIds && isIn(sql`"pipelineId"`, pipelineIds));
+  return (await query(view, sql`SELECT 1 FROM "Asset" WHERE ${isWanted} LIMIT 1`)).length > 0;
+}

@@ -95,7 +95,10 @@ function writeHeadline(view: View, asset: Asset, causes: Occurrence[], inputs: s
 
 /** Assets as every page, command and route gives them: the state, and why, with the incidents behind it. */
 export async function explainAssets(view: View, assets: Asset[]) {
-  const all = await loadAssets(view);
+  const all = await loadAssets(
+    view,
+    assets.flatMap(({ inputIds }) => inputIds),
+  );
   const occurrences = await loadOccurrences(
     view,
     assets.flatMap(({ occurrenceIds }) => occurrenceIds.slice(0, CAUSES_READ)),

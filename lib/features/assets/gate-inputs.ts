@@ -1,17 +1,17 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
-import { loadRowsWith, query } from '@/lib/db/query';
-import { toPlainName } from '@/lib/rules/assets/names';
+import { allOf, loadRowsWith, query } from '@/lib/db/query';
+import { type AssetName, toPlainName } from '@/lib/rules/assets/names';
 import type { View } from '@/lib/view/view';
 import { loadLinksInto } from './links';
-import { type Asset, loadAssets } from './states';
+import { type Asset, loadAssetList, loadAssetOutlines } from './states';
 import { type Supplied, findSupplies } from './supplies';
 
 export const refuse = (reasons: string[]) =>
   new UserError('conflict', `The inputs are not known to be complete. ${uniq(reasons).join(' ')}`);
 
-function isCalled(asset: Asset, given: string): boolean {
+function isCalled(asset: AssetName & { id: string }, given: string): boolean {
   const name = given.replace(/[[\]"]/g, '').toLowerCase();
   const prefix = `${asset.database.toLowerCase()}.`;
   const spellings = asset.database && name.startsWith(prefix) ? [name, name.slice(prefix.length)] : [name];
@@ -24,7 +24,7 @@ function isCalled(asset: Asset, given: string): boolean {
 
 /** Each name must mean exactly one asset. */
 export async function findNamedAssets(view: View, names: string[]): Promise<Asset[]> {
-  const all = [...(await loadAssets(view)).values()];
+  const all = await loadAssetOutlines(view, allOf());
   const found = names.map((name) => ({ name, assets: all.filter((asset) => isCalled(asset, name)) }));
   const faults = found.flatMap(({ name, assets }) => {
     if (!assets.length) return `Failpath knows no asset called "${name}".`;
@@ -34,7 +34,7 @@ export async function findNamedAssets(view: View, names: string[]): Promise<Asse
     return assets.length > 1 ? `"${name}" could mean ${choices.join(' or ')}. Ask for one by its id.` : [];
   });
   if (faults.length) throw refuse(faults);
-  return uniq(found.flatMap(({ assets }) => assets));
+  return loadAssetList(view, uniq(found.flatMap(({ assets }) => assets.map(({ id }) => id))));
 }
 
 /** The run that made an asset's latest load, and the topmost one above it. */
@@ -57,13 +57,13 @@ export async function findPendingWriter(view: View, asset: Asset): Promise<strin
 }
 
 async function listUpstreamWriters(view: View, assetIds: string[]): Promise<string[]> {
-  const [assets, visited] = [await loadAssets(view), new Set(assetIds)];
+  const visited = new Set(assetIds);
   for (let level = assetIds; level.length;) {
     const inputs = (await loadLinksInto(view, level)).flatMap((link) => link.inputs.map(({ id }) => id));
     level = uniq(inputs).filter((id) => !visited.has(id));
     for (const id of level) visited.add(id);
   }
-  return uniq([...visited].flatMap((id) => assets.get(id)?.pipelineId || []));
+  return uniq((await loadAssetList(view, [...visited])).flatMap(({ pipelineId }) => pipelineId || []));
 }
 
 export async function findAllSupplies(view: View, assets: Asset[]): Promise<Supplied[]> {

@@ -11,7 +11,7 @@ import { getReadyRecord } from './ready-record';
 import { type Asset, loadAssets } from './states';
 
 export async function requireAsset(view: View, id: string): Promise<Asset> {
-  const asset = (await loadAssets(view)).get(id);
+  const asset = (await loadAssets(view, [id])).get(id);
   if (!asset)
     throw new UserError('not-found', 'There is no such asset. Its last link may have been removed.');
   return asset;

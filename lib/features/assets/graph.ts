@@ -57,11 +57,11 @@ function listEvidence(view: View, from: Asset, to: Asset, linksInto: Map<string,
 
 /** The assets around one. `level` is below 0 upstream. A wide or deep lineage is cut, and `total` counts all of it. */
 export async function getAssetGraph(view: View, asset: Asset) {
-  const assets = await loadAssets(view);
   const lineage = {
     upstream: await loadLineage(view, 'upstream', [asset.id]),
     downstream: await loadLineage(view, 'downstream', [asset.id]),
   };
+  const assets = await loadAssets(view, [...lineage.upstream.keys(), ...lineage.downstream.keys()]);
   const shown = new Set([asset.id]);
   const pick = (direction: Direction, sign: number) =>
     pickLevels(assets, lineage[direction], asset, shown).flatMap((level, depth) =>

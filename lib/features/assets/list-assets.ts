@@ -1,16 +1,17 @@
 import { countBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { groupInto } from '@/lib/base/collections';
-import { loadRowsWith } from '@/lib/db/query';
+import { sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import { Paging, slicePage } from '@/lib/base/paging';
 import { ASSET_KINDS } from '@/lib/rules/assets/names';
 import { ASSET_STATES } from '@/lib/rules/assets/status';
 import { findPipelinesInScope } from '@/lib/view/scope';
-import { type View, getPipelineFields, perView } from '@/lib/view/view';
+import { type View, getPipelineFields } from '@/lib/view/view';
 import { explainAssets } from './explain';
 import { type Direction, loadLineage, walkLineage } from './lineage';
 import { loadLinksFrom, loadLinksInto } from './links';
-import { type Asset, compareAssets, loadAssets } from './states';
+import { type Asset, compareAssets, loadAssetList, loadAssetOutlines } from './states';
 
 export const AssetFilter = Paging.extend({
   q: z.string().optional().describe('Text in the name or the store.'),
@@ -24,23 +25,24 @@ export const AssetFilter = Paging.extend({
 });
 export type AssetFilter = z.infer<typeof AssetFilter>;
 
-const sortAssets = perView(async (view: View) => [...(await loadAssets(view)).values()].sort(compareAssets));
-
 /** What some pipelines write, and the reports that read those pipelines. */
 async function findWrittenBy(view: View, pipelineIds: string[]): Promise<Set<string>> {
-  const ids = (await loadRowsWith(view, 'AssetLink', 'pipelineId', pipelineIds)).map(
-    ({ assetId }) => assetId,
+  const found = await inChunks(pipelineIds, (ids) =>
+    query<{ id: string }>(
+      view,
+      sql`SELECT l."assetId" AS "id" FROM "AssetLink" l WHERE ${isIn(sql`l."pipelineId"`, ids)}
+          UNION SELECT a."id" FROM "AssetLink" l CROSS JOIN "AssetEdge" e CROSS JOIN "Asset" a
+            WHERE ${isIn(sql`l."pipelineId"`, ids)} AND e."fromId" = l."assetId" AND a."id" = e."toId" AND a."follows"`,
+    ),
   );
-  const assets = await loadAssets(view);
-  const readers = (await loadRowsWith(view, 'AssetEdge', 'fromId', ids)).map(({ toId }) => toId);
-  return new Set([...ids, ...readers.filter((id) => assets.get(id)?.follows)]);
+  return new Set(found.map(({ id }) => id));
 }
 
-/** Worst first. */
-export async function findAssets(
+/** In no order. */
+export async function findAssetOutlines(
   view: View,
   { q = '', kind, state, upstream, downstream, ...place }: Partial<AssetFilter>,
-): Promise<Asset[]> {
+) {
   const pipelineIds = findPipelinesInScope(view, place);
   const written = pipelineIds && (await findWrittenBy(view, pipelineIds));
   const walk = async (direction: Direction, id?: string) =>
@@ -50,9 +52,8 @@ export async function findAssets(
     .toLowerCase()
     .replace(/[[\]"]/g, '')
     .trim();
-  return (await sortAssets(view)).filter(
+  return (await loadAssetOutlines(view, kind ? sql`a."kind" = ${kind}` : sql`a."kind" <> 'pipeline'`)).filter(
     (asset) =>
-      (kind ? asset.kind === kind : asset.kind !== 'pipeline') &&
       (!state || asset.state === state) &&
       (!written || written.has(asset.id)) &&
       (!above || above.has(asset.id)) &&
@@ -60,6 +61,16 @@ export async function findAssets(
       (!text || `${asset.name}\n${asset.store}`.toLowerCase().includes(text)),
   );
 }
+
+const loadWhole = (view: View, outlines: { id: string }[]) =>
+  loadAssetList(
+    view,
+    outlines.map(({ id }) => id),
+  );
+
+/** Worst first. */
+export const findAssets = async (view: View, filter: Partial<AssetFilter>): Promise<Asset[]> =>
+  loadWhole(view, (await findAssetOutlines(view, filter)).sort(compareAssets));
 
 /** With the pipelines that write and read each. */
 export async function describeAssets(view: View, assets: Asset[]) {
@@ -84,8 +95,14 @@ export async function describeAssets(view: View, assets: Asset[]) {
 
 /** `counts` gives how many are in each state, whichever state is asked for. */
 export async function listAssets(view: View, filter: AssetFilter) {
-  const found = await findAssets(view, { ...filter, state: undefined });
-  const wanted = found.filter(({ state }) => state === (filter.state ?? state));
-  const { rows, ...page } = slicePage(wanted, filter, ({ id }) => id);
-  return { ...page, rows: await describeAssets(view, rows), counts: countBy(found, ({ state }) => state) };
+  const found = await findAssetOutlines(view, { ...filter, state: undefined });
+  const wanted = found.filter(({ state }) => state === (filter.state ?? state)).sort(compareAssets);
+  // A caller may sort by any field.
+  const { rows, ...page } = slicePage(
+    filter.sort ? await loadWhole(view, wanted) : wanted,
+    filter,
+    ({ id }) => id,
+  );
+  const counts = countBy(found, ({ state }) => state);
+  return { ...page, rows: await describeAssets(view, await loadWhole(view, rows)), counts };
 }

@@ -11,13 +11,15 @@ import { loadWorkingSteps } from './working-steps';
 
 /** What each working step of a pipeline reads and writes, and what people have said of it. */
 export async function getPipelineData(view: View, pipelineId: string) {
-  const [assets, wholeId] = [await loadAssets(view), getPipelineAssetId(pipelineId)];
-  const links = groupInto(
-    dropOutdated(asLinks(await loadRowsWith(view, 'AssetLink', 'pipelineId', [pipelineId]))),
-    ({ step }) => step,
-  );
+  const wholeId = getPipelineAssetId(pipelineId);
+  const current = dropOutdated(asLinks(await loadRowsWith(view, 'AssetLink', 'pipelineId', [pipelineId])));
+  const assets = await loadAssets(view, [
+    wholeId,
+    ...current.flatMap(({ assetId, inputs }) => [assetId, ...inputs.map(({ id }) => id)]),
+  ]);
+  const links = groupInto(current, ({ step }) => step);
   const declared = (await listDeclaredLinks(view)).filter((link) => link.pipelineId === pipelineId);
-  const working = (await loadWorkingSteps(view)).get(pipelineId) ?? [];
+  const working = (await loadWorkingSteps(view, [pipelineId])).get(pipelineId) ?? [];
   const names = uniq([
     ...working.map(({ step }) => step),
     ...[...links.keys()].filter((step) => step || declared.some((one) => !one.step && one.asset)),

@@ -7,7 +7,7 @@ import { FOREVER, SPOILING } from '@/lib/rules/assets/periods';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import { type View, getPipelineFields, perView } from '@/lib/view/view';
 import { loadLineage, walkLineage } from './lineage';
-import { type Asset, type ReachedAsset, listReached, loadAssets } from './states';
+import { type ReachedAsset, listReached, loadAssets } from './states';
 import { loadWorkingSteps } from './working-steps';
 
 /** What some failures do to the data now. Each list is worst first. A `pipeline` asset stands for all that one loads. */
@@ -97,7 +97,10 @@ async function findUnlinked(view: View, failures: Failures): Promise<Reach['unli
       ['succeeded', 'retried', 'inactive'].includes(outcome) ? `${runId}/${step}` : [],
     ),
   );
-  const working = await loadWorkingSteps(view);
+  const working = await loadWorkingSteps(
+    view,
+    places.map(({ pipelineId }) => pipelineId),
+  );
   const unlinked = places.flatMap(({ runId, step: failed, pipelineId }) => {
     const steps = working.get(pipelineId) ?? [];
     const stopped = steps.filter(
@@ -122,7 +125,7 @@ export async function loadReach(view: View, failures: Failures): Promise<Reach> 
   const spoiledIds = new Set(pairs.map(({ id }) => id));
   const missingIds = new Set((await findMissingIds(view, failures)).filter((id) => !spoiledIds.has(id)));
   const below = walkLineage(await loadLineage(view, 'downstream', [...spoiledIds]), [...spoiledIds]);
-  const assets = spoiledIds.size || missingIds.size ? await loadAssets(view) : new Map<string, Asset>();
+  const assets = await loadAssets(view, [...spoiledIds, ...missingIds, ...below]);
   return {
     spoiled: listReached(assets, spoiledIds),
     missing: listReached(assets, missingIds),

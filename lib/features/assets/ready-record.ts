@@ -27,7 +27,10 @@ const REASONS: Record<ReadyReason, (name: string, hours: string) => string> = {
 };
 
 async function explainDays(view: View, days: ReadyDay[], withinHours: number) {
-  const assets = await loadAssets(view);
+  const assets = await loadAssets(
+    view,
+    days.flatMap(({ obstacle }) => obstacle?.assetId ?? []),
+  );
   const causes = await loadOccurrences(
     view,
     days.flatMap(({ obstacle }) => obstacle?.period?.occurrenceIds[0] ?? []),
@@ -95,9 +98,15 @@ export type ReadyRecord = Awaited<ReturnType<typeof loadRecord>>[number];
 /** How each ready-by time was kept in a period, the most often missed first. */
 export const listReadyRecords = perView(async (view: View, scope: Scope, assetId?: string) => {
   const records: ReadyRecord[] = [];
-  for (const promise of (await loadAllRows(view, 'ReadyTime')) as ReadyTime[]) {
-    const asset =
-      promise.assetId === (assetId ?? promise.assetId) && (await loadAssets(view)).get(promise.assetId);
+  const promises = ((await loadAllRows(view, 'ReadyTime')) as ReadyTime[]).filter(
+    (one) => one.assetId === (assetId ?? one.assetId),
+  );
+  const assets = await loadAssets(
+    view,
+    promises.map((one) => one.assetId),
+  );
+  for (const promise of promises) {
+    const asset = assets.get(promise.assetId);
     if (asset) records.push(...(await loadRecord(view, asset, promise, scope)));
   }
   return records.sort((a, b) => b.missed - a.missed || a.name.localeCompare(b.name, 'en'));

@@ -28,9 +28,9 @@ export async function loadStaleInput(view: View, runId: string, ownOccurrenceIds
     ({ occurrenceIds }) => !occurrenceIds.length || occurrenceIds.some((id) => !own.has(id)),
   );
   if (!periods.length) return null;
-  const assets = await loadAssets(view);
   const loadedIds = new Set(periods.map(({ assetId }) => assetId));
   const inputIds = periods.flatMap((period) => period.inputIds);
+  const assets = await loadAssets(view, [...loadedIds, ...inputIds]);
   const outerIds = inputIds.filter((id) => !loadedIds.has(id));
   const inputs = listReached(assets, outerIds.length ? outerIds : inputIds);
   const causeIds = uniq(periods.flatMap(({ occurrenceIds }) => occurrenceIds)).filter((id) => !own.has(id));

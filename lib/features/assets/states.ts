@@ -1,10 +1,11 @@
-import { groupInto, indexBy } from '@/lib/base/collections';
+import { groupInto } from '@/lib/base/collections';
 import { HOUR } from '@/lib/base/days';
-import { type Row, sql } from '@/lib/db';
-import { loadAllRows, query } from '@/lib/db/query';
-import { getFreshness } from '@/lib/features/freshness/freshness';
+import { type Row, type Sql, sql } from '@/lib/db';
+import { loadRowsWith, query } from '@/lib/db/query';
+import { loadAges } from '@/lib/features/freshness/freshness';
 import { followsSurely } from '@/lib/rules/assets/followers';
 import { type AssetKind, type AssetName, describeStore, isStored } from '@/lib/rules/assets/names';
+import { SPOILING } from '@/lib/rules/assets/periods';
 import {
   ASSET_STATES,
   type AssetDoubt,
@@ -12,7 +13,7 @@ import {
   type StoredStatus,
   findAssetDoubt,
 } from '@/lib/rules/assets/status';
-import { asLinks } from '@/lib/store/loaders/asset-links';
+import { type StoredLink, asLinks } from '@/lib/store/loaders/asset-links';
 import { type View, getPipelineFields, perView } from '@/lib/view/view';
 
 export type StoredAsset = AssetName & StoredStatus & Pick<Row.Asset, 'id' | 'follows'>;
@@ -29,7 +30,7 @@ export interface Asset extends StoredAsset {
 const KIND_ORDER: AssetKind[] = ['report', 'model', 'table', 'folder', 'store', 'pipeline'];
 
 /** Worst first. */
-export const compareAssets = (a: Asset, b: Asset) =>
+export const compareAssets = (a: Omit<ReachedAsset, 'store'>, b: Omit<ReachedAsset, 'store'>) =>
   ASSET_STATES.indexOf(a.state) - ASSET_STATES.indexOf(b.state) ||
   KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) ||
   (a.name === b.name ? (a.id < b.id ? -1 : 1) : a.name < b.name ? -1 : 1);
@@ -52,27 +53,61 @@ export function getAssetLabel(view: View, asset: AssetName): { name: string; sto
   return { name: pipeline, store: workspace };
 }
 
-/** Every asset by its id, with the clock and the age of the sources applied. */
-export const loadAssets = perView(async (view: View): Promise<Map<string, Asset>> => {
-  const stored = indexBy((await loadAllRows(view, 'Asset')) as StoredAsset[], ({ id }) => id);
-  const standing = groupInto(
-    asLinks(await query(view, sql`SELECT * FROM "AssetLink" WHERE "pipelineId" = '' AND "step" = ''`)),
-    ({ assetId }) => assetId,
-  );
-  const { workspaces } = await getFreshness(view);
+type Standing = Pick<
+  StoredAsset,
+  'trouble' | 'outcome' | 'checked' | 'pipelineId' | 'loadedAt' | 'expiresAt'
+>;
+
+/** Applies the clock and the age of the sources to stored assets. */
+const createAssetReader = perView(async (view: View) => {
+  const { workspaces } = await loadAges(view);
   const watched = new Set(
     workspaces.flatMap(({ workspace, stale, retired }) => (stale || retired ? [] : workspace)),
   );
-  const storeNames = new Map(
-    [...stored.values()].flatMap(({ kind, host, name }) => (kind === 'store' ? [[host, name]] : [])),
-  );
-  const assets = new Map<string, Asset>();
+  const stores = await query<AssetName>(view, sql`SELECT "host", "name" FROM "Asset" WHERE "kind" = 'store'`);
+  const storeNames = new Map(stores.map(({ host, name }) => [host, name]));
 
   /** No source shows that a job which only sends events has been quiet. Its rhythm must, or else the clock. */
-  const isFresh = ({ pipelineId, loadedAt, expiresAt }: StoredAsset) =>
+  const isFresh = ({ pipelineId, loadedAt, expiresAt }: Standing) =>
     pipelineId
-      ? watched.has(getPipelineFields(view, pipelineId).workspace)
+      ? watched.has(view.pipelines.get(pipelineId)?.workspace ?? '')
       : !!expiresAt || view.now.getTime() - Number(loadedAt) <= view.settings.staleAfterHours * HOUR;
+
+  return <Stored extends AssetName & Standing>(row: Stored) => {
+    const doubt = row.trouble ? null : findAssetDoubt(row, view.now, isFresh(row));
+    const state: AssetState = row.trouble || (doubt ? 'unknown' : 'current');
+    // A table in a lakehouse is known by the lakehouse's id, until Fabric gives its name.
+    const host = isStored(row.kind) && storeNames.get(row.host);
+    const { name, store } = getAssetLabel(view, host ? { ...row, host } : row);
+    return Object.assign(row, { name, store, state, doubt });
+  };
+});
+
+const isFollowing = ({ follows, trouble }: Pick<StoredAsset, 'follows' | 'trouble'>) => follows && !trouble;
+
+/** These assets, and all the inputs on which those with no loads of their own hang. */
+async function loadWithInputs(view: View, ids: Iterable<string>) {
+  const stored = new Map<string, StoredAsset>();
+  const links: StoredLink[] = [];
+  for (let wanted = [...ids]; wanted.length;) {
+    const rows = (await loadRowsWith(view, 'Asset', 'id', wanted)) as StoredAsset[];
+    for (const row of rows) stored.set(row.id, row);
+    const followerIds = rows.filter(isFollowing).map(({ id }) => id);
+    const standing = asLinks(await loadRowsWith(view, 'AssetLink', 'assetId', followerIds)).filter(
+      ({ pipelineId, step }) => !pipelineId && !step,
+    );
+    for (const link of standing) links.push(link);
+    wanted = standing.flatMap(({ inputs }) => inputs.flatMap(({ id }) => (stored.has(id) ? [] : id)));
+  }
+  return { stored, standing: groupInto(links, ({ assetId }) => assetId) };
+}
+
+/** Some assets as they stand now, by id. It may hold others that they hang on. */
+export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map<string, Asset>> {
+  const { stored, standing } = await loadWithInputs(view, ids);
+  const assets = new Map<string, Asset>();
+  if (!stored.size) return assets;
+  const readAsset = await createAssetReader(view);
 
   function followInputs({ id, kind }: StoredAsset): Partial<Asset> {
     const links = standing.get(id) ?? [];
@@ -86,21 +121,50 @@ export const loadAssets = perView(async (view: View): Promise<Map<string, Asset>
     return inputIds.length ? { doubt: 'input-unknown', inputIds } : { state: 'current', doubt: null };
   }
 
-  /** A table in a lakehouse is known by the lakehouse's id, until Fabric gives its name. */
-  const placeInItem = (row: StoredAsset) =>
-    isStored(row.kind) ? { ...row, host: storeNames.get(row.host) ?? row.host } : row;
-
   function judge(id: string): Asset | undefined {
     const [known, row] = [assets.get(id), stored.get(id)];
     if (known || !row) return known;
-    const doubt = row.trouble ? null : findAssetDoubt(row, view.now, isFresh(row));
-    const state: AssetState = row.trouble || (doubt ? 'unknown' : 'current');
-    const asset = Object.assign(row, getAssetLabel(view, placeInItem(row)), { state, doubt });
+    const asset = readAsset(row);
     // Before its inputs, in case they lead back to it.
     assets.set(id, asset);
-    return row.follows && !row.trouble ? Object.assign(asset, followInputs(row)) : asset;
+    return isFollowing(row) ? Object.assign(asset, followInputs(row)) : asset;
   }
 
-  for (const id of stored.keys()) judge(id);
+  // In one order, so that assets which follow each other get the same states whichever was asked for.
+  for (const id of [...stored.keys()].sort()) judge(id);
   return assets;
+}
+
+/** Those that exist, in the order given. */
+export async function loadAssetList(view: View, ids: string[]): Promise<Asset[]> {
+  const assets = await loadAssets(view, ids);
+  return ids.flatMap((id) => assets.get(id) ?? []);
+}
+
+/** The assets that spoil whatever is loaded from them now, by id. */
+export const loadSpoiledAssets = perView(async (view: View): Promise<Map<string, Asset>> => {
+  const rows = (await loadRowsWith(view, 'Asset', 'trouble', SPOILING)) as StoredAsset[];
+  if (!rows.length) return new Map();
+  const readAsset = await createAssetReader(view);
+  return new Map(rows.map((row) => [row.id, readAsset(row)]));
 });
+
+/** Enough of each asset `a` that meets a condition to filter, count and rank it. */
+export async function loadAssetOutlines(view: View, condition: Sql): Promise<(ReachedAsset & AssetName)[]> {
+  const rows = await query<AssetName & Standing & { id: string }>(
+    view,
+    sql`SELECT a."id", a."kind", a."host", a."database", a."name", a."trouble", a."outcome", a."checked", a."pipelineId", a."expiresAt",
+          a."loadedAt" FROM "Asset" a WHERE ${condition}`,
+  );
+  const followers = await query<{ id: string }>(
+    view,
+    sql`SELECT DISTINCT a."id" FROM "AssetLink" l CROSS JOIN "Asset" a
+        WHERE l."pipelineId" = '' AND l."step" = '' AND a."id" = l."assetId" AND a."follows" AND ${condition}`,
+  );
+  const judged = await loadAssets(
+    view,
+    followers.map(({ id }) => id),
+  );
+  const readAsset = await createAssetReader(view);
+  return rows.map((row) => judged.get(row.id) ?? readAsset(row));
+}

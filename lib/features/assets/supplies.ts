@@ -5,7 +5,7 @@ import { followsSurely } from '@/lib/rules/assets/followers';
 import { loadSeenPeriods } from '@/lib/store/loaders/watchlist';
 import type { View } from '@/lib/view/view';
 import { loadLinksInto } from './links';
-import { type Asset, loadAssets } from './states';
+import { type Asset, loadAssetList } from './states';
 
 /** A pipeline that has left an asset to others for this long is no longer its writer. */
 const RETIRED_AFTER = 35 * DAY;
@@ -14,7 +14,6 @@ export type Supplied = Asset & { writerIds: string[] };
 
 /** The assets with loads of their own on which one hangs: itself, or what it reads if it only follows, as a report does. */
 export async function findSupplies(view: View, asset: Asset) {
-  const all = await loadAssets(view);
   const supplies: Supplied[] = [];
   const visited = new Set([asset.id]);
   let isTraced = true;
@@ -36,7 +35,10 @@ export async function findSupplies(view: View, asset: Asset) {
       isTraced &&= inputs.length > 0 && followsSurely(one.kind, standing);
       return inputs;
     });
-    level = uniq(inputIds).flatMap((id) => (visited.has(id) ? [] : (all.get(id) ?? [])));
+    level = await loadAssetList(
+      view,
+      uniq(inputIds).filter((id) => !visited.has(id)),
+    );
     for (const { id } of level) visited.add(id);
   }
   return { supplies, isTraced: isTraced && supplies.length > 0 };

@@ -1,7 +1,7 @@
 import { groupInto } from '@/lib/base/collections';
-import { sql } from '@/lib/db';
-import { query } from '@/lib/db/query';
-import { type View, perView } from '@/lib/view/view';
+import { type Sql, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import type { View } from '@/lib/view/view';
 
 export interface WorkingStep {
   pipelineId: string;
@@ -12,17 +12,28 @@ export interface WorkingStep {
   isLinked: boolean;
 }
 
-/** By pipeline, the steps of its recent runs that may change data. */
-export const loadWorkingSteps = perView(async (view: View): Promise<Map<string, WorkingStep[]>> => {
-  const seen = await query<Omit<WorkingStep, 'isLinked'> & { role: string }>(
-    view,
-    sql`SELECT b."pipelineId", b."step", b."type", d."role" FROM "StepBaseline" b CROSS JOIN "StepDay" d
-        WHERE d."pipelineId" = b."pipelineId" AND d."day" = b."lastDay" AND d."step" = b."step" ORDER BY 1, 2`,
+/** By pipeline, the steps of its recent runs that may change data. Null asks for every pipeline. */
+export async function loadWorkingSteps(
+  view: View,
+  pipelineIds: string[] | null,
+): Promise<Map<string, WorkingStep[]>> {
+  const select = <Found extends object>(column: Sql, statement: (isWanted: Sql) => Sql) =>
+    pipelineIds
+      ? inChunks(pipelineIds, (ids) => query<Found>(view, statement(isIn(column, ids))))
+      : query<Found>(view, statement(sql`${column} <> ''`));
+  const seen = await select<Omit<WorkingStep, 'isLinked'> & { role: string }>(
+    sql`b."pipelineId"`,
+    (
+      isWanted,
+    ) => sql`SELECT b."pipelineId", b."step", b."type", d."role" FROM "StepBaseline" b CROSS JOIN "StepDay" d
+        WHERE ${isWanted} AND d."pipelineId" = b."pipelineId" AND d."day" = b."lastDay" AND d."step" = b."step" ORDER BY 1, 2`,
   );
-  const links = await query<{ pipelineId: string; step: string; kind: string }>(
-    view,
-    sql`SELECT DISTINCT l."pipelineId", l."step", a."kind" FROM "AssetLink" l CROSS JOIN "Asset" a
-        WHERE l."pipelineId" <> '' AND a."id" = l."assetId"`,
+  const links = await select<{ pipelineId: string; step: string; kind: string }>(
+    sql`l."pipelineId"`,
+    (
+      isWanted,
+    ) => sql`SELECT DISTINCT l."pipelineId", l."step", a."kind" FROM "AssetLink" l CROSS JOIN "Asset" a
+        WHERE ${isWanted} AND a."id" = l."assetId"`,
   );
   const writing = new Set(
     links.flatMap(({ pipelineId, step, kind }) => (kind === 'pipeline' ? [] : `${pipelineId}/${step}`)),
@@ -38,4 +49,4 @@ export const loadWorkingSteps = perView(async (view: View): Promise<Map<string, 
     })),
     ({ pipelineId }) => pipelineId,
   );
-});
+}

@@ -22,7 +22,8 @@ const newest = (times: (Date | null)[]) =>
 const staleWarning = (workspace: string, newestAt: Date | null, now: Date) =>
   `${newestAt ? `The newest run in ${workspace} is ${formatDuration(Math.floor((now.getTime() - newestAt.getTime()) / HOUR) * HOUR)} old` : `No run history is known for ${workspace}`}.`;
 
-const loadAges = perView(async (view: View) => {
+/** How new each workspace's history is. */
+export const loadAges = perView(async (view: View) => {
   const latest = new Date(view.now.getTime() + CLOCK_SLACK_MS);
   const pipelines = await query<{ pipelineId: string; firstDay: number; newestAt: Date | string | null }>(
     view,

@@ -2,7 +2,7 @@ import { maxBy, uniq } from 'es-toolkit';
 import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
-import { loadAssets } from '@/lib/features/assets/states';
+import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
 import { type View, perView } from '@/lib/view/view';
 import { type Member, loadChoices, loadMembersOfOutages } from './members';
@@ -67,7 +67,7 @@ export const loadOpenOutages = perView(async (view: View): Promise<Outage[]> => 
     sql`SELECT g."id" FROM "Outage" g WHERE NOT g."dissolved" AND EXISTS (SELECT 1 FROM "Occurrence" o CROSS JOIN "Incident" i
           WHERE ${HOLDS} AND NOT o."recovered" AND o."passStartedAt" IS NULL AND i."id" = o."incidentId" AND i."state" = 'open')`,
   );
-  const stale = [...(await loadAssets(view)).values()].filter(({ state }) => state === 'stale-input');
+  const stale = [...(await loadSpoiledAssets(view)).values()].filter(({ state }) => state === 'stale-input');
   const ids = [
     ...[
       ...unclosed,

@@ -4,7 +4,7 @@ import type { Asset } from '@/lib/features/assets/states';
 import { adviseRuns } from '@/lib/features/reruns/advise';
 import { planRerunFrom } from '@/lib/features/reruns/guidance';
 import { makePortalLink } from '@/lib/features/reruns/portal';
-import { isOvertaken, loadRunAssets } from '@/lib/features/reruns/run-assets';
+import { isOvertaken, loadRunAssets, loadUpstream } from '@/lib/features/reruns/run-assets';
 import { findTarget } from '@/lib/features/reruns/send';
 import { loadStaleLoads } from '@/lib/features/reruns/spoiled-data';
 import { loadTries } from '@/lib/features/reruns/tries';
@@ -109,7 +109,12 @@ export async function buildPlan(view: View, members: Member[], onlyRunId?: strin
     )
       holds.push('A later run has loaded the same data, so a rerun could overwrite or repeat newer work.');
     steps.push({
-      rerun: { ...assets, runId: start.id, startedAt: firstStartedAt },
+      rerun: {
+        ...assets,
+        upstream: await loadUpstream(view, assets.inputIds),
+        runId: start.id,
+        startedAt: firstStartedAt,
+      },
       step: {
         runId: start.id,
         groupId: start.groupId,

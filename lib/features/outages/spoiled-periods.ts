@@ -48,8 +48,9 @@ export async function loadPeriods(view: View, members: Member[]): Promise<Period
 
 /** Each asset that some failures spoiled: from when, and until when if that has ended. */
 export async function listSpoiledAssets(view: View, members: Member[]) {
-  const assets = await loadAssets(view);
-  return [...groupInto(await loadPeriods(view, members), ({ assetId }) => assetId)]
+  const byAsset = groupInto(await loadPeriods(view, members), ({ assetId }) => assetId);
+  const assets = await loadAssets(view, byAsset.keys());
+  return [...byAsset]
     .flatMap(([id, periods]) => {
       const [asset, first, last] = [
         assets.get(id),

@@ -1,17 +1,15 @@
 import { countBy, maxBy, uniq } from 'es-toolkit';
 import { pluralise } from '@/lib/base/words';
-import { loadAssets } from '@/lib/features/assets/states';
+import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { loadOccurrences } from '@/lib/features/runs/causes';
-import { isSpoiling } from '@/lib/rules/assets/periods';
 import { type View, getOwnership } from '@/lib/view/view';
 import type { Outage } from './list-outages';
 
 /** What a row or a message says of an outage: whose it is, what it leaves stale, and what to do. It needs no plan. */
 export async function summariseOutage(view: View, { members, pipelineIds, state }: Outage) {
   const ids = new Set(members.map(({ id }) => id));
-  const spoiled = [...(await loadAssets(view)).values()].filter(
-    (asset) =>
-      asset.kind !== 'pipeline' && isSpoiling(asset.state) && asset.occurrenceIds.some((id) => ids.has(id)),
+  const spoiled = [...(await loadSpoiledAssets(view)).values()].filter(
+    (asset) => asset.kind !== 'pipeline' && asset.occurrenceIds.some((id) => ids.has(id)),
   );
   const open = members.filter(({ isOpen }) => isOpen);
   const samples = [

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { loadRowsWith } from '@/lib/db/query';
 import { loadPeriods } from '@/lib/features/outages/spoiled-periods';
-import { loadSpoiledAssets } from '@/lib/features/reruns/spoiled-data';
+import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { type View, getPipelineFields } from '@/lib/view/view';
 import type { Progress } from './progress';
 

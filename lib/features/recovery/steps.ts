@@ -10,7 +10,7 @@ import { findRerunOrder } from '@/lib/features/reruns/offer';
 import { findParameterNames } from '@/lib/features/reruns/parameters';
 import { makePortalLink } from '@/lib/features/reruns/portal';
 import { describeRequest, isUnderWay } from '@/lib/features/reruns/requests';
-import { loadSpoiledAssets } from '@/lib/features/reruns/spoiled-data';
+import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { loadRunningRuns, loadTries } from '@/lib/features/reruns/tries';
 import { type JudgedRun, loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 import { getSourceStatus } from '@/lib/intake/sources/status';

@@ -1,15 +1,10 @@
 import { uniq } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
-import { inChunks, isIn, loadAllRows, loadRowsWith, query } from '@/lib/db/query';
+import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { type JudgedRun, loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 import { asLinks, joinLinks } from '@/lib/store/loaders/asset-links';
-import { type View, perView } from '@/lib/view/view';
+import type { View } from '@/lib/view/view';
 import { loadTries } from './tries';
-
-const loadInputsOf = perView(async (view: View) =>
-  groupInto(await loadAllRows(view, 'AssetEdge'), ({ toId }) => toId),
-);
 
 /** What a rerun of a run would write and read: the loads of all its tries and their descendants, made or missed. */
 export async function loadRunAssets(view: View, run: JudgedRun) {
@@ -28,16 +23,24 @@ export async function loadRunAssets(view: View, run: JudgedRun) {
     ({ target, pipelineId }) => target?.kind !== 'pipeline' || pipelineId === run.pipelineId,
   );
   const writes = new Set(own.map(({ assetId }) => assetId));
-  const inputsOf = await loadInputsOf(view);
   const followed = (await loadRowsWith(view, 'AssetLink', 'assetId', writes)).filter(
     ({ pipelineId }) => !pipelineId,
   );
   const inputIds = uniq(
     [...links, ...asLinks(followed)].flatMap(({ inputs }) => inputs.map(({ id }) => id)),
   ).filter((id) => !writes.has(id));
-  const upstream = new Set(inputIds);
-  for (const id of upstream) inputsOf.get(id)?.forEach(({ fromId }) => upstream.add(fromId));
-  return { runIds, links: own, writes: [...writes], inputIds, upstream };
+  return { runIds, links: own, writes: [...writes], inputIds };
+}
+
+/** These assets, and all that feeds them however far. */
+export async function loadUpstream(view: View, assetIds: string[]): Promise<Set<string>> {
+  const upstream = new Set(assetIds);
+  for (let frontier = assetIds; frontier.length;) {
+    const edges = await loadRowsWith(view, 'AssetEdge', 'toId', frontier);
+    frontier = edges.flatMap(({ fromId }) => (upstream.has(fromId) ? [] : fromId));
+    for (const id of frontier) upstream.add(id);
+  }
+  return upstream;
 }
 
 /** Whether another run has since loaded what this one would load, in the same step or in full. */

@@ -1,20 +1,13 @@
 import { uniq } from 'es-toolkit';
 import { loadRowsWith } from '@/lib/db/query';
-import { type Asset, type StoredAsset, getAssetLabel, loadAssets } from '@/lib/features/assets/states';
+import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import type { JudgedRun } from '@/lib/features/runs/judged-runs';
-import { SPOILING } from '@/lib/rules/assets/periods';
-import { type View, perView } from '@/lib/view/view';
+import type { View } from '@/lib/view/view';
 import { loadRunAssets } from './run-assets';
-
-/** The assets that spoil whatever is loaded from them now. */
-export const loadSpoiledAssets = perView(async (view: View) => {
-  const rows = (await loadRowsWith(view, 'Asset', 'trouble', SPOILING)) as StoredAsset[];
-  return new Map(rows.map((asset) => [asset.id, { ...asset, ...getAssetLabel(view, asset) }]));
-});
 
 /** The chosen assets whose latest load was made from stale input. */
 export async function loadStaleLoads(view: View, isChosen: (asset: Asset) => boolean): Promise<Asset[]> {
-  const stale = [...(await loadAssets(view)).values()].filter(
+  const stale = [...(await loadSpoiledAssets(view)).values()].filter(
     (asset) => asset.state === 'stale-input' && !asset.follows && isChosen(asset),
   );
   // A whole pipeline is also stale when one of its tables is, and then the table names the run.

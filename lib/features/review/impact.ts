@@ -3,6 +3,7 @@ import { groupInto } from '@/lib/base/collections';
 import { startOfDay } from '@/lib/base/days';
 import { sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
+import { hasLinkedData } from '@/lib/features/assets/coverage';
 import { loadAssets } from '@/lib/features/assets/states';
 import { type Period, SPOILING } from '@/lib/rules/assets/periods';
 import type { Scope } from '@/lib/view/scope';
@@ -12,11 +13,14 @@ import type { View } from '@/lib/view/view';
 export async function getDataImpact(view: View, { from, to, pipelineIds }: Scope) {
   const start = startOfDay(from, view.settings.timeZone);
   const end = new Date(Math.min(+view.now, +startOfDay(to + 1, view.settings.timeZone)));
-  const assets = await loadAssets(view);
   const periods = await query<Pick<Period, 'assetId' | 'from' | 'until' | 'occurrenceIds'>>(
     view,
     sql`SELECT "assetId", "from", "until", "occurrenceIds" FROM "AssetPeriod"
         WHERE "until" > ${start} AND "from" < ${end} AND ${isIn(sql`"state"`, SPOILING)}`,
+  );
+  const assets = await loadAssets(
+    view,
+    periods.map(({ assetId }) => assetId),
   );
   const causes = await inChunks(uniq(periods.flatMap(({ occurrenceIds }) => occurrenceIds)), (ids) =>
     query<{ id: string; incidentId: number; pipelineId: string }>(
@@ -52,9 +56,7 @@ export async function getDataImpact(view: View, { from, to, pipelineIds }: Scope
         b.spoiledMs - a.spoiledMs ||
         a.name.localeCompare(b.name, 'en'),
     ),
-    hasLinkedData: [...assets.values()].some(
-      ({ kind, pipelineId }) => kind !== 'pipeline' && (!wanted || wanted.has(pipelineId)),
-    ),
+    hasLinkedData: await hasLinkedData(view, pipelineIds),
   };
 }
 export type DataImpact = Awaited<ReturnType<typeof getDataImpact>>;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { type Row, sql } from '@/lib/db';
 import { contains, inChunks, isIn, query } from '@/lib/db/query';
-import { findAssets } from '@/lib/features/assets/list-assets';
+import { findAssetOutlines } from '@/lib/features/assets/list-assets';
+import { compareAssets } from '@/lib/features/assets/states';
 import { loadOccurrences } from '@/lib/features/runs/causes';
 import { listRuns } from '@/lib/features/runs/list-runs';
 import { ASSET_KINDS } from '@/lib/rules/assets/names';
@@ -102,8 +103,8 @@ async function findPipelines(view: View, text: string): Promise<Found[]> {
 
 async function findData(view: View, text: string): Promise<Found[]> {
   const isExact = ({ name }: { name: string }) => Number(name.toLowerCase() === text);
-  return (await findAssets(view, { q: text }))
-    .sort((a, b) => isExact(b) - isExact(a))
+  return (await findAssetOutlines(view, { q: text }))
+    .sort((a, b) => isExact(b) - isExact(a) || compareAssets(a, b))
     .map(({ id, kind, name, state, store }) => ({
       kind,
       label: name,

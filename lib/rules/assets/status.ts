@@ -95,7 +95,11 @@ export type AssetDoubt =
   'never-loaded' | 'loading' | 'emptied' | 'unchecked' | 'source-stale' | 'old' | 'input-unknown';
 
 /** Null when it is proved current. */
-export function findAssetDoubt(status: StoredStatus, now: Date, isSourceFresh: boolean): AssetDoubt | null {
+export function findAssetDoubt(
+  status: Pick<StoredStatus, 'outcome' | 'checked' | 'expiresAt'>,
+  now: Date,
+  isSourceFresh: boolean,
+): AssetDoubt | null {
   if (!status.outcome) return 'never-loaded';
   if (status.outcome === 'running') return 'loading';
   if (status.outcome === 'emptied') return 'emptied';
