@@ -18,10 +18,10 @@ const list = async (flags: JsonFlag) =>
     tokens.length
       ? table([
           ['Id', 'Name', 'Role', 'Workspace', 'Created by', 'Created'],
-          ...tokens.map(({ id, name, role, workspace, createdBy, createdAt }) => [
+          ...tokens.map(({ id, name, role, createdAs, workspace, createdBy, createdAt }) => [
             String(id),
             name,
-            role,
+            role === createdAs ? role : `${role} (made as ${createdAs})`,
             workspace,
             createdBy,
             createdAt.toISOString(),

@@ -13,7 +13,7 @@ onBothDatabases('access from the command line', (db, location) => {
       { email: 'lead@example.com', password, address: '' },
       new Date(),
     );
-    return session && (await findSessionActor(db, session, new Date())).role;
+    return session && (await findSessionActor(db, session.sessionId, new Date())).role;
   }
 
   it('recovers a lost admin', async () => {

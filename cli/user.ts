@@ -104,7 +104,7 @@ export function userCommand(program: Command) {
     .option('--name <name>', 'the name shown beside their decisions')
     .addOption(fromStdin())
     .action(add);
-  command('reset-password <user>', 'give a local account a new password, unlock it and sign it out')
+  command('reset-password <user>', 'give a local account a new password, and sign it out')
     .addOption(fromStdin())
     .action(reset);
   command(

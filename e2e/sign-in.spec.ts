@@ -80,6 +80,7 @@ test('an admin manages people and tokens, and each change applies at once', asyn
 
 test('sign-in limits guesses, stays on this site, and ends for good at sign-out', async ({
   page,
+  browser,
   context,
   install,
 }) => {
@@ -87,9 +88,9 @@ test('sign-in limits guesses, stays on this site, and ends for good at sign-out'
   await open(page, `${install.url}/sign-in?callbackUrl=${encodeURIComponent('//localhost:1/settings')}`);
   await signIn(page, email, 'not the password');
   await expect(page.getByText('do not match an account')).toBeVisible();
-  await install.db.write((tx) => tx.client.rateCount.updateMany({ data: { count: 10 } }));
+  await install.db.write((tx) => tx.client.rateCount.updateMany({ data: { count: 20 } }));
   await signIn(page, email);
-  await expect(page.getByText(/Too many wrong passwords. Try again in 1\d minutes/)).toBeVisible();
+  await expect(page.getByText(/Too many wrong passwords. Try again in \d+ seconds/)).toBeVisible();
 
   const { password } = JSON.parse(await install.failpath('user', 'reset-password', email, '--json'));
   await signIn(page, email, password);
@@ -104,6 +105,18 @@ test('sign-in limits guesses, stays on this site, and ends for good at sign-out'
   await page.getByRole('button', { name: 'Sign out' }).click();
   await page.waitForURL(/\/sign-in/);
   expect(await copiedStatus()).toBe(401);
+
+  // A stranger at the same address, who claims another, delays only themselves.
+  const stranger = await browser.newPage({ extraHTTPHeaders: { 'x-forwarded-for': '192.0.2.1' } });
+  await stranger.goto(`${install.url}/sign-in`);
+  await signIn(stranger, email, 'not the password');
+  await expect(stranger.getByText('do not match an account')).toBeVisible();
+  await stranger.close();
+  const refusal = await install.db.client.auditEntry.findFirst({ orderBy: { id: 'desc' } });
+  expect(refusal).toMatchObject({ target: email, detail: 'wrong password, from 127.0.0.1' });
+  await install.db.write((tx) =>
+    tx.client.rateCount.updateMany({ where: { count: { gt: 0 } }, data: { count: 20 } }),
+  );
 
   const { csrfToken } = await (await page.request.get(`${install.url}/api/auth/csrf`)).json();
   const form = { csrfToken, email, password, callbackUrl: 'http://localhost:1/' };

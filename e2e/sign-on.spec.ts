@@ -43,14 +43,16 @@ test('Entra lets in only the tenant, with the roles that an admin mapped', async
   await expect(phone.getByText('belongs to another organisation')).toBeVisible();
   await arrive({ ...duty, aud: 'another app' });
   await expect(phone.getByText('Signing in did not work')).toBeVisible();
+  expect(new URL(phone.url()).searchParams.get('callbackUrl')).toBe(target);
   const stranger = { sub: 'stranger', name: 'Stranger', email: 'admin@example.com' };
   await arrive(stranger);
   await expect(phone.getByText('have no access to Failpath')).toBeVisible();
   await expectUsable(phone);
 
   const tokenRequest = once(entra.service, 'beforeResponse');
-  await arrive(duty);
+  await entra.continueAs(phone, duty);
   await expect(phone).toHaveURL(target);
+  expect(await install.db.client.auditEntry.count({ where: { action: 'user.sign-in-refused' } })).toBe(3);
   await expect(phone.getByRole('region', { name: 'Your account' })).toContainText('Operator.');
   const [, { headers, body }] = await tokenRequest;
   expect(headers.authorization).toBe(`Basic ${btoa('failpath:hush-4711')}`);
@@ -80,7 +82,7 @@ test.describe('behind a reverse proxy', () => {
       const headers = {
         ...incoming.headers,
         host: `127.0.0.1:${port}`,
-        'x-forwarded-for': incoming.socket.remoteAddress,
+        'x-forwarded-for': '192.0.2.1, 203.0.113.9',
       };
       const onward = request(
         { host: '127.0.0.1', port, method: incoming.method, path: incoming.url, headers },
@@ -91,7 +93,7 @@ test.describe('behind a reverse proxy', () => {
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     const site = `https://localhost:${proxy.address().port}`;
     const [install, provider] = await Promise.all([
-      startInstall('serve', { FAILPATH_PUBLIC_URL: site }),
+      startInstall('serve', { FAILPATH_PUBLIC_URL: site, FAILPATH_TRUSTED_PROXIES: '127.0.0.1' }),
       startProvider(),
     ]);
     const { port } = new URL(install.localUrl);
@@ -106,6 +108,8 @@ test.describe('behind a reverse proxy', () => {
       await expect(page.getByRole('button', { name: 'Sign out' })).toBeVisible();
       const session = (await context.cookies()).find(({ name }) => name.includes('session-token'));
       expect(session).toMatchObject({ secure: true, httpOnly: true, sameSite: 'Lax' });
+      await open(page, `${site}/settings/audit`);
+      await expect(page.getByText('password, from 203.0.113.9')).toBeVisible();
 
       await open(page, `${site}/settings/sign-on`);
       await expect(page.getByText(`${site}/api/auth/callback/sso`)).toBeVisible();

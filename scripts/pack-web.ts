@@ -1,6 +1,8 @@
 // Turns Next's standalone output into dist/web, which holds no native addon and no symbolic link.
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 
 const isAddon = (path: string) => basename(path).startsWith('better-sqlite3');
 
@@ -21,8 +23,5 @@ for (const name of existsSync(aliases) ? readdirSync(aliases).filter(isAddon) : 
   writeFileSync(join(folder, 'index.js'), "module.exports = require('better-sqlite3');\n");
 }
 
-// Without this the server would outlive a launcher that was killed, and keep the port.
-writeFileSync(
-  'dist/web/start.js',
-  "process.on('disconnect', () => process.exit());\nawait import('./server.js');\n",
-);
+const start = fileURLToPath(import.meta.resolve('./start-web.ts'));
+buildSync({ entryPoints: [start], outfile: 'dist/web/start.js', format: 'esm' });

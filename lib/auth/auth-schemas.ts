@@ -15,7 +15,10 @@ export const UserRow = z.object({
 export const TokenRow = z.object({
   id: z.number(),
   name: z.string(),
-  role: z.string(),
+  role: z
+    .string()
+    .describe('What it may do now, which is no more than its maker may. `none` if they have no access.'),
+  createdAs: z.string().describe('The role that it was made with.'),
   workspace: z.string(),
   createdBy: z.string(),
   createdAt: z.date(),

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Db } from '@/lib/db';
 import { UserError, badInput } from '@/lib/base/errors';
 import { recordAudit } from './audit';
-import { tryPassword, unlockAccount } from './password-sign-in';
+import { forgetGuesses } from './guess-delay';
+import { tryPassword } from './password-sign-in';
 import { hashPassword } from './passwords';
 import type { Actor } from './rights';
 import { endSessionsOf } from './sessions';
@@ -34,7 +35,7 @@ export async function resetPassword(
     const { email } = await findUser(tx, id);
     await tx.client.user.update({ where: { id }, data: { passwordHash } });
     await endSessionsOf(tx, id, actor.sessionId);
-    await unlockAccount(tx, email);
+    await forgetGuesses(tx, email);
     await recordAudit(tx, actor, 'user.password', email);
   });
 }
@@ -47,7 +48,7 @@ export async function changeOwnPassword(
 ): Promise<void> {
   if (actor.kind !== 'user') throw new UserError('forbidden', 'Sign in to change your password.');
   const { email } = await findWithPassword(db, actor.id);
-  if (!(await tryPassword(db, { email, password: current, address: `user ${actor.id}` }, now)))
+  if (!(await tryPassword(db, { email, password: current, address: `a session of ${email}` }, now)))
     throw badInput('The current password is wrong.');
   await resetPassword(db, actor, actor.id, { password });
 }

@@ -6,7 +6,7 @@ import { PasswordChange, NewPassword, changeOwnPassword, resetPassword } from '.
 import { signInWithPassword } from './password-sign-in';
 import { COMMAND_LINE } from './rights';
 import { findSessionActor, endSession } from './sessions';
-import { NewToken, findTokenActor, createToken } from './tokens';
+import { NewToken, findTokenActor, createToken, listTokens } from './tokens';
 import { RoleChange, NewUser, addUser, changeRole, listAccounts, removeUser } from './users';
 
 // The real hash at a thousandth of its cost, or the hundreds of guesses below would take minutes.
@@ -29,8 +29,13 @@ onBothDatabases('local accounts', (db) => {
       COMMAND_LINE,
       validate(NewUser, { name, email: `${name}@example.com`, password: PASSWORD, role }),
     );
-  const signIn = (name, { password = PASSWORD, address = 'here', now = NOW } = {}) =>
-    signInWithPassword(db, { email: `${name}@example.com`, password, address }, now);
+  const attempt = (name, { now = NOW, ...given } = {}) =>
+    signInWithPassword(
+      db,
+      { email: `${name}@example.com`, password: PASSWORD, address: 'here', ...given },
+      now,
+    );
+  const signIn = async (name, given) => (await attempt(name, given))?.sessionId ?? null;
   const guess = (times, attempt) =>
     Promise.allSettled(Array.from({ length: times }, (_, index) => attempt(index))).then(
       (results) => results.filter(({ status }) => status === 'fulfilled').length,
@@ -87,21 +92,58 @@ onBothDatabases('local accounts', (db) => {
     const roles = () => Promise.all(tokens.map(async (token) => (await findTokenActor(db, token))?.role));
     await changeRole(db, COMMAND_LINE, id, validate(RoleChange, { role: 'operator' }));
     expect(await roles()).toEqual(['operator', 'operator', 'viewer', 'ingest']);
+    expect((await listTokens(db)).map(({ role }) => role)).toEqual(await roles());
+    expect((await listTokens(db))[0].createdAs).toBe('admin');
     await removeUser(db, COMMAND_LINE, id);
     expect(await roles()).toEqual([undefined, undefined, undefined, 'ingest']);
   });
 
-  it('check ten guesses from one address, even side by side, and then none for 15 minutes', async () => {
+  it('check five guesses from one address, even side by side, and then fewer and fewer', async () => {
     await add('duty');
-    expect(await guess(25, () => signIn('duty', { password: 'wrong' }))).toBe(10);
-    await expect(signIn('duty', { now: later(5 * MINUTE) })).rejects.toThrow('Try again in 10 minutes');
-    expect(await signIn('duty', { address: 'the owner' })).toBeTruthy();
-    expect(await signIn('duty', { now: later(15 * MINUTE) })).toBeTruthy();
+    expect(await guess(25, () => signIn('duty', { password: 'wrong' }))).toBe(5);
+    const checkedAt = [];
+    for (let second = 1; second <= 183; second++)
+      if (await guess(1, () => signIn('duty', { password: 'wrong', now: later(second * 1000) })))
+        checkedAt.push(second);
+    expect(checkedAt).toEqual([1, 3, 7, 15, 31, 63, 123, 183]);
+    await expect(signIn('duty', { now: later(193_000) })).rejects.toThrow('Try again in 50 seconds');
+    expect(await signIn('duty', { now: later(183_000 + MINUTE) })).toBeTruthy();
   });
 
-  it('limit guesses at one account from many addresses, and at many accounts from one', async () => {
-    expect(await guess(35, (index) => signIn('nobody', { address: `address ${index}` }))).toBe(30);
-    expect(await guess(55, (index) => signIn(`nobody${index}`))).toBe(50);
+  it('let the owner in while strangers guess, from a new address or a known browser', async () => {
+    await add('duty');
+    await add('other');
+    const { browserMark } = await attempt('duty');
+    const wrong = (index) => signIn('duty', { password: 'wrong', address: `192.0.2.${index}` });
+    expect(await guess(40, wrong)).toBe(40);
+    expect(await guess(40, wrong)).toBe(0);
+    expect(await signIn('duty', { address: 'at home' })).toBeTruthy();
+
+    const address = '192.0.2.1';
+    expect(await signIn('duty', { address, browserMark, password: 'a slip' })).toBeNull();
+    expect(await signIn('duty', { address, browserMark })).toBeTruthy();
+    const { browserMark: anothers } = await attempt('other');
+    await expect(signIn('duty', { address, browserMark: anothers })).rejects.toThrow('Too many');
+    expect(await guess(10, () => signIn('duty', { browserMark, password: 'wrong' }))).toBe(4);
+  });
+
+  it('slow guesses at many accounts from one network', async () => {
+    expect(await guess(55, (index) => signIn(`nobody${index}`, { address: `2001:db8::${index}` }))).toBe(50);
+  });
+
+  it('record a refusal, without what was typed unless it names an account', async () => {
+    await add('duty');
+    await signIn('duty', { password: 'a wrong password', address: '192.0.2.1' });
+    await signIn('hunter2', { address: '192.0.2.1' });
+    expect(
+      await db.client.auditEntry.findMany({
+        where: { action: 'user.sign-in-refused' },
+        orderBy: { id: 'asc' },
+      }),
+    ).toMatchObject([
+      { target: 'duty@example.com', detail: 'wrong password, from 192.0.2.1' },
+      { target: '', detail: 'no such account, from 192.0.2.1' },
+    ]);
   });
 
   it('do not count right passwords', async () => {

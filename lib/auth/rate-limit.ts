@@ -1,4 +1,4 @@
-import type { Db, Reader, Tx } from '@/lib/db';
+import type { Db, Reader } from '@/lib/db';
 import { upsert } from '@/lib/db/upsert';
 import { UserError } from '@/lib/base/errors';
 
@@ -47,12 +47,3 @@ export async function spendTry(db: Db, limits: Limit[], now: Date, explain: Expl
     await upsert(tx, 'RateCount', rows, { key: ['key'] });
   });
 }
-
-export const refundTry = (tx: Tx, limits: Limit[]) =>
-  tx.client.rateCount.updateMany({
-    where: { key: { in: limits.map(({ key }) => key) }, count: { gt: 0 } },
-    data: { count: { decrement: 1 } },
-  });
-
-export const forgetTries = (tx: Tx, keyPrefix: string) =>
-  tx.client.rateCount.deleteMany({ where: { key: { startsWith: keyPrefix } } });

@@ -4,10 +4,11 @@ import { HOUR } from '@/lib/base/days';
 import { decryptSecret } from '@/lib/base/sealing';
 import { validate } from '@/lib/base/validate';
 import { onBothDatabases } from '@/test/databases';
+import { NewToken, createToken, listTokens } from './tokens';
 import { isUserRole, COMMAND_LINE } from './rights';
 import { findSessionActor } from './sessions';
 import { NewUser, RoleChange, addUser, changeRole, listAccounts, removeUser } from './users';
-import { admitPerson } from './sign-on-admit';
+import { admitPerson, recordFailedSignOn } from './sign-on-admit';
 import { findMappedRole, readPerson } from './sign-on-claims';
 import { SignOnInput, saveSignOn, turnOffSignOn } from './sign-on-save';
 import { SignOn, readStoredSignOn } from './sign-on-settings';
@@ -135,6 +136,32 @@ onBothDatabases('single sign-on', (db) => {
     await turnOffSignOn(db, COMMAND_LINE);
     expect([await roleIn(lead), await roleIn(duty)]).toEqual([undefined, undefined]);
     expect(await arrive('lead', { groups: ['leads'] })).toEqual({ refused: 'other-tenant' });
+  });
+
+  it('records who was refused, and whom a change of mapping demoted', async () => {
+    const listEntries = async (action) =>
+      (await db.client.auditEntry.findMany({ where: { action }, orderBy: { target: 'asc' } })).map(
+        ({ actor, target, detail }) => `${actor}: ${target}: ${detail}`,
+      );
+    await save();
+    await arrive('lead', { groups: ['leads'] });
+    const duty = await findSessionActor(db, (await arrive('duty', { groups: ['engineers'] })).sessionId, NOW);
+    await createToken(db, duty, validate(NewToken, { name: 'reports', role: 'viewer' }));
+    await arrive('stranger');
+    await arrive('guest', { iss: 'https://other.example' });
+    expect(await listEntries('user.sign-in-refused')).toEqual([
+      'single sign-on: guest@example.com: the account belongs to another organisation',
+      'single sign-on: stranger@example.com: they have no role',
+    ]);
+
+    await save({ mappings: [mappings[0]] });
+    expect(await listEntries('user.role')).toEqual([
+      'command line: duty@example.com: none, was operator, by a change to single sign-on',
+    ]);
+    expect(await listTokens(db)).toMatchObject([{ role: 'none', createdAs: 'viewer' }]);
+
+    for (let times = 0; times < 22; times++) await recordFailedSignOn(db, '192.0.2.1', NOW);
+    expect(await listEntries('user.sign-in-refused')).toHaveLength(2 + 20);
   });
 
   it('lists only the newest hundred strangers', async () => {

@@ -1,15 +1,45 @@
 import { randomUUID } from 'node:crypto';
 import type { Db, Tx } from '@/lib/db';
+import { HOUR } from '@/lib/base/days';
 import { recordAudit } from './audit';
+import { toNetwork } from './client-address';
+import { TooMany, spendTry } from './rate-limit';
 import { NO_ACCESS } from './rights';
 import { endSessionsOf, startSession } from './sessions';
 import { getUserLabel } from './users';
-import { areGroupsLeftOut, findMappedRole, readPerson } from './sign-on-claims';
+import { areGroupsLeftOut, findMappedRole, readEmail, readPerson } from './sign-on-claims';
 import { readSignOn } from './sign-on-settings';
 
 const STRANGERS_KEPT = 100;
 
-export type Refusal = 'other-tenant' | 'no-access' | 'too-many-groups';
+const FAILURES_RECORDED_AN_HOUR = 20;
+
+const PROVIDER = { name: 'single sign-on' };
+
+const REFUSALS = {
+  'other-tenant': 'the account belongs to another organisation',
+  'no-access': 'they have no role',
+  'too-many-groups': 'they are in too many groups for Entra to list',
+};
+export type Refusal = keyof typeof REFUSALS;
+
+async function refuse(tx: Tx, who: string, refused: Refusal) {
+  await recordAudit(tx, PROVIDER, 'user.sign-in-refused', who, REFUSALS[refused]);
+  return { refused };
+}
+
+/** The provider refused, or its answer could not be verified. Anyone can bring that about, so few are recorded. */
+export async function recordFailedSignOn(db: Db, address: string, now: Date): Promise<void> {
+  const limit = { key: `sign-on/${toNetwork(address)}`, max: FAILURES_RECORDED_AN_HOUR, windowMs: HOUR };
+  try {
+    await spendTry(db, [limit], now, String);
+  } catch (error) {
+    if (error instanceof TooMany) return;
+    throw error;
+  }
+  const detail = `the provider refused, or its answer was not valid, from ${address}`;
+  await db.write((tx) => recordAudit(tx, PROVIDER, 'user.sign-in-refused', '', detail));
+}
 
 /** Strangers are listed so that an admin can let them in, but at a public provider there is no end of them. */
 async function forgetOldStrangers({ client }: Tx) {
@@ -31,7 +61,7 @@ export const admitPerson = (
   db.write(async (tx) => {
     const signOn = await readSignOn(tx);
     const person = signOn && readPerson(signOn, claims);
-    if (!person) return { refused: 'other-tenant' };
+    if (!person) return refuse(tx, readEmail(claims), 'other-tenant');
 
     const where = { issuer_subject: { issuer: person.issuer, subject: person.subject } };
     const known = await tx.client.user.findUnique({ where });
@@ -44,16 +74,17 @@ export const admitPerson = (
     if (known && known.role !== role)
       await recordAudit(
         tx,
-        { name: 'single sign-on' },
+        PROVIDER,
         'user.role',
         getUserLabel(user),
-        `${role}, by the provider`,
+        `${role}, was ${known.role}, by the provider`,
       );
 
     if (role === NO_ACCESS) {
       await endSessionsOf(tx, user.id);
       if (!known) await forgetOldStrangers(tx);
-      return { refused: user.roleMapped && areGroupsLeftOut(claims) ? 'too-many-groups' : 'no-access' };
+      const why = user.roleMapped && areGroupsLeftOut(claims) ? 'too-many-groups' : 'no-access';
+      return refuse(tx, getUserLabel(user), why);
     }
     await recordAudit(tx, user, 'user.sign-in', getUserLabel(user), `single sign-on, as ${role}`);
     return { sessionId: await startSession(tx, user, now) };

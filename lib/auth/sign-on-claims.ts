@@ -18,6 +18,9 @@ function valuesOf(claims: unknown, name: string): string[] {
   return [found].flat().flatMap((value) => (typeof value === 'string' ? oneLine(value, 400) : []));
 }
 
+export const readEmail = (claims: unknown) =>
+  oneLine(getText(claims, 'email') || getText(claims, 'preferred_username'), 200).toLowerCase();
+
 /** Who a verified ID token says has signed in. Null if it is from another issuer or tenant. */
 export function readPerson(signOn: SignOn, claims: unknown) {
   if (!isObject(claims) || claims.iss !== getIssuer(signOn)) return null;
@@ -25,7 +28,7 @@ export function readPerson(signOn: SignOn, claims: unknown) {
   const subject = claims.sub;
   if (typeof subject !== 'string' || !/^\P{Cc}{1,255}$/u.test(subject)) return null;
 
-  const email = oneLine(getText(claims, 'email') || getText(claims, 'preferred_username'), 200).toLowerCase();
+  const email = readEmail(claims);
   const names = signOn.provider === 'entra' ? ['roles', 'groups'] : signOn.claims;
   return {
     issuer: getIssuer(signOn),

@@ -6,7 +6,7 @@ import { storeValue } from '@/lib/store/loaders/settings';
 import { recordAudit } from './audit';
 import { type Actor, NO_ACCESS } from './rights';
 import { endSessionsOf } from './sessions';
-import { changeWithoutLosingAdmin } from './users';
+import { changeWithoutLosingAdmin, getUserLabel } from './users';
 import { findMappedRole } from './sign-on-claims';
 import { checkProvider } from './sign-on-discover';
 import { SIGN_ON_KEY, SignOn, getIssuer, readStoredSignOn } from './sign-on-settings';
@@ -16,14 +16,17 @@ const Secret = z.object({ clientSecret: z.string().trim().max(2000).default('') 
 export const SignOnInput = SignOn.and(Secret);
 
 /** New settings apply to people who are already signed in. A role given by hand lapses with its provider. */
-function applyToUsers(tx: Tx, signOn: SignOn | null) {
+function applyToUsers(tx: Tx, actor: Actor, signOn: SignOn | null) {
   const remap = async () => {
     for (const user of await tx.client.user.findMany({ where: { issuer: { not: '' } } })) {
       const current = signOn && user.issuer === getIssuer(signOn);
       if (!user.roleMapped && (current || user.role === NO_ACCESS)) continue;
       const role = findMappedRole(signOn, user);
-      if (role !== user.role)
+      if (role !== user.role) {
         await tx.client.user.update({ where: { id: user.id }, data: { role, roleMapped: true } });
+        const detail = `${role}, was ${user.role}, by a change to single sign-on`;
+        await recordAudit(tx, actor, 'user.role', getUserLabel(user), detail);
+      }
       if (role === NO_ACCESS) await endSessionsOf(tx, user.id);
     }
   };
@@ -50,7 +53,7 @@ export async function saveSignOn(
 
   await db.write(async (tx) => {
     await storeValue(tx, SIGN_ON_KEY, { settings, encryptedSecret });
-    await applyToUsers(tx, settings);
+    await applyToUsers(tx, actor, settings);
     await recordAudit(tx, actor, 'sign-on.change', getIssuer(settings), JSON.stringify(settings));
   });
   return settings;
@@ -61,6 +64,6 @@ export const turnOffSignOn = (db: Db, actor: Actor): Promise<void> =>
     const before = await readStoredSignOn(tx);
     if (!before) return;
     await tx.client.setting.delete({ where: { key: SIGN_ON_KEY } });
-    await applyToUsers(tx, null);
+    await applyToUsers(tx, actor, null);
     await recordAudit(tx, actor, 'sign-on.off', getIssuer(before.settings));
   });

@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import type { Db, Reader } from '@/lib/db';
+import type { Db, Reader, Row } from '@/lib/db';
 import { loadRowsWith } from '@/lib/db/query';
 import { UserError } from '@/lib/base/errors';
 import { oneLine } from '@/lib/base/validate';
 import { recordAudit } from './audit';
-import { type Actor, ROLES, type Role, TOKEN_ROLES, isUserRole } from './rights';
+import { type Actor, NO_ACCESS, ROLES, type Role, TOKEN_ROLES, isUserRole } from './rights';
 
 const line = (max: number) => z.string().trim().max(max).check(oneLine);
 
@@ -57,23 +57,28 @@ export async function createToken(
 }
 
 /** A token that a person made is held to their present role, or it would be a way round a demotion. */
-export async function findTokenActor(db: Reader, token: string): Promise<Actor | null> {
-  const [row] = await loadRowsWith(db, 'ApiToken', 'hash', [hashToken(token)]);
-  if (!row) return null;
-  const actor = {
-    kind: 'token',
-    id: String(row.id),
-    name: `token "${row.name}"`,
-    role: row.role as Role,
-  } as const;
-  if (!row.ownerId) return actor;
-  const { role = '' } = (await loadRowsWith(db, 'User', 'id', [row.ownerId]))[0] ?? {};
-  const weaker = isUserRole(role) && ROLES.find((candidate) => candidate === role || candidate === row.role);
-  return weaker ? { ...actor, role: weaker } : null;
+async function holdToOwners<Token extends Pick<Row.ApiToken, 'role' | 'ownerId'>>(
+  db: Reader,
+  tokens: Token[],
+) {
+  const ownerIds = tokens.map(({ ownerId }) => ownerId).filter(Boolean);
+  const owners = new Map((await loadRowsWith(db, 'User', 'id', ownerIds)).map((user) => [user.id, user]));
+  return tokens.map((token) => {
+    const { role: limit = '' } = owners.get(token.ownerId) ?? {};
+    const weaker = isUserRole(limit) && ROLES.find((role) => role === limit || role === token.role);
+    const role: Role | typeof NO_ACCESS = token.ownerId ? weaker || NO_ACCESS : (token.role as Role);
+    return { ...token, role, createdAs: token.role as Role };
+  });
 }
 
-export const listTokens = (db: Reader) =>
-  db.client.apiToken.findMany({ omit: { hash: true }, orderBy: { id: 'asc' } });
+export async function findTokenActor(db: Reader, token: string): Promise<Actor | null> {
+  const [row] = await holdToOwners(db, await loadRowsWith(db, 'ApiToken', 'hash', [hashToken(token)]));
+  if (!row || row.role === NO_ACCESS) return null;
+  return { kind: 'token', id: String(row.id), name: `token "${row.name}"`, role: row.role };
+}
+
+export const listTokens = async (db: Reader) =>
+  holdToOwners(db, await db.client.apiToken.findMany({ omit: { hash: true }, orderBy: { id: 'asc' } }));
 
 export function revokeToken(db: Db, actor: Actor, id: number): Promise<void> {
   return db.write(async (tx) => {

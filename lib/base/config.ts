@@ -10,6 +10,14 @@ export const RetentionDays = z.coerce
   .min(1, 'must be at least 1')
   .max(36_500, 'must be at most 36500');
 
+const Proxies = z
+  .string()
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+  .refine(
+    (proxies) => z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])).safeParse(proxies).success,
+    'must list IP addresses or ranges, such as 127.0.0.1,10.0.0.0/24',
+  );
+
 const Environment = z.object({
   FAILPATH_DATA_DIR: z.string().default('data'),
   DATABASE_URL: z
@@ -21,6 +29,7 @@ const Environment = z.object({
     )
     .optional(),
   FAILPATH_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
+  FAILPATH_TRUSTED_PROXIES: Proxies.default([]),
   FAILPATH_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
   FAILPATH_SOURCES: z.string().optional(),
   FAILPATH_RETENTION_DAYS: RetentionDays.optional(),
@@ -43,6 +52,7 @@ export function readConfig() {
     dataDir: resolve(/* turbopackIgnore: true */ env.FAILPATH_DATA_DIR),
     databaseUrl: env.DATABASE_URL,
     publicUrl: env.FAILPATH_PUBLIC_URL && new URL(env.FAILPATH_PUBLIC_URL).origin,
+    trustedProxies: env.FAILPATH_TRUSTED_PROXIES,
     secret: env.FAILPATH_SECRET,
     // The demo asks for no sign-in, so real data must never get into it.
     sourcesFile: env.FAILPATH_DEMO ? undefined : env.FAILPATH_SOURCES,

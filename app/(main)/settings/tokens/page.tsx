@@ -10,7 +10,7 @@ import { Facts } from '@/components/ui/facts';
 import { Pager } from '@/components/ui/pager';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
-import type { Role } from '@/lib/auth/rights';
+import { NO_ACCESS } from '@/lib/auth/rights';
 import { ROLE_WORDS } from '@/lib/auth/role-words';
 import { listTokens } from '@/lib/auth/tokens';
 import { Paging, slicePage } from '@/lib/base/paging';
@@ -47,9 +47,14 @@ export default page('administer', async ({ db, view, fresh, query }) => {
               label: 'Role',
               sort: 'role',
               className: 'wrap-anywhere',
-              cell: ({ role, workspace }) => (
+              cell: ({ role, createdAs, workspace }) => (
                 <>
-                  {ROLE_WORDS[role as Role].label}
+                  {role === NO_ACCESS ? 'No access' : ROLE_WORDS[role].label}
+                  {role !== createdAs && (
+                    <p className="text-xs text-muted">
+                      made as {createdAs}, and held to its maker’s present role
+                    </p>
+                  )}
                   {role === 'ingest' && (
                     <p className="text-xs text-muted">
                       {workspace ? `for ${workspace}` : 'for the first workspace it logs to'}

@@ -44,10 +44,7 @@ export function EditUser({ user }: { user: Account }) {
       {!user.issuer && (
         <div className="border-t pt-4">
           <ApiForm method="PUT" url={`${url}/password`} submit="Reset password" done="The password is reset.">
-            <Field
-              label="New password"
-              hint="At least 10 characters. This also unlocks the account and signs it out."
-            >
+            <Field label="New password" hint="At least 10 characters. This also signs the account out.">
               <Input name="password" type="password" autoComplete="new-password" minLength={10} required />
             </Field>
           </ApiForm>

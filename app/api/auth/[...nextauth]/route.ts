@@ -1,9 +1,8 @@
-import NextAuth from 'next-auth';
 import { NextRequest } from 'next/server';
 import { getDb } from '@/app/_server/database';
 import { replyWithError } from '@/app/_server/error-reply';
 import { readText } from '@/app/_server/request';
-import { buildSignInOptions } from '@/app/_server/sign-in';
+import { answerSignIn } from '@/app/_server/sign-in';
 
 async function handler(
   request: NextRequest,
@@ -14,7 +13,7 @@ async function handler(
     // Anyone may post here, and the library would read a body of any size.
     const limited =
       method === 'POST' ? new NextRequest(url, { method, headers, body: await readText(request) }) : request;
-    return await NextAuth(limited, context, await buildSignInOptions(getDb(), request));
+    return await answerSignIn(getDb(), limited, context);
   } catch (error) {
     return replyWithError(error, request);
   }
