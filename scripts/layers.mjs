@@ -39,6 +39,7 @@ const LAYERS = {
     'files',
     'sources/tables',
     'sources',
+    'credentials',
     'pushes',
   ],
   view: ['.'],

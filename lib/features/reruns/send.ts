@@ -11,7 +11,7 @@ import { createErrorExplainer, createFactoryApi } from '@/lib/intake/connectors/
 import { adf, synapse } from '@/lib/intake/connectors/factory/kinds';
 import { promptPoll, suppliesWorkspace } from '@/lib/intake/sources/prompt';
 import { createScrubber } from '@/lib/intake/sources/scrub';
-import { openSettings } from '@/lib/intake/sources/settings';
+import { openSourceSettings } from '@/lib/intake/sources/shared-credential';
 import type { Pipeline } from '@/lib/rules/diagnosis/identity';
 import { cleanId } from '@/lib/rules/values/fields';
 import { type View, perView } from '@/lib/view/view';
@@ -54,10 +54,10 @@ export async function findTarget(view: View, pipelineId: string): Promise<Target
 export type Order =
   { cancel: string } | { options?: Record<string, string>; parameters?: Record<string, unknown> };
 
-function connect({ pipeline, source }: Target, order: Order, clock: Clock) {
+async function connect(db: Db, { pipeline, source }: Target, order: Order, clock: Clock) {
   const signal = AbortSignal.timeout(2 * MINUTE);
   if (source.kind === 'fabric') {
-    const settings = openSettings(fabric, source);
+    const settings = await openSourceSettings(db, fabric, source);
     const api = createFabricApi({ settings, clock, signal });
     return {
       send: () =>
@@ -66,7 +66,7 @@ function connect({ pipeline, source }: Target, order: Order, clock: Clock) {
     };
   }
   const kind = source.kind === 'adf' ? adf : synapse;
-  const settings = openSettings(kind, source);
+  const settings = await openSourceSettings(db, kind, source);
   const api = createFactoryApi({ settings, clock, signal });
   const explain = createErrorExplainer(settings, 'cancel' in order ? 'cancel' : 'rerun');
   return {
@@ -78,7 +78,10 @@ function connect({ pipeline, source }: Target, order: Order, clock: Clock) {
   };
 }
 
-async function transmit({ send, explain }: ReturnType<typeof connect>, order: Order): Promise<Outcome> {
+async function transmit(
+  { send, explain }: Awaited<ReturnType<typeof connect>>,
+  order: Order,
+): Promise<Outcome> {
   try {
     const newRunId = cleanId((await send()) ?? '') || null;
     if (!newRunId && !('cancel' in order)) throw new Error('The answer held no run id.');
@@ -112,7 +115,7 @@ export async function sendOnce(
   hooks: Hooks,
   clock: Clock,
 ) {
-  const connection = connect(target, order, clock);
+  const connection = await connect(db, target, order, clock);
   await db.write(async (tx) => {
     await claimRequest(tx, claim);
     await hooks.before?.(tx);

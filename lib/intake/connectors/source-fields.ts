@@ -3,7 +3,7 @@ export interface Field {
   name: string;
   label: string;
   /** `secret` and `secret-text` (many lines) are encrypted, and never sent back. A `list` is of strings. */
-  type?: 'text' | 'secret' | 'secret-text' | 'number' | 'select' | 'checkbox' | 'list';
+  type?: 'text' | 'secret' | 'secret-text' | 'number' | 'date' | 'select' | 'checkbox' | 'list';
   help?: string;
   placeholder?: string;
   options?: { value: string; label: string }[];

@@ -10,7 +10,7 @@ import { type Sync, type SyncResult, Throttled } from '@/lib/intake/connectors/s
 import { findSourceKind } from './kinds';
 import { type LeasedSource, bringForward } from './lease';
 import { createScrubber } from './scrub';
-import { openSettings } from './settings';
+import { openSourceSettings } from './shared-credential';
 import { storeBatch } from './store-batch';
 
 /** History is read in slices, so that new runs are looked for between them. */
@@ -30,7 +30,7 @@ async function attempt(db: Db, { source, hints }: LeasedSource, clock: Clock, he
   let throttledUntil: Date | null = null;
   try {
     const kind = findSourceKind(source.kind);
-    const settings = openSettings(kind, source);
+    const settings = await openSourceSettings(db, kind, source);
     scrub = createScrubber(kind, settings);
     const rows = await db.client.sourceCursor.findMany({ where: { sourceId: source.id } });
     const cursors = new Map<string, unknown>(rows.map(({ key, value }) => [key, value]));

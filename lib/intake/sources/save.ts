@@ -7,7 +7,8 @@ import { UserError, badInput } from '@/lib/base/errors';
 import type { JsonObject } from '@/lib/base/json';
 import { oneLine } from '@/lib/base/validate';
 import { findSourceKind } from './kinds';
-import { acceptSettings, listStoredSecretNames } from './settings';
+import { listStoredSecretNames } from './settings';
+import { acceptSourceSettings } from './shared-credential';
 
 export const SourceInput = z.strictObject({
   name: z.string('is needed').trim().min(1, 'is needed').max(100).check(oneLine),
@@ -73,7 +74,8 @@ export async function writeSource(
   const { settings: given, ...common } = input;
   if (before && before.kind !== common.kind)
     throw badInput('The kind of a source cannot change. Add another.');
-  const { stored } = acceptSettings(
+  const { stored } = await acceptSourceSettings(
+    tx,
     findSourceKind(common.kind),
     given,
     fileHash ? { naming: 'name' } : { before, naming: 'label' },

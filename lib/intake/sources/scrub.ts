@@ -25,7 +25,10 @@ const reword = (text: string) =>
   PLAIN_WORDS.reduce((plain, [pattern, words]) => plain.replace(pattern, words), dropFlags(text));
 
 /** Makes a service's words fit to store and show. They can quote a secret in a shape that no rule knows. */
-export function createScrubber(kind: SourceKind, settings: unknown): (text: string) => string {
+export function createScrubber(
+  kind: Pick<SourceKind, 'fields'>,
+  settings: unknown,
+): (text: string) => string {
   const secrets = kind.fields.filter(isSecret).flatMap(({ name }) => getText(settings, name) || []);
   return (text) =>
     cleanMessage(reword(secrets.reduce((clean, secret) => clean.replaceAll(secret, REDACTED), text)), 1500);

@@ -6,6 +6,9 @@ import { decryptSecret, encryptSecret } from '@/lib/base/sealing';
 import { type Field, listApplyingFields, isSecret } from '@/lib/intake/connectors/source-fields';
 import type { SourceKind } from '@/lib/intake/connectors/source-kind';
 
+/** A kind of source, or the shared credential. */
+export type SettingsForm<Settings = unknown> = Pick<SourceKind<Settings>, 'fields' | 'settings' | 'hosts'>;
+
 export type StoredSettings = Pick<Row.Source, 'settings' | 'secrets' | 'hosts'>;
 
 const isBlank = (value: unknown) =>
@@ -18,7 +21,7 @@ const secretsOf = ({ secrets }: StoredSettings) => secrets as Record<string, str
 export const listStoredSecretNames = (stored: StoredSettings) => Object.keys(secretsOf(stored));
 
 /** The settings of a stored source, secrets and all. */
-export const openSettings = <Settings>(kind: SourceKind<Settings>, stored: StoredSettings): Settings =>
+export const openSettings = <Settings>(kind: SettingsForm<Settings>, stored: StoredSettings): Settings =>
   kind.settings.parse({
     ...(stored.settings as JsonObject),
     ...Object.fromEntries(
@@ -26,7 +29,7 @@ export const openSettings = <Settings>(kind: SourceKind<Settings>, stored: Store
     ),
   });
 
-interface Options {
+export interface Options {
   /** The source as it was. Its secrets stand in for blank ones, unless they would go to another host. */
   before?: StoredSettings;
   /** Errors name a field as the person knows it: by its label in the form, by its name in a file. */
@@ -34,12 +37,14 @@ interface Options {
 }
 
 /** Checks the settings that a person gave, and gives them both ready for use and ready to store. */
-export function acceptSettings(kind: SourceKind, given: JsonObject, { before, naming }: Options) {
+export function acceptSettings<Settings>(
+  kind: SettingsForm<Settings>,
+  given: JsonObject,
+  { before, naming }: Options,
+) {
   const unknown = Object.keys(given).find((name) => !namesOf(kind.fields).includes(name));
   if (unknown !== undefined)
-    throw badInput(
-      `"${unknown}" is not a setting of this kind of source. It has: ${namesOf(kind.fields).join(', ')}.`,
-    );
+    throw badInput(`"${unknown}" is not a setting of this kind. It has: ${namesOf(kind.fields).join(', ')}.`);
 
   const fields = listApplyingFields(kind.fields, given);
   const secretNames = namesOf(fields.filter(isSecret));
@@ -59,7 +64,7 @@ export function acceptSettings(kind: SourceKind, given: JsonObject, { before, na
         return field ? `${field[naming]}: ${message}` : message;
       }),
     ];
-    if (problems.length) throw badInput(`${problems.join('; ')}.`);
+    if (!result.success || problems.length) throw badInput(`${problems.join('; ')}.`);
     return result.data;
   }
 
@@ -75,7 +80,6 @@ export function acceptSettings(kind: SourceKind, given: JsonObject, { before, na
       secretNames.filter((name) => name in final).map((name) => [name, encryptSecret(String(final[name]))]),
     ),
     hosts,
-    target: kind.target(settings),
   };
   return { settings, stored };
 }

@@ -6,7 +6,7 @@ import type { Check, SourceKind } from '@/lib/intake/connectors/source-kind';
 import { findSourceKind } from './kinds';
 import { findSource } from './save';
 import { createScrubber } from './scrub';
-import { acceptSettings, openSettings } from './settings';
+import { acceptSourceSettings, openSourceSettings } from './shared-credential';
 
 const PATIENCE_MS = 60_000;
 
@@ -35,16 +35,12 @@ export async function testDraft(
 ): Promise<Check[]> {
   const before = draft.id ? await findSource(db, draft.id) : undefined;
   const kind = findSourceKind(before?.kind ?? draft.kind);
-  return runChecks(
-    db,
-    kind,
-    acceptSettings(kind, draft.settings, { before, naming: 'label' }).settings,
-    clock,
-  );
+  const { settings } = await acceptSourceSettings(db, kind, draft.settings, { before, naming: 'label' });
+  return runChecks(db, kind, settings, clock);
 }
 
 export async function testSource(db: Reader, id: string, clock = systemClock): Promise<Check[]> {
   const source = await findSource(db, id);
   const kind = findSourceKind(source.kind);
-  return runChecks(db, kind, openSettings(kind, source), clock);
+  return runChecks(db, kind, await openSourceSettings(db, kind, source), clock);
 }

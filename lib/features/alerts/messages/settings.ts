@@ -8,8 +8,11 @@ import { enqueueJob } from '@/lib/store/queues/jobs';
 import { encryptSecret } from '@/lib/base/sealing';
 import { retryDeliveries } from '@/lib/store/queues/outbox';
 import { readValue, storeValue } from '@/lib/store/loaders/settings';
+import { findNamedCredential } from '@/lib/intake/sources/shared-credential';
 import { makePatchShape } from '@/lib/base/validate';
 import { WebhookUrl } from './call-webhook';
+
+const Sender = z.string().trim().pipe(z.email('must be an e-mail address'));
 
 const MailServer = z.strictObject({
   host: z
@@ -19,7 +22,12 @@ const MailServer = z.strictObject({
   port: z.number().int().min(1).max(65_535).default(587),
   security: z.enum(['starttls', 'tls', 'none']).default('starttls'),
   user: z.string().trim().max(320).default(''),
-  from: z.string().trim().pipe(z.email('must be an e-mail address')),
+  from: Sender,
+});
+
+const GraphMail = z.strictObject({
+  credential: z.string('is needed').trim().min(1, 'is needed').describe('The name of a shared credential.'),
+  from: Sender.describe('The mailbox that sends.'),
 });
 
 const Network = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()], {
@@ -28,6 +36,8 @@ const Network = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()], {
 
 const Stored = z.strictObject({
   mailServer: MailServer.nullable().default(null),
+  /** Mail goes one way, so setting this or `mailServer` removes the other. */
+  graphMail: GraphMail.nullable().default(null),
   /** Encrypted, as is `heartbeatUrl`. */
   mailPassword: z.string().nullable().default(null),
   heartbeatUrl: z.string().nullable().default(null),
@@ -80,6 +90,12 @@ export function changeAlertSettings(
   return db.write(async (tx) => {
     const before = await readAlertSettings(tx);
     const after = { ...before, ...change };
+    if (change.graphMail && change.mailServer) throw badInput('Give mailServer or graphMail, not both.');
+    if (change.mailServer) after.graphMail = null;
+    if (change.graphMail) {
+      await findNamedCredential(tx, change.graphMail.credential);
+      after.mailServer = null;
+    }
     after.heartbeatUrl = sealed(heartbeatUrl, before.heartbeatUrl);
     after.mailPassword = after.mailServer?.user ? sealed(mailPassword, before.mailPassword) : null;
     // Otherwise the stored password could be read by pointing it at another server.

@@ -1,6 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
 import type { TokenCredential } from '@azure/identity';
 import { z } from 'zod';
+import { badInput } from '@/lib/base/errors';
 import type { Field } from '@/lib/intake/connectors/source-fields';
 
 export const Guid = z.string().trim().toLowerCase().pipe(z.guid('must be a GUID'));
@@ -15,7 +16,7 @@ export const HttpsAddress = z
 export const credentialShape = {
   credential: z.enum(
     ['client-secret', 'certificate', 'azure-cli', 'managed-identity'],
-    'must be client-secret, certificate, azure-cli or managed-identity',
+    'must be client-secret, certificate, azure-cli or managed-identity (a source may also say shared)',
   ),
   tenantId: z
     .string()
@@ -24,6 +25,7 @@ export const credentialShape = {
     .optional(),
   clientId: Guid.optional(),
   clientSecret: z.string().trim().optional(),
+  secretExpiresOn: z.iso.date('must be a date such as 2027-06-30').optional(),
   certificate: z
     .string()
     .refine(
@@ -45,7 +47,8 @@ export type CredentialSettings = z.infer<z.ZodObject<typeof credentialShape>>;
 const using = (...is: CredentialSettings['credential'][]) => ({ field: 'credential', is });
 const app = using('client-secret', 'certificate');
 
-export const CREDENTIAL_FIELDS: Field[] = [
+/** All that is entered of a credential, whether it is one source's or shared. */
+export const OWN_CREDENTIAL_FIELDS: Field[] = [
   {
     name: 'credential',
     label: 'Sign in with',
@@ -79,6 +82,13 @@ export const CREDENTIAL_FIELDS: Field[] = [
     required: true,
     when: using('client-secret'),
     help: "The secret's Value, not its Secret ID.",
+  },
+  {
+    name: 'secretExpiresOn',
+    label: 'Expiry date of the secret',
+    type: 'date',
+    when: using('client-secret'),
+    help: 'Optional. Entra shows it beside the secret. Failpath warns from 30 days before.',
   },
   {
     name: 'certificate',
@@ -116,12 +126,28 @@ export const CREDENTIAL_FIELDS: Field[] = [
   },
 ];
 
+/** A source's: a credential of its own, or the name of a shared one. */
+export const CREDENTIAL_FIELDS = OWN_CREDENTIAL_FIELDS.flatMap((field): Field[] =>
+  field.name === 'credential'
+    ? [
+        { ...field, options: [{ value: 'shared', label: 'A shared credential' }, ...(field.options ?? [])] },
+        {
+          name: 'sharedCredential',
+          label: 'Shared credential',
+          required: true,
+          when: { field: 'credential', is: ['shared'] },
+          help: 'One of those under Sources, Credentials.',
+        },
+      ]
+    : [field],
+);
+
 /** OpenSSL's own complaint does not mention the password, and is not always the same. */
-function checkKeyOpens(key: string, passphrase: string | undefined): void {
+export function checkKeyOpens(key: string, passphrase: string | undefined): void {
   try {
     createPrivateKey({ key, passphrase });
   } catch {
-    throw new Error('The private key cannot be opened. Check its password, and that its PEM text is whole.');
+    throw badInput('The private key cannot be opened. Check its password, and that its PEM text is whole.');
   }
 }
 

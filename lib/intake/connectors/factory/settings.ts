@@ -9,8 +9,8 @@ import {
 
 // Data Factory and Synapse answer alike, so one connector serves both. "Factory" stands for either.
 
-const MANAGEMENT = 'https://management.azure.com';
-const SYNAPSE_AUDIENCE = 'https://dev.azuresynapse.net';
+export const MANAGEMENT = 'https://management.azure.com';
+export const SYNAPSE_AUDIENCE = 'https://dev.azuresynapse.net';
 /** Data Factory keeps no more. */
 export const KEPT_DAYS = 45;
 // A factory allows 1,000 monitoring queries a minute, and its portal needs some.
