@@ -1,0 +1,5 @@
+-- CreateTable
+CREATE TABLE "RunStamp" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "stamp" TEXT NOT NULL
+);
