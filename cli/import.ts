@@ -20,6 +20,7 @@ import {
   resolveReadOptions,
   withReadOptions,
 } from './read-options';
+import { readOnThread } from './reading-thread';
 
 const showProgress = (text: string) => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
 
@@ -33,6 +34,7 @@ async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolea
     try {
       const reports = await importFiles(db, inputs, options, {
         importId: id,
+        read: readOnThread({ paths }),
         onProgress: (read) => showProgress(`Reading: ${Math.floor((100 * read) / (size || 1))}%`),
       });
       await updateImport(db, id, { state: 'judging', files: reports });

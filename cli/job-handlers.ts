@@ -7,13 +7,14 @@ import { discardAbandoned, discardUploads, importUploaded } from '@/lib/intake/f
 import { wipeLeftovers } from '@/lib/judge/redaction/leftovers';
 import { retentionJob } from '@/lib/judge/retention/job';
 import type { JobKind } from '@/lib/store/queues/run-job';
+import { readOnThread } from './reading-thread';
 
 /** Everything that a worker does. */
 export const JOB_KINDS: Record<string, JobKind> = {
   ...ALERT_JOBS,
   ...RECOVERY_JOBS,
   import: {
-    run: importUploaded,
+    run: (db, id) => importUploaded(db, id, readOnThread({ uploadsOf: id })),
     async giveUp(db, id, error) {
       await updateImport(db, id, { state: 'failed', error });
       await discardUploads(db, id);

@@ -14,7 +14,7 @@ mkdirSync('dist', { recursive: true });
 for (const name of readdirSync('dist')) if (name.startsWith('part-')) rmSync(`dist/${name}`);
 
 await build({
-  entryPoints: { failpath: 'cli/main.ts' },
+  entryPoints: { failpath: 'cli/main.ts', reader: 'cli/reader.ts' },
   outdir: 'dist',
   bundle: true,
   // A large library that is imported where it is used costs no time or memory until then.

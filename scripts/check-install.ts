@@ -73,6 +73,8 @@ try {
   await whileServing(command, 'demo', ({ url }) => checkPage(url, 'Swallowed'));
 
   cpSync(join('examples', 'run-history'), join(folder, 'exports'), { recursive: true });
+  // So much that it is read on a thread, which is a program of its own in the package.
+  writeFileSync(join(folder, 'exports', 'padding.json'), `[]${' '.repeat(3_000_000)}`);
   failpath('import', 'exports');
   const incidents = JSON.parse(failpath('incidents', '--all', '--json')) as unknown[];
   assert(incidents.length > 0, 'The import found no incident.');

@@ -9,7 +9,7 @@ import { errorFormat } from './drivers';
 import { PrismaClient } from './generated/sqlite/client';
 import { openPostgresReader, openPostgresWriter } from './postgres-client';
 import { createSqliteDriver } from './sqlite-driver';
-import { type Writer, createSerialWriter, makeEndedError } from './write';
+import { WORKSPACE_WRITES, type Writer, createWriter, makeEndedError } from './write';
 
 // Prisma plans each shape of query once, in WebAssembly. Optimising that code would cost every process
 // a second and tens of megabytes, which it never wins back.
@@ -60,7 +60,7 @@ function connectSqlite(file: string): Db {
     dialect: 'sqlite',
     client: reader.client,
     driver: createSqliteDriver(openRawReader),
-    write: createSerialWriter({ client: writer.client, joinTransaction }, 'sqlite'),
+    write: createWriter({ client: writer.client, joinTransaction }, 'sqlite'),
     revision: async () => String(openRawReader().pragma('data_version', { simple: true })),
     compact: () => compactSqlite(file),
     async close() {
@@ -72,9 +72,9 @@ function connectSqlite(file: string): Db {
 }
 
 function connectPostgres(connectionString: string): Db {
-  // Ten connections in all, and writes take turns.
-  const reader = openPostgresReader(connectionString, 9);
-  const writer = openPostgresWriter(connectionString, 1);
+  // Ten connections in all.
+  const reader = openPostgresReader(connectionString, 9 - WORKSPACE_WRITES);
+  const writer = openPostgresWriter(connectionString, 1 + WORKSPACE_WRITES);
   const { client, driver } = reader;
   return {
     dialect: 'postgres',
@@ -82,7 +82,7 @@ function connectPostgres(connectionString: string): Db {
     driver,
     // A snapshot names the transactions that can be seen, in any database of the server.
     revision: async () => JSON.stringify(await driver.all(sql`SELECT CAST(pg_current_snapshot() AS TEXT)`)),
-    write: createSerialWriter(writer, 'postgres'),
+    write: createWriter(writer, 'postgres'),
     compact: () => compactPostgres(connectionString),
     close: async () => void (await Promise.all([reader.close(), writer.close()])),
   };

@@ -13,11 +13,13 @@ export type Client = Prisma.TransactionClient;
 export interface Driver {
   all(statement: Sql): Promise<object[]>;
   run(statement: Sql): Promise<number>;
+  /** `keyStart` is the first column of the conflict's key. Give it only if no two rows share a key. */
   insert(
     table: string,
     columns: string[],
     rows: Record<string, unknown>[],
     onConflict: string,
+    keyStart?: string,
   ): Promise<number>;
 }
 
@@ -33,8 +35,12 @@ export type Reader = Pick<Tx, 'client' | 'driver'>;
 
 export interface Db extends Reader {
   dialect: Dialect;
-  /** The only way to write. Keep the work short, and make no network call in it. */
-  write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  /**
+   * The only way to write. Keep the work short, and make no network call in it.
+   * On PostgreSQL, work that names a workspace runs beside that for other workspaces. It must only merge rows, with
+   * `upsert` or `execute`, and never decide by what it reads. If it clashes with another, it is run again, alone.
+   */
+  write<T>(work: (tx: Tx) => Promise<T>, workspace?: string): Promise<T>;
   /** Changes whenever any process commits a write. */
   revision(): Promise<string>;
   /** Writes the tables anew, so that nothing deleted or replaced stays in their files, and gives their size in bytes. */

@@ -35,7 +35,7 @@ export function openPostgresReader(connectionString: string, connections: number
   const pool = openPool(connectionString, connections, `${OPTIONS} -c default_transaction_read_only=on`);
   return {
     ...openClient(pool, new PrismaPg(pool)),
-    driver: createPostgresDriver((query) => pool.query(query)),
+    driver: createPostgresDriver((use) => use(pool)),
   };
 }
 
@@ -88,10 +88,10 @@ export function openPostgresWriter(connectionString: string, connections: number
     const transaction = await findTransaction(client);
     // One connection takes one query at a time.
     let previous: Promise<unknown> = Promise.resolve();
-    return createPostgresDriver((query) => {
+    return createPostgresDriver((use) => {
       const result = previous.then(() => {
         if (transaction.ended || isOver()) throw makeEndedError();
-        return transaction.connection.query(query);
+        return use(transaction.connection);
       });
       previous = result.catch(() => {});
       return result;

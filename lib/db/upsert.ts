@@ -50,6 +50,7 @@ export async function upsert<T extends Table>(
     columns,
     winners(rows, conflict),
     `ON CONFLICT (${key.map(quoted).join(', ')}) DO ${action}`,
+    key[0],
   );
 }
 

@@ -56,7 +56,7 @@ export function beginImport(db: Db, actor: Actor, options: ReadOptions, state: I
 export async function updateImport(
   db: Db,
   id: string,
-  { files, ...change }: Partial<Pick<Import, 'state' | 'bytesRead' | 'files' | 'error'>>,
+  { files, ...change }: Partial<Pick<Import, 'state' | 'files' | 'error'>>,
 ): Promise<void> {
   const finishedAt = change.state === 'done' || change.state === 'failed' ? new Date() : undefined;
   await db.write((tx) =>

@@ -14,6 +14,7 @@ import { judgeNews } from '@/lib/judge/judge';
 import { enqueueJob } from '@/lib/store/queues/jobs';
 import { getImport, updateImport } from './import-history';
 import { importFiles } from './import-files';
+import type { Input, ReadBatches } from './read-batches';
 import { readSpooled, removeSpooled, makeUploadTooLargeError, writeSpooled } from './spool';
 
 export const Upload = z.object({
@@ -78,28 +79,28 @@ export async function discardUploads(db: Db, importId: string): Promise<void> {
   await db.write((tx) => tx.client.uploadedFile.deleteMany({ where: { importId } }));
 }
 
+/** The thread that reads a large import calls this too, with a connection of its own. */
+export async function listUploadedInputs(db: Reader, importId: string): Promise<Input[]> {
+  const uploads = await db.client.uploadedFile.findMany({ where: { importId }, orderBy: { path: 'asc' } });
+  const files: InputFile[] = uploads.map(({ id: fileId, path, size, modifiedAt }) => ({
+    path,
+    size,
+    modifiedAt,
+    bytes: () => readSpooled(importId, fileId),
+    range: (start, end) => readSpooled(importId, fileId, start, end),
+    sibling: (name) => files.find((other) => other.path === posix.join(posix.dirname(path), name)),
+  }));
+  const { tables, loose } = findDeltaTables(files);
+  return [...loose, ...tables];
+}
+
 /** The worker's part. Importing is repeatable, so after a crash it simply starts again. */
-export async function importUploaded(db: Db, id: string): Promise<void> {
+export async function importUploaded(db: Db, id: string, read?: ReadBatches): Promise<void> {
   const { options, state } = await getImport(db, id);
   if (state !== 'queued' && state !== 'reading' && state !== 'judging') return;
   if (state !== 'judging') {
-    const uploads = await db.client.uploadedFile.findMany({
-      where: { importId: id },
-      orderBy: { path: 'asc' },
-    });
-    const files: InputFile[] = uploads.map(({ id: fileId, path, size, modifiedAt }) => ({
-      path,
-      size,
-      modifiedAt,
-      bytes: () => readSpooled(id, fileId),
-      range: (start, end) => readSpooled(id, fileId, start, end),
-      sibling: (name) => files.find((other) => other.path === posix.join(posix.dirname(path), name)),
-    }));
-    const { tables, loose } = findDeltaTables(files);
-    const reports = await importFiles(db, [...loose, ...tables], options, {
-      importId: id,
-      onProgress: (bytesRead) => updateImport(db, id, { state: 'reading', bytesRead }),
-    });
+    await updateImport(db, id, { state: 'reading' });
+    const reports = await importFiles(db, await listUploadedInputs(db, id), options, { importId: id, read });
     await updateImport(db, id, { state: 'judging', files: reports });
   }
   await discardUploads(db, id);

@@ -24,6 +24,12 @@ function bodyOf(fact: Fact): (object & { [FOUND]?: string[] }) | undefined {
 /** The secrets that were removed from a fact as it was read. They are only ever in memory. */
 export const getFoundSecrets = (fact: Fact): string[] => bodyOf(fact)?.[FOUND] ?? [];
 
+/** For a fact that was copied from another thread, which leaves them behind. */
+export function restoreFoundSecrets(fact: Fact, secrets: string[] | undefined): void {
+  const body = secrets && bodyOf(fact);
+  if (body) body[FOUND] = secrets;
+}
+
 /** Makes a reader remove each secret that it finds from the rest of the fact, and pass it on to `getFoundSecrets`. */
 export function trackSecrets<Given extends unknown[], Read extends Fact>(read: (...given: Given) => Read) {
   return (...given: Given): Read => {

@@ -7,6 +7,7 @@ import { upsert } from '@/lib/db/upsert';
 import type { Fact, PipelineReference } from '@/lib/rules/facts/facts';
 import { makePipelineReference } from '@/lib/rules/facts/pipeline-references';
 import { markFound, markPending } from '@/lib/store/queues/pending';
+import { repeatsReference } from './store-facts';
 
 export type ImportedKind = 'run' | 'reference' | 'list' | 'definition';
 
@@ -15,9 +16,11 @@ const makeListKey = (list: object) => hashOf({ ...list, seenAt: null });
 export async function recordImported(tx: Tx, importId: string, facts: Fact[]): Promise<void> {
   const keys: Record<ImportedKind, string[]> = { run: [], reference: [], list: [], definition: [] };
   const references = new Map<string, PipelineReference>();
-  for (const fact of facts) {
+  for (const [index, fact] of facts.entries()) {
+    if (fact.kind === 'attempt' && fact.attempt.childRunId) keys.run.push(fact.attempt.childRunId);
+    if (repeatsReference(fact, facts[index - 1])) continue;
     if (fact.kind === 'run') keys.run.push(fact.run.id);
-    else if (fact.kind === 'attempt') keys.run.push(fact.attempt.runId, fact.attempt.childRunId ?? '');
+    else if (fact.kind === 'attempt') keys.run.push(fact.attempt.runId);
     else if (fact.kind === 'run-list') keys.list.push(makeListKey(fact.list));
     else if (fact.kind === 'definition')
       keys.definition.push([hashOf(fact.reference), fact.seenAt.getTime(), hashOf(fact.content)].join());

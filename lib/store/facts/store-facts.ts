@@ -28,13 +28,24 @@ function runIdOf(fact: Fact): string | undefined {
 const historyIdOf = (fact: Fact) => (fact.kind === 'log' ? undefined : runIdOf(fact));
 
 /** A run's rows come together and name its pipeline alike, so all but the first say nothing new. */
-function repeats(fact: Fact, previous: Fact | undefined): boolean {
+export function repeatsReference(fact: Fact, previous: Fact | undefined): boolean {
   if (fact.kind !== 'attempt' || previous?.kind !== 'attempt') return false;
+  if (fact.attempt.runId !== previous.attempt.runId) return false;
   const parts = Object.keys(fact.reference) as (keyof PipelineReference)[];
-  return (
-    fact.attempt.runId === previous.attempt.runId &&
-    parts.every((part) => fact.reference[part] === previous.reference[part])
-  );
+  return parts.every((part) => fact.reference[part] === previous.reference[part]);
+}
+
+/** Storing these kinds reads nothing, so the result is the same whatever else is being stored at the time. */
+const MERGED_KINDS: Fact['kind'][] = ['run', 'attempt', 'full-listing', 'listing-part', 'run-list'];
+
+/** The workspace whose lock is enough for storing some facts, if they are all run history of one. */
+export function findSoleWorkspace(facts: Fact[]): string | undefined {
+  const workspaces = new Set<string>();
+  for (const fact of facts) {
+    if (!MERGED_KINDS.includes(fact.kind)) return undefined;
+    if ('reference' in fact) workspaces.add(fact.reference.workspace || fact.reference.workspaceId);
+  }
+  return workspaces.size === 1 ? [...workspaces][0] : undefined;
 }
 
 /** A legacy Fabric call says which pipeline its child is of, which may be all that is ever known of the child. */
@@ -64,7 +75,7 @@ function readExitFacts(fact: Fact): Fact[] {
   ];
 }
 
-async function storeReferences(tx: Tx, facts: Fact[], origin: Origin) {
+async function storeReferences(tx: Tx, facts: Fact[]) {
   const known = new Map<string, { key: string; version: string }>();
   const identify = (reference: PipelineReference) => {
     const text = JSON.stringify(reference);
@@ -72,7 +83,7 @@ async function storeReferences(tx: Tx, facts: Fact[], origin: Origin) {
     known.set(text, identity);
     return identity;
   };
-  const news = facts.filter((fact, i) => !repeats(fact, facts[i - 1]));
+  const news = facts.filter((fact, i) => !repeatsReference(fact, facts[i - 1]));
   const own = news.flatMap((fact) =>
     (fact.kind === 'schedules' ? fact.schedules : 'reference' in fact ? [fact] : []).map(({ reference }) => ({
       fact,
@@ -90,13 +101,15 @@ async function storeReferences(tx: Tx, facts: Fact[], origin: Origin) {
     ...reference,
     seenAt: fact.kind === 'pipeline' ? fact.seenAt : new Date(0),
   }));
-  if (await upsert(tx, 'Mention', rows, { key: ['key'], greatest: 'seenAt' }))
-    await markPending(tx, 'identity', [''], origin);
+  const mentioned = await upsert(tx, 'Mention', rows, { key: ['key'], greatest: 'seenAt' });
 
   const ofRuns = references.flatMap(({ runId, key, version }) =>
     runId ? [{ runId, mentionKey: key, version }] : [],
   );
-  return upsert(tx, 'RunMention', ofRuns, { key: ['runId'], greatest: 'version' });
+  return {
+    mentioned,
+    placed: await upsert(tx, 'RunMention', ofRuns, { key: ['runId'], greatest: 'version' }),
+  };
 }
 
 /**
@@ -109,7 +122,7 @@ export async function storeFacts(tx: Tx, given: Fact[], origin: Origin, importId
     facts.filter((fact): fact is Extract<Fact, { kind: Kind }> => fact.kind === kind);
   const listings = of('full-listing').map(({ runId }) => ({ runId }));
   await markSecrets(tx, facts, runIdOf);
-  const placed = await storeReferences(tx, facts, origin);
+  const { mentioned, placed } = await storeReferences(tx, facts);
   const changes = [
     await upsert(
       tx,
@@ -181,5 +194,7 @@ export async function storeFacts(tx: Tx, given: Fact[], origin: Origin, importId
   );
   const runbooks = of('runbook').map(({ runbook }) => runbook);
   changes.push(await storeRunbooks(tx, runbooks));
+  // Last, because every workspace shares this row, and the next to mark it waits for this transaction.
+  if (mentioned) await markPending(tx, 'identity', [''], origin);
   return sum([...changes, named]);
 }

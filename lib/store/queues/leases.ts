@@ -69,12 +69,12 @@ export function holdLease(
 
   return {
     signal: stop.signal,
-    write: (work) =>
+    write: (work, workspace) =>
       db.write(async (tx) => {
         await renew(tx);
         stop.signal.throwIfAborted();
         return work(tx);
-      }),
+      }, workspace),
     end() {
       clearInterval(heartbeat);
       interrupt?.removeEventListener('abort', onInterrupt);
