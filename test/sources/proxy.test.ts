@@ -1,32 +1,15 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { startFailpath } from '../command';
 import { databaseFor } from '../databases';
 import { newDeltaTable } from '../delta';
+import { startProxy } from '../proxy';
 import { company } from '../sources';
 import { CLIENT_SECRET, startEntra } from '../stand-ins/entra';
 import { estateOf } from '../stand-ins/estate';
 import { startOneLake, storageToken } from '../stand-ins/one-lake';
 import { startServices } from '../stand-ins/services';
-
-/** A proxy that tunnels to the given hosts and no others, and notes which it was asked for. */
-async function startProxy(hosts) {
-  const asked = new Set();
-  const server = createServer().on('connect', ({ url }, socket) => {
-    asked.add(url);
-    if (!hosts.includes(url)) return socket.destroy();
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    pipeline(socket, connect(Number(url.split(':')[1]), '127.0.0.1'), socket, () => {});
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { asked, address: `http://127.0.0.1:${server.address().port}` };
-}
 
 test('sources sign in and read through HTTPS_PROXY, unless NO_PROXY names their host', async () => {
   const [world, lake, entra, { dataDir }] = await Promise.all([

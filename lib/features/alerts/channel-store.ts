@@ -2,7 +2,7 @@ import { omit, pick } from 'es-toolkit';
 import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
-import type { Db, Reader, Row } from '@/lib/db';
+import type { Db, Reader, Row, Tx } from '@/lib/db';
 import { UserError, badInput } from '@/lib/base/errors';
 import { redactText } from '@/lib/base/redaction/redact';
 import { decryptSecret, encryptSecret } from '@/lib/base/sealing';
@@ -22,6 +22,8 @@ export const ChannelInput = z.strictObject({
   route: Route.prefault({}),
   paused: z.boolean().default(false),
 });
+
+export type ChannelInput = z.output<typeof ChannelInput>;
 
 export const getChannelKind = ({ kind }: { kind: string }): ChannelKind =>
   CHANNEL_KINDS[kind as ChannelKindName];
@@ -58,58 +60,88 @@ export async function requireChannel(db: Reader, id: number): Promise<Row.AlertC
   return row;
 }
 
-export function saveChannel(
-  db: Db,
-  actor: Actor,
+/** Each escalation must lead to a channel that exists, and none may come back to where it began. */
+export async function checkEscalations(tx: Tx): Promise<void> {
+  const channels = await listChannels(tx);
+  const getNext = (from?: Channel) => channels.find(({ id }) => id === from?.route.escalation?.channelId);
+  for (const channel of channels) {
+    let next = getNext(channel);
+    if (channel.route.escalation && !next)
+      throw badInput(
+        `"${channel.name}" would escalate to a channel that is not there. Change its escalation first.`,
+      );
+    for (let left = channels.length; next && left; left--, next = getNext(next))
+      if (next === channel) throw badInput(`The escalation of "${channel.name}" would come back to it.`);
+  }
+}
+
+function acceptConfig({ config: given, ...channel }: ChannelInput, before: Row.AlertChannel | null) {
+  const kind = getChannelKind(channel);
+  if (before && before.kind !== channel.kind)
+    throw badInput("A channel's kind cannot change. Add a new one.");
+  const missing = kind.secrets.filter((name) => given[name] === undefined);
+  const kept = before && missing.length ? pick(openChannelConfig(before), missing) : {};
+  const config = validate(kind.config, { ...given, ...kept });
+  // Otherwise the stored key could be read by pointing it at another server.
+  if (kind.pages && before && missing.length && kind.target(config) !== showChannel(before).target)
+    throw badInput('Enter the integration key again, since it would go to another address.');
+  if (channel.route.types.some((type) => type === 'digest' || type === 'review')) {
+    if (kind.pages)
+      throw badInput('The digest and the review are no reason to page. Send them to another channel.');
+    if (sendsOnlyToOwners(config))
+      throw badInput('The digest and the review have no one owner. Give an address to send them to.');
+  }
+  return config;
+}
+
+/** Adds a channel, or replaces one. The form and the config file both end here. */
+export async function writeChannel(
+  tx: Tx,
+  actor: Pick<Actor, 'name'>,
   id: number | null,
-  { config: given, ...channel }: z.output<typeof ChannelInput>,
+  input: ChannelInput,
   now: Date,
 ): Promise<Channel> {
-  const kind = getChannelKind(channel);
-  return db.write(async (tx) => {
-    const before = id ? await requireChannel(tx, id) : null;
-    if (before && before.kind !== channel.kind)
-      throw badInput("A channel's kind cannot change. Add a new one.");
-    const missing = kind.secrets.filter((name) => given[name] === undefined);
-    const kept = before && missing.length ? pick(openChannelConfig(before), missing) : {};
-    const config = validate(kind.config, { ...given, ...kept });
-    if (
-      sendsOnlyToOwners(config) &&
-      channel.route.types.some((type) => type === 'digest' || type === 'review')
-    )
-      throw badInput('The digest and the review have no one owner. Give an address to send them to.');
+  const kind = getChannelKind(input);
+  const before = id ? await requireChannel(tx, id) : null;
+  const config = acceptConfig(input, before);
+  const data = {
+    ...omit(input, ['config']),
+    settings: { target: kind.target(config), config: omit(config, kind.secrets) as Row.Prisma.JsonObject },
+    secrets: kind.secrets.length ? encryptSecret(JSON.stringify(pick(config, kind.secrets))) : '',
+  };
+  const saved = showChannel(
+    before
+      ? await tx.client.alertChannel.update({ where: { id: before.id }, data })
+      : await tx.client.alertChannel.create({ data: { ...data, createdAt: now } }),
+  );
+  const action = before ? 'alerts.edit-channel' : 'alerts.add-channel';
+  await recordAudit(tx, actor, action, saved.name, JSON.stringify(saved));
+  await retryDeliveries(tx, now, saved.id);
+  return saved;
+}
 
-    const data = {
-      ...channel,
-      settings: { target: kind.target(config), config: omit(config, kind.secrets) as Row.Prisma.JsonObject },
-      secrets: kind.secrets.length ? encryptSecret(JSON.stringify(pick(config, kind.secrets))) : '',
-    };
-    const saved = showChannel(
-      before
-        ? await tx.client.alertChannel.update({ where: { id: before.id }, data })
-        : await tx.client.alertChannel.create({ data: { ...data, createdAt: now } }),
-    );
-    await recordAudit(
-      tx,
-      actor,
-      before ? 'alerts.edit-channel' : 'alerts.add-channel',
-      saved.name,
-      JSON.stringify(saved),
-    );
-    await retryDeliveries(tx, now, saved.id);
+export async function dropChannel(tx: Tx, actor: Pick<Actor, 'name'>, id: number): Promise<void> {
+  const { name } = await requireChannel(tx, id);
+  await tx.client.alertChannel.delete({ where: { id } });
+  await tx.client.alertNotice.deleteMany({ where: { channelId: id } });
+  await tx.client.alertPage.deleteMany({ where: { channelId: id } });
+  await tx.client.alertDelivery.updateMany({
+    where: { channelId: id, state: 'waiting' },
+    data: { state: 'dropped', error: 'The channel was deleted.' },
+  });
+  await recordAudit(tx, actor, 'alerts.delete-channel', name);
+}
+
+export const saveChannel = (db: Db, actor: Actor, id: number | null, input: ChannelInput, now: Date) =>
+  db.write(async (tx) => {
+    const saved = await writeChannel(tx, actor, id, input, now);
+    await checkEscalations(tx);
     return saved;
   });
-}
 
-export function deleteChannel(db: Db, actor: Actor, id: number): Promise<void> {
-  return db.write(async (tx) => {
-    const { name } = await requireChannel(tx, id);
-    await tx.client.alertChannel.delete({ where: { id } });
-    await tx.client.alertNotice.deleteMany({ where: { channelId: id } });
-    await tx.client.alertDelivery.updateMany({
-      where: { channelId: id, state: 'waiting' },
-      data: { state: 'dropped', error: 'The channel was deleted.' },
-    });
-    await recordAudit(tx, actor, 'alerts.delete-channel', name);
+export const deleteChannel = (db: Db, actor: Actor, id: number) =>
+  db.write(async (tx) => {
+    await dropChannel(tx, actor, id);
+    await checkEscalations(tx);
   });
-}

@@ -1,9 +1,11 @@
 import type { Db } from '@/lib/db';
 import { enqueueJob } from '@/lib/store/queues/jobs';
 import { openView } from '@/lib/view/view';
-import { listChannels } from './channel-store';
+import { getChannelKind, listChannels } from './channel-store';
+import { escalateAlerts } from './escalate';
 import { checkLateData } from './late-data';
 import { reportMaintenance } from './maintenance';
+import { followPages } from './pages';
 import { readOutbox } from './read-outbox';
 import { readdressDeliveries } from './readdress';
 import { checkRecoveries } from './recoveries';
@@ -50,8 +52,12 @@ export async function checkAlerts(db: Db, now: Date): Promise<Date> {
   if (channels.length) {
     const view = await openView(db, now);
     await checkRecoveries(db, view, channels);
-    await checkStaleSources(db, view, channels);
-    await checkLateData(db, view, channels);
+    const lasting = [
+      ...(await checkStaleSources(db, view, channels)),
+      ...(await checkLateData(db, view, channels)),
+    ];
+    for (const channel of channels) if (getChannelKind(channel).pages) await followPages(db, view, channel);
+    await escalateAlerts(db, view, channels, lasting);
     await queueScheduledAlerts(db, view, channels, settings);
     await dispatch(db);
   }

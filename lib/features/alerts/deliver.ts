@@ -4,6 +4,8 @@ import type { Db, Tx } from '@/lib/db';
 import { hashOf } from '@/lib/base/hash';
 import { openView } from '@/lib/view/view';
 import { loadCurrentIncidentIds, forgetNotices, isSilenced } from './notices';
+import { getChannelKind, showChannel } from './channel-store';
+import { confirmEvent } from './pages';
 import type { Alert } from './messages/alert';
 import { keepAlerts, loadWaiting, readQueuedAlerts, toContentColumns } from './queue-alerts';
 import { readdressDeliveries } from './readdress';
@@ -24,7 +26,7 @@ async function beginTry(tx: Tx, id: number, now: Date) {
   const view = await openView(tx, now);
   const current = await loadCurrentIncidentIds(tx, readQueuedAlerts(delivery).flatMap(listIncidentIds));
   const [silenced, alerts] = partition(readQueuedAlerts(delivery), (alert) => {
-    const ids = alert.outageId && alert.type === 'recovery' ? [] : listIncidentIds(alert);
+    const ids = alert.action || (alert.outageId && alert.type === 'recovery') ? [] : listIncidentIds(alert);
     return ids.length > 0 && ids.every((one) => isSilenced(view, current(one)));
   });
   for (const { topic } of silenced) await forgetNotices(tx, { ...delivery, topic });
@@ -51,12 +53,15 @@ export async function deliverAlerts(db: Db, channelId: number, clock: () => Date
   await readdressDeliveries(db, channelId, clock());
   const due = (await loadSendable(db, channelId)).filter(({ dueAt }) => dueAt <= clock());
   // After 20 the job goes to the back of the queue, for a dead receiver can take many seconds over each.
-  for (const { id } of due.toSorted((a, b) => Number(!!a.error) - Number(!!b.error)).slice(0, 20)) {
+  for (const waiting of due.toSorted((a, b) => Number(!!a.error) - Number(!!b.error)).slice(0, 20)) {
+    const { id } = waiting;
     const channel = await db.client.alertChannel.findFirst({ where: { id: channelId, paused: false } });
     if (!channel) return;
+    if (getChannelKind(channel).pages && !(await confirmEvent(db, showChannel(channel), waiting, clock())))
+      continue;
     const delivery = await db.write((tx) => beginTry(tx, id, clock()));
     if (!delivery) continue;
-    const { sent, error } = await sendMessage(
+    const { sent, error, busyMs, isRejected } = await sendMessage(
       db,
       channel,
       { id: `msg_${hashOf(id, delivery.createdAt)}`, recipient: delivery.recipient },
@@ -64,10 +69,22 @@ export async function deliverAlerts(db: Db, channelId: number, clock: () => Date
     );
     const data = sent
       ? { state: 'sent', sentAt: clock(), error }
-      : { dueAt: new Date(clock().getTime() + getBackOffMs(delivery.attempts)), error };
+      : {
+          dueAt: new Date(clock().getTime() + getBackOffMs(isRejected ? Infinity : delivery.attempts)),
+          error,
+        };
     await db.write((tx) =>
       tx.client.alertDelivery.updateMany({ where: { id, state: sent ? undefined : 'waiting' }, data }),
     );
+    if (busyMs === undefined) continue;
+    const dueAt = new Date(clock().getTime() + busyMs);
+    await db.write((tx) =>
+      tx.client.alertDelivery.updateMany({
+        where: { channelId, state: 'waiting', dueAt: { lt: dueAt } },
+        data: { dueAt },
+      }),
+    );
+    break;
   }
   const next = minBy(await loadSendable(db, channelId), ({ dueAt }) => dueAt.getTime());
   if (next) return new Date(Math.max(next.dueAt.getTime(), clock().getTime()));

@@ -60,22 +60,22 @@ const concerns = (view: View, { route, config }: Channel, { pipelineIds }: Ready
     .map((id) => getPipelinePlace(view, id))
     .some((place) => coversPlace(route, place) && (!!place.email || !sendsOnlyToOwners(config)));
 
-/** Tells once that an asset missed its ready-by time, and once that it is ready. */
-export async function checkLateData(db: Db, view: View, channels: Channel[]): Promise<void> {
+/** Tells once that an asset missed its ready-by time, and once that it is ready. Returns an alert for each that is late now. */
+export async function checkLateData(db: Db, view: View, channels: Channel[]): Promise<Alert[]> {
   const listeners = channels.filter(({ route }) => route.types.includes('not-ready'));
+  const told = await db.client.alertNotice.findMany({ where: { topic: { startsWith: 'ready/' } } });
   // A load that waits to be judged would look missing.
-  if (!listeners.length || (await hasPending(db))) return;
+  if ((!listeners.length && !told.length) || (await hasPending(db))) return [];
   const scope = { from: view.today - DAYS_READ, to: view.today, pipelineIds: null };
   const records = await listReadyRecords(view, scope);
-  if (await hasPending(db)) return;
+  if (await hasPending(db)) return [];
   const standings = records.flatMap(findStanding);
-  for (const channel of listeners) {
-    const notices = await db.client.alertNotice.findMany({
-      where: { channelId: channel.id, topic: { startsWith: 'ready/' } },
-    });
+  for (const channel of channels) {
+    const notices = told.filter(({ channelId }) => channelId === channel.id);
     const news = standings.filter(
       ({ record, day, isLate }) =>
         isLate &&
+        listeners.includes(channel) &&
         day.dueAt > record.declaredAt &&
         day.dueAt > channel.createdAt &&
         concerns(view, channel, record) &&
@@ -92,4 +92,5 @@ export async function checkLateData(db: Db, view: View, channels: Channel[]): Pr
     });
     await closeNotices(db, view, channel, over);
   }
+  return standings.filter(({ isLate }) => isLate).map((standing) => buildAlert(view, standing));
 }

@@ -1,4 +1,4 @@
-import { uniq, uniqBy } from 'es-toolkit';
+import { partition, uniq, uniqBy } from 'es-toolkit';
 import { MINUTE } from '@/lib/base/days';
 import { listSome, pluralise } from '@/lib/base/words';
 import type { Db } from '@/lib/db';
@@ -18,12 +18,15 @@ import {
 import type { Occurrence } from '@/lib/features/runs/causes';
 import { type Period, listPeriods } from '@/lib/rules/schedules/maintenance';
 import { hasPending } from '@/lib/store/queues/pending';
-import { type View, getOwnership, openView } from '@/lib/view/view';
-import type { Channel } from './channel-store';
+import { type View, getOwnership, openSharedView } from '@/lib/view/view';
+import { type Failure, announceFailures } from './announce';
+import { type Channel, getChannelKind } from './channel-store';
 import { formatLocalTime, writeHeadline } from './describe-incident';
 import { listPipelinesOnRoute } from './digest';
 import type { Alert } from './messages/alert';
 import { makeFact } from './messages/compose';
+import { isSilenced } from './notices';
+import { loadIncidentsById } from './recoveries';
 import { type Addressed, queueAddressed } from './queue-alerts';
 import { listFailureRecipients, listRecipients } from './recipients';
 
@@ -112,10 +115,19 @@ async function addressAlerts(view: View, channel: Channel, ended: Ended): Promis
   return addressed;
 }
 
+async function loadLeftOpen(view: View, failures: Occurrence[]): Promise<Failure[]> {
+  const { broken } = await getAftermath(view, failures);
+  const incidents = await loadIncidentsById(view, uniq(broken.map(({ incidentId }) => incidentId)));
+  return broken.toReversed().flatMap((occurrence) => {
+    const incident = incidents.find(({ id }) => id === occurrence.incidentId);
+    return incident && !isSilenced(view, incident.id) ? { occurrence, incident } : [];
+  });
+}
+
 /** Sends the one message at the end of each period of maintenance. Periods that ended while the worker was stopped share one. */
 export async function reportMaintenance(db: Db, channels: Channel[], now: Date): Promise<void> {
   if (!(await db.client.maintenanceWindow.findFirst())) return;
-  const view = { ...(await openView(db, now)), answers: new Map() };
+  const view = await openSharedView(db, now);
   for (const window of await loadWindows(view)) {
     const periods = listPeriods(window, window.reportedUntil, now).filter(({ until }) => until <= now);
     const period = periods.at(-1);
@@ -130,9 +142,15 @@ export async function reportMaintenance(db: Db, channels: Channel[], now: Date):
         : describeDoubts(await getFreshness(view)) || null,
     };
     const messages = new Map<Channel, Addressed[]>();
-    for (const channel of channels)
-      if (!channel.paused) messages.set(channel, await addressAlerts(view, channel, ended));
+    const [pagers, others] = partition(
+      channels.filter(({ paused }) => !paused),
+      (channel) => !!getChannelKind(channel).pages,
+    );
+    for (const channel of others) messages.set(channel, await addressAlerts(view, channel, ended));
+    // Nothing would ever resolve a page for the summary, so each failure that is left pages as itself.
+    const left = pagers.length ? await loadLeftOpen(view, ended.failures) : [];
     await db.write(async (tx) => {
+      await announceFailures(tx, await openSharedView(tx, now), pagers, left);
       for (const [channel, addressed] of messages) await queueAddressed(tx, view, channel, addressed);
       await tx.client.maintenanceWindow.update({
         where: { id: window.id },

@@ -11,6 +11,10 @@ import { WHOLE_CHANNEL } from './recipients';
 export const getIncidentTopic = (id: number) => `incident/${id}`;
 export const getOutageTopic = (id: number) => `outage/${id}`;
 
+/** Null if the topic is about something else. */
+export const readTopicId = (topic: string, noun: 'incident' | 'outage') =>
+  topic.startsWith(`${noun}/`) ? Number(topic.split('/')[1]) : null;
+
 const getTopicId = ({ topic }: Row.AlertNotice) => Number(topic.split('/')[1]);
 
 /** Maps each id to the incident that holds its occurrences now. */

@@ -4,7 +4,7 @@ import type { Reader, Row, Tx } from '@/lib/db';
 import { upsert } from '@/lib/db/upsert';
 import { hashOf } from '@/lib/base/hash';
 import type { View } from '@/lib/view/view';
-import type { Channel } from './channel-store';
+import { type Channel, getChannelKind } from './channel-store';
 import { type Alert, isMoreSerious } from './messages/alert';
 import { composeMessage } from './messages/compose';
 import { readAlertSettings } from './messages/settings';
@@ -40,6 +40,15 @@ async function addDeliveries(tx: Tx, view: View, channel: Channel, recipient: st
   const { alertDelivery } = tx.client;
   const { stormMinutes } = await readAlertSettings(tx);
   const to = { channelId: channel.id, recipient };
+  const fresh = { ...to, channel: channel.name, state: 'waiting', attempts: 0, createdAt: view.now };
+  // Each page has a key of its own, so its events are neither gathered nor held.
+  if (getChannelKind(channel).pages)
+    return void (await alertDelivery.createMany({
+      data: alerts.map((alert) => ({
+        ...{ ...fresh, ...toContentColumns([alert]) },
+        ...{ groupKey: hashOf(alert.topic), dueAt: view.now },
+      })),
+    }));
   const waiting = await loadWaiting(tx, to);
   for (const [groupKey, group] of groupInto(alerts, getGroupKey)) {
     const topics = new Set(group.map(({ topic }) => topic));
@@ -61,13 +70,7 @@ async function addDeliveries(tx: Tx, view: View, channel: Channel, recipient: st
     const heldUntil = isFollowUp ? (last.sentAt ?? last.createdAt).getTime() + stormMinutes * MINUTE : 0;
     const data = { ...content, dueAt: new Date(Math.max(view.now.getTime(), heldUntil)) };
     if (untried) await alertDelivery.update({ where: { id: untried.id }, data });
-    else
-      await alertDelivery.create({
-        data: {
-          ...{ ...to, ...data, groupKey, channel: channel.name },
-          ...{ state: 'waiting', attempts: 0, createdAt: view.now },
-        },
-      });
+    else await alertDelivery.create({ data: { ...fresh, ...data, groupKey } });
   }
 }
 
@@ -93,14 +96,17 @@ export async function queueAddressed(tx: Tx, view: View, channel: Channel, addre
 /** Queues the start of some problems, and notes who has been told. */
 export async function queueNews(tx: Tx, view: View, channel: Channel, news: Addressed[]): Promise<void> {
   await queueAddressed(tx, view, channel, news);
+  const { escalation } = channel.route;
+  const escalatesAt = escalation && new Date(view.now.getTime() + escalation.afterMinutes * MINUTE);
   await storeNotices(
     tx,
-    news.map(({ recipient, alert: { topic, severity } }) => ({
+    news.map(({ recipient, alert: { topic, severity, type } }) => ({
       channelId: channel.id,
       topic,
       recipient,
       severity,
       at: view.now,
+      escalatesAt: type === 'digest' || type === 'review' ? null : escalatesAt,
     })),
   );
 }

@@ -7,7 +7,7 @@ import { loadIncidentMembers, loadOutageMembers } from '@/lib/features/outages/m
 import { hasPending } from '@/lib/store/queues/pending';
 import type { View } from '@/lib/view/view';
 import type { Alert } from './messages/alert';
-import type { Channel } from './channel-store';
+import { type Channel, getChannelKind } from './channel-store';
 import { buildRecoveryAlert } from './describe-incident';
 import { buildAllClear, buildDissolvedAlert } from './describe-outage';
 import { forgetNotices, isSilenced, loadIncidentNotices, loadOutageNotices, wasSentTo } from './notices';
@@ -20,11 +20,11 @@ export interface Ending {
   alert: Alert | null;
 }
 
-/** Ends some of a channel's notices. Those who were told hear of it, if the channel takes recoveries. */
+/** Ends some of a channel's notices. Those who were told hear of it, if the channel takes recoveries. Pages end by `followPages`. */
 export async function closeNotices(db: Db, view: View, channel: Channel, endings: Ending[]) {
   if (!endings.length) return;
   const addressed = endings.flatMap(({ notice, alert }) =>
-    alert && !channel.paused && channel.route.types.includes('recovery')
+    alert && !channel.paused && channel.route.types.includes('recovery') && !getChannelKind(channel).pages
       ? listRecipients(view, channel, alert)
           .filter((recipient) => wasSentTo(notice, { channelId: channel.id, recipient }))
           .map((recipient) => ({ recipient, alert }))
@@ -36,9 +36,9 @@ export async function closeNotices(db: Db, view: View, channel: Channel, endings
   });
 }
 
-const isOver = (incident?: Incident) => incident?.state !== 'open' && incident?.state !== 'snoozed';
+export const isOver = (incident?: Incident) => incident?.state !== 'open' && incident?.state !== 'snoozed';
 
-const loadIncidentsById = (view: View, all: number[]) =>
+export const loadIncidentsById = (view: View, all: number[]) =>
   inChunks(all, (ids) => loadIncidents(view, { id: { in: ids } }));
 
 /** Its incidents may have failed again since, and nobody was told because the outage stood for them. */
@@ -53,7 +53,7 @@ async function findAllClear(view: View, outage: Outage): Promise<Alert | null> {
 }
 
 /** Null while the outage is not over. */
-async function findLastWord(view: View, id: number, outage: Outage | null): Promise<Alert | null> {
+export async function findLastWord(view: View, id: number, outage: Outage | null): Promise<Alert | null> {
   if (outage) return findAllClear(view, outage);
   const stored = await view.client.outage.findUnique({ where: { id } });
   const members = stored ? await loadOutageMembers(view, stored) : [];
@@ -86,7 +86,9 @@ export async function checkRecoveries(db: Db, view: View, channels: Channel[]): 
   for (const notice of notices) {
     const incident = incidents.get(notice.incidentId);
     if (!isOver(incident)) continue;
-    const alert = incident && !isSilenced(view, incident.id) ? buildRecoveryAlert(view, incident) : null;
+    const word = incident && !isSilenced(view, incident.id) ? buildRecoveryAlert(view, incident) : null;
+    // The incident may have been merged into another since it was told.
+    const alert = word && { ...word, topic: notice.topic };
     // One that was told before its outage was ends in the outage's all-clear.
     const within = outageNotices.find(
       (told) => wasSentTo(notice, told) && told.outage?.incidentIds.includes(notice.incidentId),

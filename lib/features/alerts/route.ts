@@ -7,9 +7,12 @@ export const ERROR_CLASSES = ['transient', 'permanent', 'business', 'investigate
 
 const patterns = z.array(z.string().trim().min(1).max(200)).max(100).default([]);
 
+export const EscalationMinutes = z.number().int().min(1).max(10_080);
+
 /** What a channel receives. Every part must match, and an empty list matches all. */
 export const Route = z.strictObject({
-  types: z.array(z.enum(ALERT_TYPES)).min(1, 'choose at least one').default(USUAL_TYPES),
+  /** With none, it gets only what other channels escalate to it. */
+  types: z.array(z.enum(ALERT_TYPES)).default(USUAL_TYPES),
   owners: patterns,
   teams: patterns,
   workspaces: patterns,
@@ -18,6 +21,11 @@ export const Route = z.strictObject({
   classes: z.array(z.enum(ERROR_CLASSES)).default([]),
   /** A loop is held back until this many of its items have failed. */
   minItems: z.number().int().min(1).max(100_000).default(1),
+  /** Where its alerts go on to if nobody acknowledges them. That channel's own route does not apply. */
+  escalation: z
+    .strictObject({ channelId: z.number().int(), afterMinutes: EscalationMinutes })
+    .nullable()
+    .default(null),
 });
 export type Route = z.infer<typeof Route>;
 

@@ -68,24 +68,24 @@ const alertOf = ({ topic, name, stale }: Feed): Alert => ({
   link: { text: 'Open sources', path: '/sources' },
 });
 
-export async function checkStaleSources(db: Db, view: View, channels: Channel[]): Promise<void> {
+/** Returns an alert for each that is stale now. */
+export async function checkStaleSources(db: Db, view: View, channels: Channel[]): Promise<Alert[]> {
   const listeners = channels.filter(
     ({ route, config }) => route.types.includes('stale-source') && !sendsOnlyToOwners(config),
   );
-  if (!listeners.length) return;
+  const told = await db.client.alertNotice.findMany({ where: { topic: { startsWith: 'feed/' } } });
+  if (!listeners.length && !told.length) return [];
   const feeds = await loadFeeds(view);
-  for (const channel of listeners) {
-    const notices = await db.client.alertNotice.findMany({
-      where: { channelId: channel.id, topic: { startsWith: 'feed/' } },
-    });
+  for (const channel of channels) {
+    const notices = told.filter(({ channelId }) => channelId === channel.id);
     // An old export is history, not a feed that has died.
     const news = feeds.filter(
       ({ topic, stale }) =>
         stale &&
         (!stale.since || stale.since > channel.createdAt) &&
-        !notices.some((told) => told.topic === topic),
+        !notices.some((notice) => notice.topic === topic),
     );
-    if (news.length && !channel.paused)
+    if (news.length && !channel.paused && listeners.includes(channel))
       await db.write((tx) => queueAlerts(tx, view, channel, news.map(alertOf)));
 
     const over = notices.flatMap((notice): Ending[] => {
@@ -96,4 +96,5 @@ export async function checkStaleSources(db: Db, view: View, channels: Channel[])
     });
     await closeNotices(db, view, channel, over);
   }
+  return feeds.filter(({ stale }) => stale).map(alertOf);
 }

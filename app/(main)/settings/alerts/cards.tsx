@@ -131,7 +131,10 @@ export const Networks = ({ settings }: Pick<Props, 'settings'>) => (
     description="Webhooks reach a private or local address only if it is listed here."
   >
     <ApiForm {...SAVE}>
-      <Field label="Allowed addresses and networks">
+      <Field
+        label="Allowed addresses and networks"
+        hint="Behind a proxy, also list any host name that only the proxy can look up."
+      >
         <Textarea
           name="allowedNetworks"
           data-list

@@ -11,7 +11,9 @@ import { Form } from '@/components/ui/form';
 import type { Values } from '@/components/ui/form-values';
 import type { Channel } from '@/lib/features/alerts/channel-store';
 import type { ChannelKindName } from '@/lib/features/alerts/channels/kinds';
+import { PAGERDUTY_ADDRESSES } from '@/lib/features/alerts/channels/pagerduty-addresses';
 import type { Route } from '@/lib/features/alerts/route';
+import { EscalationFields, type NamedChannel } from './escalation-fields';
 import { KIND_LABELS } from './kinds';
 import { RouteFields } from './route-fields';
 
@@ -37,8 +39,32 @@ function SigningSecret({ stored }: { stored: boolean }) {
   );
 }
 
+function PagerDutyFields({ channel }: { channel?: Channel }) {
+  const { address = PAGERDUTY_ADDRESSES.us } = (channel?.config ?? {}) as { address?: string };
+  // The API and the config file can give any other address.
+  const regions = { [address]: address, [PAGERDUTY_ADDRESSES.us]: 'US', [PAGERDUTY_ADDRESSES.eu]: 'EU' };
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <Field label="Integration key" hint="From an Events API v2 integration of a PagerDuty service.">
+        <Input
+          name="config.routingKey"
+          autoComplete="off"
+          required={!channel}
+          placeholder={channel && 'Stored. Leave empty to keep it.'}
+        />
+      </Field>
+      <Field label="Service region" hint="It is EU if your account’s address ends in eu.pagerduty.com.">
+        <Select name="config.address" defaultValue={address}>
+          <Options labels={regions} />
+        </Select>
+      </Field>
+    </div>
+  );
+}
+
 function ConfigFields({ kind, channel }: { kind: ChannelKindName; channel?: Channel }) {
   const { to = [], toOwner = false } = (channel?.config ?? {}) as { to?: string[]; toOwner?: boolean };
+  if (kind === 'pagerduty') return <PagerDutyFields channel={channel} />;
   if (kind === 'email')
     return (
       <div className="space-y-2">
@@ -73,17 +99,24 @@ function ConfigFields({ kind, channel }: { kind: ChannelKindName; channel?: Chan
 export function ChannelForm({
   channel,
   route,
+  others,
   narrowed = false,
 }: {
   channel?: Channel;
   route: Route;
+  others: NamedChannel[];
   narrowed?: boolean;
 }) {
   const router = useRouter();
   const [kind, setKind] = useState(channel?.kind ?? 'email');
 
-  async function save(values: Values) {
-    const { url, to, ...config } = values.config as { url?: string; to?: string[] };
+  async function save({ escalation, ...values }: Values) {
+    const { channelId, afterMinutes } = escalation as { channelId: string; afterMinutes?: number };
+    const { url, routingKey, to, ...config } = values.config as {
+      url?: string;
+      routingKey?: string;
+      to?: string[];
+    };
     const chosen = values.route as { tiers: string[] };
     await send(channel ? 'PUT' : 'POST', `/api/v1/alerts/channels${channel ? `/${channel.id}` : ''}`, {
       ...values,
@@ -92,9 +125,14 @@ export function ChannelForm({
       config: {
         ...config,
         url: url || undefined,
+        routingKey: routingKey || undefined,
         to: to?.flatMap((line) => line.split(/\s*[,;]\s*/)).filter(Boolean),
       },
-      route: { ...chosen, tiers: chosen.tiers.map(Number) },
+      route: {
+        ...chosen,
+        tiers: chosen.tiers.map(Number),
+        escalation: channelId ? { channelId: Number(channelId), afterMinutes } : null,
+      },
     });
     toast('Saved.');
     router.refresh();
@@ -123,7 +161,8 @@ export function ChannelForm({
         </Field>
       </div>
       <ConfigFields kind={kind} channel={channel} />
-      <RouteFields route={route} narrowed={narrowed} />
+      <RouteFields route={route} narrowed={narrowed} pages={kind === 'pagerduty'} />
+      <EscalationFields route={route} others={others} />
       {channel && (
         <Checkbox
           name="paused"

@@ -4,5 +4,6 @@ export const KIND_LABELS: Record<ChannelKindName, string> = {
   email: 'E-mail',
   teams: 'Microsoft Teams',
   slack: 'Slack',
+  pagerduty: 'PagerDuty',
   webhook: 'Signed webhook',
 };

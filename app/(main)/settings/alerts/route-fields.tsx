@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import { Checkbox, Field, Input, Textarea } from '@/components/ui/field';
 import { ALERT_TYPE_LABELS } from '@/lib/features/alerts/messages/alert';
 import type { Route } from '@/lib/features/alerts/route';
@@ -28,9 +29,25 @@ const Choices = ({ legend, name, options, route }: ChoicesProps) => (
 
 const PATTERNS = { owners: 'Owners', teams: 'Teams', workspaces: 'Workspaces' } as const;
 
-export const RouteFields = ({ route, narrowed }: { route: Route; narrowed: boolean }) => (
+/** A page always ends with its problem, and a report is no reason to page. */
+const PAGED_TYPES = omit(ALERT_TYPE_LABELS, ['recovery', 'digest', 'review']);
+
+export const RouteFields = ({
+  route,
+  narrowed,
+  pages,
+}: {
+  route: Route;
+  narrowed: boolean;
+  pages: boolean;
+}) => (
   <>
-    <Choices legend="Send" name="types" options={ALERT_TYPE_LABELS} route={route} />
+    <Choices
+      legend={pages ? 'Page for' : 'Send'}
+      name="types"
+      options={pages ? PAGED_TYPES : ALERT_TYPE_LABELS}
+      route={route}
+    />
     <details open={narrowed} className="rounded-lg border px-3 py-2">
       <summary className="cursor-pointer text-[13px] font-medium">Only for some pipelines or errors</summary>
       <div className="mt-2 space-y-4 pb-1">

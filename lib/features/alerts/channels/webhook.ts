@@ -34,6 +34,7 @@ const payloadOf = ({ id, severity, subject, summary, link, baseUrl, alerts }: Me
     workspace: alert.workspace ?? null,
     step: alert.step ?? null,
     errorClass: alert.errorClass ?? null,
+    escalated: !!alert.escalated,
     facts: alert.facts.map(({ label, text }) => ({ label, text })),
   })),
 });

@@ -6,6 +6,7 @@ function listOf(networks: string[]): BlockList {
   const list = new BlockList();
   for (const network of networks) {
     const [address = '', bits] = network.split('/');
+    if (!isIP(address)) continue;
     if (bits) list.addSubnet(address, Number(bits), familyOf(address));
     else list.addAddress(address, familyOf(address));
   }

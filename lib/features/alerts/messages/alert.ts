@@ -89,6 +89,10 @@ export interface Alert extends Content {
   topic: string;
   /** Alerts of one cause share this, and can make one message. The topic stands in for it. */
   groupKey?: string;
+  /** For a channel that pages. Any other alert triggers. */
+  action?: 'acknowledge' | 'resolve';
+  /** It came on from another channel, where nobody acknowledged it. */
+  escalated?: true;
   incidentId?: number;
   outageId?: number;
   /** An outage's members. */
@@ -111,6 +115,8 @@ export interface Message extends Content {
   id: string;
   /** Empty unless the kind of channel lists recipients. */
   recipient: string;
+  /** The same for all of a channel's messages, and for no other channel of any install. */
+  channelKey: string;
   baseUrl: string;
   alerts: Alert[];
 }

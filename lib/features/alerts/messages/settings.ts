@@ -30,8 +30,14 @@ const GraphMail = z.strictObject({
   from: Sender.describe('The mailbox that sends.'),
 });
 
-const Network = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()], {
-  error: 'must be an IP address or a network such as 10.1.0.0/16',
+/** Only for a host that is reached through a proxy. */
+const HostName = z
+  .string()
+  .max(253)
+  .regex(/^([a-z\d-]+\.)+[a-z][a-z\d-]*$/, { abort: true });
+
+const Network = z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6(), HostName], {
+  error: 'must be an IP address or a network such as 10.1.0.0/16, or a host name in lower case',
 });
 
 const Stored = z.strictObject({

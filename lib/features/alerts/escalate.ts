@@ -1,0 +1,76 @@
+import { minBy } from 'es-toolkit';
+import { groupInto } from '@/lib/base/collections';
+import { pluralise } from '@/lib/base/words';
+import type { Db, Row } from '@/lib/db';
+import type { View } from '@/lib/view/view';
+import type { Channel } from './channel-store';
+import type { Alert } from './messages/alert';
+import { makeFact } from './messages/compose';
+import { loadIncidentNotices, loadOutageNotices } from './notices';
+import { queueAlerts } from './queue-alerts';
+import { addStandings } from './standings';
+
+function markEscalated(alert: Alert, { name, route }: Channel): Alert {
+  const wait = pluralise(route.escalation?.afterMinutes ?? 0, 'minute');
+  const isDecidable = alert.incidentId || alert.outageId;
+  return {
+    ...alert,
+    escalated: true,
+    groupKey: `escalated/${alert.groupKey || alert.topic}`,
+    subject: `Escalated: ${alert.subject}`,
+    facts: [
+      ...makeFact(
+        'Escalated',
+        isDecidable
+          ? `Nobody acknowledged this in Failpath within ${wait} of the alert for "${name}".`
+          : `This was not over within ${wait} of the alert for "${name}".`,
+      ),
+      ...alert.facts,
+    ],
+  };
+}
+
+/** An incident that was told alone, and has since joined an outage that was told too, escalates as that outage. */
+async function loadWiderTopics(view: View) {
+  const [outages, incidents] = [await loadOutageNotices(view), await loadIncidentNotices(view)];
+  return ({ channelId, topic }: Row.AlertNotice) => {
+    const own = incidents.find((one) => one.channelId === channelId && one.topic === topic);
+    const isWider = (one: (typeof outages)[number]) =>
+      one.channelId === channelId &&
+      one.outage?.members.some(({ incidentId, isOpen }) => isOpen && incidentId === own?.incidentId);
+    return (own && outages.find(isWider)?.topic) || topic;
+  };
+}
+
+/** `lasting` has the alerts of stale sources and late data, which nobody can acknowledge. */
+export async function escalateAlerts(
+  db: Db,
+  view: View,
+  channels: Channel[],
+  lasting: Alert[],
+): Promise<void> {
+  const due = await db.client.alertNotice.findMany({ where: { escalatesAt: { lte: view.now } } });
+  if (!due.length) return;
+  const getTopic = await loadWiderTopics(view);
+  const problems = [...groupInto(due, (one) => `${one.channelId} ${getTopic(one)}`).values()].flatMap(
+    (notices) =>
+      notices.slice(0, 1).map((one) => ({ channelId: one.channelId, topic: getTopic(one), notices })),
+  );
+  for (const { channelId, topic, notices, standing } of await addStandings(view, problems)) {
+    const from = channels.find(({ id }) => id === channelId);
+    const to = channels.find(({ id }) => id === from?.route.escalation?.channelId);
+    const own = { channelId, topic: { in: [topic, ...notices.map((one) => one.topic)] } };
+    const first = minBy(await db.client.alertNotice.findMany({ where: own }), ({ at }) => at.getTime());
+    // Another owner may be told of an outage later, and that is no reason to escalate it twice.
+    const knows =
+      to &&
+      (await db.client.alertNotice.findFirst({ where: { channelId: to.id, topic, at: { gt: first?.at } } }));
+    const isNeeded = from && to && !knows && standing.state === 'open';
+    const alert = isNeeded && ((await standing.describe()) ?? lasting.find((one) => one.topic === topic));
+    if (standing.state === 'unsure' || (isNeeded && (!alert || to.paused))) continue;
+    await db.write(async (tx) => {
+      await tx.client.alertNotice.updateMany({ where: own, data: { escalatesAt: null } });
+      if (isNeeded && alert) await queueAlerts(tx, view, to, [markEscalated(alert, from)]);
+    });
+  }
+}
