@@ -26,3 +26,13 @@ export function memoizeByText<Answer>(ask: (text: string) => Answer): (text: str
     return known[0];
   };
 }
+
+/** Remembers the latest answers of a pure function, each under a text that holds all that it hangs on. Never change one. */
+export function createAnswerCache<Answer extends object | string>(max: number) {
+  const answers = new LRUCache<string, Answer>({ max, maxSize: 500 * max });
+  return (key: string, ask: () => Answer): Answer => {
+    let known = answers.get(key);
+    if (known === undefined) answers.set(key, (known = ask()), { size: key.length + 1 });
+    return known;
+  };
+}

@@ -3,9 +3,9 @@ import { LRUCache } from 'lru-cache';
 import type { Driver, Sql } from '.';
 import { formatStoredTime } from './time-text';
 
-const CACHED_STATEMENTS = 300;
-// A longer text has a list of keys in it, and seldom comes twice.
-const LONGEST_CACHED = 6000;
+const CACHED_STATEMENTS = 500;
+// A statement's memory grows with its text, which may hold a long list of keys.
+const CACHED_CHARACTERS = 400_000;
 
 export function toSqliteValue(value: unknown): unknown {
   if (typeof value === 'boolean') return Number(value);
@@ -40,27 +40,48 @@ function getRowMaker(statement: Sqlite.Statement): RowMaker {
   return makeRow;
 }
 
-const prepared = new WeakMap<Sqlite.Database, LRUCache<string, Sqlite.Statement>>();
+/** The addon names each cell of each row anew, which costs more than the query. So rows come as lists, and are named here. */
+function createRowMaker(statement: Sqlite.Statement) {
+  const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
+  const blank = Object.fromEntries(columns.map(({ name }): [string, unknown] => [name, null]));
+  return (cells: unknown[]) => {
+    const row = { ...blank };
+    let at = 0;
+    for (const { name, convert } of columns) {
+      const cell = cells[at++];
+      if (cell !== null) row[name] = convert ? convert(cell) : cell;
+    }
+    return row;
+  };
+}
+
+interface Prepared {
+  statement: Sqlite.Statement;
+  makeRow?: ReturnType<typeof createRowMaker>;
+}
+
+const prepared = new WeakMap<Sqlite.Database, LRUCache<string, Prepared>>();
 
 /** `connection` is asked for at each statement, and throws if it may no longer be used. */
 export function createSqliteDriver(connection: () => Sqlite.Database): Driver {
-  function prepare(text: string) {
+  function findPrepared(text: string): Prepared {
     const database = connection();
-    let statements = prepared.get(database);
-    if (!statements) prepared.set(database, (statements = new LRUCache({ max: CACHED_STATEMENTS })));
+    const statements =
+      prepared.get(database) ?? new LRUCache({ max: CACHED_STATEMENTS, maxSize: CACHED_CHARACTERS });
+    prepared.set(database, statements);
     const cached = statements.get(text);
     if (cached) return cached;
-    const statement = database.prepare(text).safeIntegers(false);
-    if (text.length <= LONGEST_CACHED) statements.set(text, statement);
-    return statement;
+    const fresh = { statement: database.prepare(text).safeIntegers(false) };
+    statements.set(text, fresh, { size: text.length });
+    return fresh;
   }
+  const prepare = (text: string) => findPrepared(text).statement;
 
   return {
     async all({ sql, values }: Sql) {
-      const statement = prepare(sql);
-      // Node 20 makes objects far faster in JavaScript than the addon can.
-      const rows = statement.raw().all(values.map(toSqliteValue)) as unknown[][];
-      return rows.length ? rows.map(getRowMaker(statement)) : [];
+      const found = findPrepared(sql);
+      const rows = found.statement.raw().all(values.map(toSqliteValue)) as unknown[][];
+      return rows.length ? rows.map((found.makeRow ??= createRowMaker(found.statement))) : [];
     },
 
     run: async ({ sql, values }) => prepare(sql).run(values.map(toSqliteValue)).changes,

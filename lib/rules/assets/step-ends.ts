@@ -1,11 +1,13 @@
 import { memoize } from 'es-toolkit';
+import { createAnswerCache } from '@/lib/base/collections';
+import { hashOf } from '@/lib/base/hash';
 import { getPath, getText } from '@/lib/base/json';
 import { getWrittenStep } from '@/lib/rules/definitions/definition';
 import type { Wiring } from '@/lib/rules/definitions/wiring';
-import { type Asked, createEffectFinder } from '@/lib/rules/effects/effect';
+import { type Asked, createDefinedStepFinder, findEffect } from '@/lib/rules/effects/effect';
 import { readDefinedLabels } from '@/lib/rules/effects/labels';
 import { placeInStore } from '@/lib/rules/effects/places';
-import type { Catalog, Names, Target } from '@/lib/rules/facts/effects';
+import type { Catalog, Names, StepEffect, Target } from '@/lib/rules/facts/effects';
 import { JOBS, getStartedKind } from '@/lib/rules/facts/item-kinds';
 import { isGuid } from '@/lib/rules/values/fields';
 import {
@@ -63,68 +65,94 @@ function findRefresh({ step, type, details }: Asked, wiring: Wiring | null) {
   };
 }
 
-export function createEndFinder(setting: PipelineSetting): FindEnds {
-  const { pipelineId, workspace, declared, fedBy } = setting;
-  const findEffect = createEffectFinder(setting);
-  const getDefinedLabels = memoize((step: string) => readDefinedLabels(setting, step));
-  const known = new Map<string, StepEnds>();
+/** All that bears on a step's ends in one run, apart from its rows and the effect that its definition gives it. */
+interface StepSetting extends Pick<PipelineSetting, 'pipelineId' | 'workspace' | 'declared' | 'fedBy'> {
+  definedLabels: Names | undefined;
+}
 
-  function findEnds(asked: Asked, told?: Told): StepEnds {
-    const { step, type, details } = asked;
-    const [found, defined] = [findEffect(asked), findEffect({ step, type })];
-    const [isCopy, isDelete] = [/^copy$/i.test(type), /^delete$/i.test(type)];
-    const toEnds = (targets: Target[], getEvidence: (target: Target) => Evidence) =>
-      targets.flatMap((target) => {
-        const asset = nameAsset(target, workspace);
-        return asset ? makeEnd(asset, getEvidence(target)) : [];
-      });
-    /** A procedure's database holds no folders. */
-    const placeEnds = (side: keyof Names, targets: Target[], evidence: Evidence) =>
-      toEnds(
-        targets.map((one) => (isCopy || one.kind === 'table' ? placeInStore(one, found.stores[side]) : one)),
-        () => evidence,
-      );
-    function listOwnEnds(side: keyof Names): LinkEnd[] {
-      const inRow = details?.labels?.[side] ?? [];
-      if (!found[side].length)
-        return placeEnds(side, inRow.length ? inRow : (getDefinedLabels(step)?.[side] ?? []), 'property');
-      return toEnds(found[side], ({ name, host }) => {
-        if (defined[side].some((one) => one.name === name && one.host === host)) return 'definition';
-        return inRow.some((one) => one.name === name) ? 'property' : 'row';
-      });
-    }
+interface Question {
+  asked: Asked;
+  told: Told | undefined;
+  refresh: ReturnType<typeof findRefresh>;
+  found: StepEffect;
+  defined: StepEffect;
+}
 
-    const ownReads = listOwnEnds('reads');
-    const reads = [
-      ...ownReads,
-      // What a log calls a source may be another name for what the step is known to read.
-      ...(told && !(ownReads.length && told.evidence === 'log')
-        ? placeEnds('reads', told.reads, told.evidence)
-        : []),
-      ...listDeclaredEnds(declared, step, 'reads'),
-    ];
-    const refresh = findRefresh(asked, setting.wiring);
-    const writes = told
-      ? placeEnds('writes', told.writes, told.evidence)
-      : [
-          ...(refresh ? [refresh.model] : isDelete ? [] : listOwnEnds('writes')),
-          ...listDeclaredEnds(declared, step, 'writes'),
-        ];
-    return {
-      reads,
-      links: writes.map((target) => makeLink(pipelineId, step, target, [...reads, ...fedBy])),
-      onlyEmpties: !told && !isCopy && !!found.empties,
-      replaces: !!refresh || found.effect === 'replaces',
-      readsAll: !!refresh || (!found.partial && (isCopy || found.reads.length > 0)),
-      isPart: !!refresh?.isPart,
-    };
+function buildEnds(setting: StepSetting, { asked, told, refresh, found, defined }: Question): StepEnds {
+  const { pipelineId, workspace, declared, fedBy, definedLabels } = setting;
+  const { step, type, details } = asked;
+  const [isCopy, isDelete] = [/^copy$/i.test(type), /^delete$/i.test(type)];
+  const toEnds = (targets: Target[], getEvidence: (target: Target) => Evidence) =>
+    targets.flatMap((target) => {
+      const asset = nameAsset(target, workspace);
+      return asset ? makeEnd(asset, getEvidence(target)) : [];
+    });
+  /** A procedure's database holds no folders. */
+  const placeEnds = (side: keyof Names, targets: Target[], evidence: Evidence) =>
+    toEnds(
+      targets.map((one) => (isCopy || one.kind === 'table' ? placeInStore(one, found.stores[side]) : one)),
+      () => evidence,
+    );
+  function listOwnEnds(side: keyof Names): LinkEnd[] {
+    const inRow = details?.labels?.[side] ?? [];
+    if (!found[side].length)
+      return placeEnds(side, inRow.length ? inRow : (definedLabels?.[side] ?? []), 'property');
+    return toEnds(found[side], ({ name, host }) => {
+      if (defined[side].some((one) => one.name === name && one.host === host)) return 'definition';
+      return inRow.some((one) => one.name === name) ? 'property' : 'row';
+    });
   }
 
+  const ownReads = listOwnEnds('reads');
+  const reads = [
+    ...ownReads,
+    // What a log calls a source may be another name for what the step is known to read.
+    ...(told && !(ownReads.length && told.evidence === 'log')
+      ? placeEnds('reads', told.reads, told.evidence)
+      : []),
+    ...listDeclaredEnds(declared, step, 'reads'),
+  ];
+  const writes = told
+    ? placeEnds('writes', told.writes, told.evidence)
+    : [
+        ...(refresh ? [refresh.model] : isDelete ? [] : listOwnEnds('writes')),
+        ...listDeclaredEnds(declared, step, 'writes'),
+      ];
+  return {
+    reads,
+    links: writes.map((target) => makeLink(pipelineId, step, target, [...reads, ...fedBy])),
+    onlyEmpties: !told && !isCopy && !!found.empties,
+    replaces: !!refresh || found.effect === 'replaces',
+    readsAll: !!refresh || (!found.partial && (isCopy || found.reads.length > 0)),
+    isPart: !!refresh?.isPart,
+  };
+}
+
+// Most runs link the same assets as the run before.
+const recallEnds = createAnswerCache<StepEnds>(5000);
+
+export function createEndFinder(setting: PipelineSetting): FindEnds {
+  const { pipelineId, workspace, declared, fedBy, wiring } = setting;
+  const findDefined = createDefinedStepFinder(setting);
+  const getStep = memoize((step: string) => {
+    const own = { pipelineId, workspace, declared, fedBy, definedLabels: readDefinedLabels(setting, step) };
+    return { own, key: hashOf(step, own) };
+  });
+
   return (asked, told) => {
-    const { does, labels, callee } = asked.details ?? {};
-    const key = JSON.stringify([asked.step, asked.type, does, labels, callee, told]);
-    const ends = known.get(key) ?? findEnds(asked, told);
-    known.set(key, ends);
-    return ends;
+    const { step, type } = asked;
+    const { method, does, labels } = asked.details ?? {};
+    const [{ own, key }, definition, refresh] = [
+      getStep(step),
+      findDefined(asked),
+      findRefresh(asked, wiring),
+    ];
+    return recallEnds(
+      key + definition.key + JSON.stringify([type, method, does, labels, refresh, told]),
+      () => {
+        const [found, defined] = [findEffect(definition, asked), findEffect(definition, { step, type })];
+        return buildEnds(own, { asked, told, refresh, found, defined });
+      },
+    );
   };
 }

@@ -1,4 +1,4 @@
-import { sum, uniqBy } from 'es-toolkit';
+import { sum } from 'es-toolkit';
 import { createEffectFinder } from '@/lib/rules/effects/effect';
 import { type JudgedEffect, NO_CATALOG, pickWorstEffect } from '@/lib/rules/facts/effects';
 import { isContainer, isControl } from '@/lib/rules/definitions/step-kinds';
@@ -71,8 +71,7 @@ function retriesOf(items: Item[], polling: boolean, { facts, children }: Inputs)
 
 function effectOfItems(first: Item, items: Item[], { effectOf }: Judging): JudgedEffect {
   const attempts = items.filter(hasRun).flatMap((item) => item.attempts);
-  const unlike = uniqBy(attempts, ({ details }) => details && JSON.stringify([details.method, details.does]));
-  return (unlike.length ? unlike : [first.last])
+  return (attempts.length ? attempts : [first.last])
     .map((one) => effectOf(one).effect)
     .reduce((a, b) => pickWorstEffect(a, b));
 }

@@ -1,4 +1,6 @@
-import { uniqBy } from 'es-toolkit';
+import { memoize, uniqBy } from 'es-toolkit';
+import { createAnswerCache } from '@/lib/base/collections';
+import { hashOf } from '@/lib/base/hash';
 import { getWrittenStep } from '@/lib/rules/definitions/definition';
 import type { Wired } from '@/lib/rules/definitions/wiring';
 import type { AttemptDetails } from '@/lib/rules/facts/facts';
@@ -113,31 +115,55 @@ function readStep(wired: Wired, { wiring, catalog, parameters }: Setting): Parts
 
 const ROW_ALONE = { scope: null, catalog: NO_CATALOG };
 
+function readEffect(defined: Parts, { type, details }: Asked): StepEffect {
+  const row = {
+    ...listEffectParts(type, { typeProperties: { method: details?.method } }, ROW_ALONE),
+    ...details?.does,
+  };
+  const sides = (['source', 'sink'] as const).map((side) =>
+    joined(defined[side], type ? row[side] : undefined),
+  );
+  return summed(sides.filter((part) => part !== undefined));
+}
+
+/** What a step's definition says in one run. The key is equal wherever it says the same. */
+interface DefinedStep {
+  parts: Parts;
+  key: string;
+}
+
+const UNDEFINED_STEP: DefinedStep = { parts: {}, key: '' };
+const partKeys = new WeakMap<Parts, string>();
+
+export function createDefinedStepFinder(setting: Setting): (asked: Asked) => DefinedStep {
+  const read = memoize((wired: Wired) => {
+    const parts = readStep(wired, setting);
+    const key = partKeys.get(parts) ?? hashOf(parts);
+    partKeys.set(parts, key);
+    return { parts, key };
+  });
+  return ({ step, type }) => {
+    const wired = setting.wiring?.get(step);
+    const isDefined = wired && (!type || wired.step.type.toLowerCase() === type.toLowerCase());
+    return isDefined ? read(wired) : UNDEFINED_STEP;
+  };
+}
+
+// A step does the same things to the same tables night after night.
+const recallEffect = createAnswerCache<StepEffect>(5000);
+
+export function findEffect({ parts, key }: DefinedStep, asked: Asked): StepEffect {
+  const { method, does } = asked.details ?? {};
+  return recallEffect(key + JSON.stringify([asked.type, method, does]), () => readEffect(parts, asked));
+}
+
 /**
  * Gives the function that tells what a step of one pipeline does, reads and writes: from its definition, with the
  * datasets and linked services, and from its row if it is given one.
  */
 export function createEffectFinder(setting: Setting): (asked: Asked) => StepEffect {
-  const known = new Map<Wired, Parts>();
-  function definedParts(wired: Wired): Parts {
-    const parts = known.get(wired) ?? readStep(wired, setting);
-    known.set(wired, parts);
-    return parts;
-  }
-
-  return ({ step, type, details }) => {
-    const wired = setting.wiring?.get(step);
-    const isDefined = wired && (!type || wired.step.type.toLowerCase() === type.toLowerCase());
-    const row = {
-      ...listEffectParts(type, { typeProperties: { method: details?.method } }, ROW_ALONE),
-      ...details?.does,
-    };
-    const defined = isDefined ? definedParts(wired) : {};
-    const sides = (['source', 'sink'] as const).map((side) =>
-      joined(defined[side], type ? row[side] : undefined),
-    );
-    return summed(sides.filter((part) => part !== undefined));
-  };
+  const findDefined = createDefinedStepFinder(setting);
+  return (asked) => findEffect(findDefined(asked), asked);
 }
 
 /** What a step's definition says that it touches. Names keep their holes, so that two steps of a loop can be compared. */

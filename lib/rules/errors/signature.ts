@@ -1,3 +1,4 @@
+import { createAnswerCache } from '@/lib/base/collections';
 import { findCodedCause } from './coded-cause';
 import { maskValues } from './mask';
 import { summariseError, findInnerCode } from './unwrap';
@@ -7,8 +8,12 @@ const READ = 3000;
 // Well short of what was read, so that where the reading stopped does not show.
 const KEPT = 1200;
 
+// An error's signature, its class and its outage all start from this text.
+const recallSteadyText = createAnswerCache<string>(1000);
+
 /** The words of an error that do not vary. */
-export const toSteadyText = (message: string) => maskValues(summariseError(message).slice(0, READ));
+export const toSteadyText = (message: string) =>
+  recallSteadyText(message, () => maskValues(summariseError(message).slice(0, READ)));
 
 /** What stays the same each time an error comes back. */
 export function getErrorSignature(message: string, code: string): string {

@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit';
 import { type Reader, type Sql, type Tx, sql } from '@/lib/db';
 import { execute, inChunks, isIn, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
@@ -61,7 +62,8 @@ export const clearPending = (tx: Tx, kind: PendingKind, keys: string[], origin: 
   inChunks(keys, (some) =>
     execute(
       tx,
-      sql`DELETE FROM "Pending" WHERE "kind" = ${kind} AND ${isIn(sql`"key"`, some)} AND "rank" + 0 <= ${ORIGINS.indexOf(origin)}`,
+      // With a range of ranks, SQLite would read every mark of the kind.
+      sql`DELETE FROM "Pending" WHERE "kind" = ${kind} AND ${isIn(sql`"key"`, some)} AND ${isIn(sql`"rank"`, range(ORIGINS.indexOf(origin) + 1))}`,
     ),
   );
 
