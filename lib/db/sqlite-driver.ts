@@ -20,26 +20,6 @@ const FROM_SQLITE: Record<string, (value: unknown) => unknown> = {
   JSONB: (value) => (typeof value === 'string' ? JSON.parse(value) : value),
 };
 
-type RowMaker = (cells: unknown[]) => object;
-const rowMakers = new WeakMap<Sqlite.Statement, RowMaker>();
-
-function getRowMaker(statement: Sqlite.Statement): RowMaker {
-  const known = rowMakers.get(statement);
-  if (known) return known;
-  const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
-  const blank = Object.fromEntries<unknown>(columns.map(({ name }) => [name, null]));
-  const makeRow: RowMaker = (cells) => {
-    const row = { ...blank };
-    columns.forEach(({ name, convert }, index) => {
-      const cell = cells[index];
-      row[name] = convert && cell !== null ? convert(cell) : cell;
-    });
-    return row;
-  };
-  rowMakers.set(statement, makeRow);
-  return makeRow;
-}
-
 /** The addon names each cell of each row anew, which costs more than the query. So rows come as lists, and are named here. */
 function createRowMaker(statement: Sqlite.Statement) {
   const columns = statement.columns().map(({ name, type }) => ({ name, convert: FROM_SQLITE[type ?? ''] }));
