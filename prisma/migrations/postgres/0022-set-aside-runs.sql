@@ -1,0 +1,6 @@
+-- CreateTable
+CREATE TABLE "SetAsideRun" (
+    "runId" TEXT NOT NULL,
+
+    CONSTRAINT "SetAsideRun_pkey" PRIMARY KEY ("runId")
+);

@@ -1,0 +1,4 @@
+-- CreateTable
+CREATE TABLE "SetAsideRun" (
+    "runId" TEXT NOT NULL PRIMARY KEY
+);
