@@ -65,6 +65,7 @@ export const NAVIGATION: Section[] = [
     ...{ href: '/sources', label: 'Settings', icon: Settings },
     tabs: [
       { href: '/sources', label: 'Sources' },
+      { href: '/settings/credentials', label: 'Credentials', right: 'administer' },
       { href: '/import', label: 'Import' },
       { href: '/settings', label: 'General' },
       { href: '/settings/owners', label: 'Owners' },

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Actor } from '@/lib/auth/rights';
+import { type Actor, hasRight } from '@/lib/auth/rights';
 import type { Freshness } from '@/lib/features/freshness/freshness';
 import { formatTime } from '@/lib/base/times';
 import type { View } from '@/lib/view/view';
 import { MaintenanceBanner } from '../maintenance/banner';
 import { DemoMark } from './demo-mark';
+import { ExpiryBanner } from './expiry-banner';
 import { FreshnessBanner, FreshnessLine } from './freshness';
 import { Live } from './live';
 import { SectionTabs } from './section-tabs';
@@ -30,6 +31,7 @@ export const PageFrame = ({ view, actor, fresh, changeToken, demo, children }: P
     <SectionTabs actor={actor} />
     <Live changeToken={changeToken} shownAt={formatTime(view.now, view.settings.timeZone, view.now)} />
     <FreshnessBanner view={view} fresh={fresh} />
+    {hasRight(actor, 'administer') && <ExpiryBanner view={view} />}
     <MaintenanceBanner view={view} />
     {children}
   </main>

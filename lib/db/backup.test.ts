@@ -16,6 +16,14 @@ onBothDatabases('backups', (db, location) => {
 
   test('every table comes back whole in either database, which then carries on', async () => {
     await fillSampleInstall(db);
+    const credential = {
+      id: 'c',
+      name: 'Company',
+      settings: {},
+      secrets: { clientSecret: 'v1.a.b.c' },
+      hosts: [],
+    };
+    await db.write((tx) => tx.client.credential.create({ data: { ...credential, createdAt: new Date() } }));
     const [rows, incidents] = [await snapshot(db), await incidentsOf(db)];
     const written = await writeBackup(location, pathOf('whole.db'), MIGRATIONS);
     expect(written.rows).toBe(Object.values(rows).flat().length);

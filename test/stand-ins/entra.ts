@@ -44,7 +44,7 @@ export async function startEntra({
         return refuse(401, 'invalid_client', 700027, 'The certificate is not registered on the application.');
     } else if (entra.secretExpired) {
       return refuse(401, 'invalid_client', 7000222, 'The provided client secret keys are expired.');
-    } else if (form.get('client_secret') !== CLIENT_SECRET) {
+    } else if (form.get('client_secret') !== entra.secret) {
       return refuse(401, 'invalid_client', 7000215, 'Invalid client secret provided.');
     }
     const scope = form.get('scope').split(' ')[0];
@@ -70,6 +70,7 @@ export async function startEntra({
 
   const entra = {
     ...server,
+    secret: CLIENT_SECRET,
     secretExpired: false,
     /** The settings of a source that signs in here. */
     settings: {

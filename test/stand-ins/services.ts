@@ -4,10 +4,12 @@ import { createRandom } from '@/lib/features/demo/script/random';
 import { startEntra } from './entra';
 import { fabricAnswers, fabricError } from './fabric';
 import { factoryAnswers, factoryError } from './factory';
+import { graphAnswers } from './graph';
+import { resourceGraphAnswers } from './resource-graph';
 import { listen } from './server';
 
 /**
- * Entra, Fabric, Data Factory and Synapse on loopback, serving an estate. What this gives can be changed at any time:
+ * Entra, Fabric, Data Factory, Synapse and Graph on loopback, serving an estate. What this gives can be changed at any time:
  * `denied` holds rights that the identity lacks, and `intercept(request, answer)` can replace any reply.
  */
 export async function startServices(estate, clock = systemClock) {
@@ -31,6 +33,8 @@ export async function startServices(estate, clock = systemClock) {
     privateLinks: false,
     denied: new Set(),
     billed: 0,
+    /** What Graph has accepted. */
+    mails: [],
     intercept: (_, answer) => answer(),
 
     /** Every request so far whose path matches. Each has the time that it came `at`. */
@@ -54,12 +58,28 @@ export async function startServices(estate, clock = systemClock) {
         settings: { ...entra.settings, ...own, address: servers[kind].address, ...settings },
       };
     },
+    /** A shared credential for these services, ready for `addCredential`. */
+    credential: (settings = {}) => ({
+      name: 'Company',
+      settings: {
+        ...entra.settings,
+        managementAddress: servers.adf.address,
+        fabricAddress: servers.fabric.address,
+        graphAddress: servers.graph.address,
+        ...settings,
+      },
+    }),
     close: () => Promise.all([entra, elsewhere, ...Object.values(servers)].map((server) => server.close())),
   };
 
+  const [answerAsFactory, answerAsResourceGraph] = [
+    factoryAnswers(world, 'adf'),
+    resourceGraphAnswers(world),
+  ];
   const answers = {
     fabric: fabricAnswers(world),
-    adf: factoryAnswers(world, 'adf'),
+    adf: (request) => answerAsResourceGraph(request) ?? answerAsFactory(request),
+    graph: graphAnswers(world),
     synapse: factoryAnswers(world, 'synapse'),
   };
   for (const [service, answer] of Object.entries(answers)) {

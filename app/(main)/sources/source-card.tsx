@@ -39,6 +39,10 @@ const Figure = ({ label, children }: { label: string; children: ReactNode }) => 
   </div>
 );
 
+/** Fabric workspaces that were ticked are stored by ID, which outlasts a change of name. */
+const describeTarget = ({ target, workspaces }: SourceStatus) =>
+  target.replace(/[\da-f-]{36}/g, (id) => workspaces.find((one) => one.id === id)?.name ?? id);
+
 function nextSync({ syncing, nextSyncAt }: SourceStatus, view: View) {
   if (syncing) return 'Syncing now';
   if (!nextSyncAt) return 'Paused';
@@ -64,14 +68,14 @@ const Actions = ({ source: { id, name, state, inConfigFile }, actor }: Omit<Prop
 );
 
 export function SourceCard({ source, view, actor }: Props) {
-  const { name, kind, target, state, progress, error, notes, rejected, rejectedCount, nextSyncAt } = source;
+  const { name, kind, state, progress, error, notes, rejected, rejectedCount, nextSyncAt } = source;
   const isLate = !source.syncing && nextSyncAt && view.now.getTime() - nextSyncAt.getTime() > LATE_MS;
   return (
     <Card
       title={name}
       description={
-        <span className="wrap-anywhere">
-          {findSourceKind(kind).label} · {target}
+        <span className="line-clamp-3 wrap-anywhere">
+          {findSourceKind(kind).label} · {describeTarget(source)}
           {source.inConfigFile && ' · set in the config file'}
         </span>
       }

@@ -3,6 +3,7 @@ import { enqueueJob } from '@/lib/store/queues/jobs';
 import { openView } from '@/lib/view/view';
 import { getChannelKind, listChannels } from './channel-store';
 import { escalateAlerts } from './escalate';
+import { checkExpiries } from './expiring';
 import { checkLateData } from './late-data';
 import { reportMaintenance } from './maintenance';
 import { followPages } from './pages';
@@ -54,6 +55,7 @@ export async function checkAlerts(db: Db, now: Date): Promise<Date> {
     await checkRecoveries(db, view, channels);
     const lasting = [
       ...(await checkStaleSources(db, view, channels)),
+      ...(await checkExpiries(db, view, channels)),
       ...(await checkLateData(db, view, channels)),
     ];
     for (const channel of channels) if (getChannelKind(channel).pages) await followPages(db, view, channel);

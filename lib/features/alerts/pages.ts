@@ -28,7 +28,11 @@ function storePage(tx: Tx, page: Page, action: string, at: Date, decisionIds: nu
   return upsert(tx, 'AlertPage', [row], { key: ['channelId', 'topic'] });
 }
 
-const NOUNS: Record<string, string> = { feed: 'a stale source', ready: 'data that was late' };
+const NOUNS: Record<string, string> = {
+  feed: 'a stale source',
+  ready: 'data that was late',
+  expiry: 'an expiring credential',
+};
 
 function queueEvent(tx: Tx, view: View, channel: Channel, page: Page, action: 'acknowledge' | 'resolve') {
   const { topic, path, incidentIds, pipelineIds } = page;

@@ -10,6 +10,7 @@ import { getBaseUrl, readAlertSettings, hideAlertSecrets } from '@/lib/features/
 import { hasRight } from '@/lib/auth/rights';
 import { readConfig } from '@/lib/base/config';
 import { pluralise } from '@/lib/base/words';
+import { listCredentialNames } from '@/lib/intake/credentials/list';
 import { Heartbeat, ImportedFailures, LinkExpression, Networks, Timing } from './cards';
 import { Channels } from './channels';
 import { MailForm } from './mail-form';
@@ -42,7 +43,7 @@ export default page('read', async ({ view, actor }) => {
           </Link>
         </Notice>
       )}
-      {!settings.mailServer && channels.some(({ kind }) => kind === 'email') && (
+      {!settings.mailServer && !settings.graphMail && channels.some(({ kind }) => kind === 'email') && (
         <Notice tone="warning">E-mail waits until a mail server is set up below.</Notice>
       )}
       {!readConfig().publicUrl && (
@@ -54,7 +55,7 @@ export default page('read', async ({ view, actor }) => {
       <Channels channels={channels} view={view} />
       <div className="grid gap-4 xl:grid-cols-2">
         <Card title="Mail server">
-          <MailForm settings={settings} />
+          <MailForm settings={settings} credentials={await listCredentialNames(view)} />
         </Card>
         <Timing settings={settings} view={view} />
         <Heartbeat settings={settings} view={view} last={await getLastHeartbeat(view)} />

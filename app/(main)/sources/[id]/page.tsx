@@ -5,6 +5,7 @@ import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { findSourceKind } from '@/lib/intake/sources/kinds';
 import { findEditableSource } from '@/lib/intake/sources/save';
+import { offerCredentials } from '../credential-choices';
 import { SourceForm } from '../source-form';
 
 export const metadata = { title: 'Edit a source' };
@@ -31,7 +32,7 @@ export default page('administer', async ({ db, params: { id = '' } }) => {
         <Notice>This source is set in the config file. Change it there.</Notice>
       ) : (
         <Card>
-          <SourceForm kind={source.kind} fields={fields} source={source} />
+          <SourceForm kind={source.kind} fields={await offerCredentials(db, fields)} source={source} />
         </Card>
       )}
     </div>

@@ -38,7 +38,7 @@ export const ALERT_TYPE_LABELS: Record<AlertType, string> = {
   'written-twice': 'Rows written twice',
   cancelled: 'Cancelled runs',
   'not-ready': 'Data not ready in time',
-  'stale-source': 'Stale sources',
+  'stale-source': 'Stale sources and expiring credentials',
   recovery: 'Recoveries',
   digest: 'Morning digest',
   review: 'Weekly review',

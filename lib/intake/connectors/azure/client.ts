@@ -42,6 +42,8 @@ export interface Request {
   /** A path, or a link that the service gave. */
   url: string;
   body?: object;
+  /** A body that is not JSON. */
+  text?: string;
   /** For a request that changes something, and so must never be sent twice. */
   once?: boolean;
 }
@@ -54,13 +56,14 @@ function bodyOf({ bodyAsText }: PipelineResponse): unknown {
   }
 }
 
-/** Retry-After holds seconds or a date. */
+/** Retry-After holds seconds or a date. Resource Graph has a header of its own, in hours, minutes and seconds. */
 export function readRetryAfterMs(
   { headers }: Pick<PipelineResponse, 'headers'>,
   now: Date,
 ): number | undefined {
   const given = headers.get('retry-after') ?? '';
-  const ms = /^\d+$/.test(given) ? Number(given) * 1000 : Date.parse(given) - now.getTime();
+  const asked = /^\d+$/.test(given) ? Number(given) * 1000 : Date.parse(given) - now.getTime();
+  const ms = given ? asked : Date.parse(`1970-01-01T${headers.get('x-ms-user-quota-resets-after')}Z`);
   return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), 24 * 60 * MINUTE);
 }
 
@@ -103,19 +106,22 @@ export function createServiceClient(
     bearerTokenAuthenticationPolicy({ credential: signIn(settings), scopes: service.scope });
   let signedIn = newSignIn();
 
-  function transmit(url: URL, { method = 'GET', body, once }: Request) {
+  function transmit(url: URL, { method = 'GET', body, text, once }: Request) {
     const pipeline = createEmptyPipeline();
     const retries = retryPolicy([whenBusy], { maxRetries: once ? 0 : RETRIES });
     for (const policy of [proxyPolicy(), decompressResponsePolicy(), retries, paced, signedIn])
       pipeline.addPolicy(policy);
-    const headers = createHttpHeaders({ accept: 'application/json', 'content-type': 'application/json' });
+    const headers = createHttpHeaders({
+      accept: 'application/json',
+      'content-type': text ? 'text/plain' : 'application/json',
+    });
     return pipeline.sendRequest(
       http,
       createPipelineRequest({
         url: url.href,
         method,
         headers,
-        body: body && JSON.stringify(body),
+        body: text ?? (body && JSON.stringify(body)),
         abortSignal: signal,
       }),
     );

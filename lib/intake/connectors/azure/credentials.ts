@@ -136,7 +136,7 @@ export const CREDENTIAL_FIELDS = OWN_CREDENTIAL_FIELDS.flatMap((field): Field[] 
           label: 'Shared credential',
           required: true,
           when: { field: 'credential', is: ['shared'] },
-          help: 'One of those under Sources, Credentials.',
+          help: 'They are added under Settings, Credentials.',
         },
       ]
     : [field],

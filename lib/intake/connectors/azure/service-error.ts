@@ -5,8 +5,9 @@ import { getPath, getText } from '@/lib/base/json';
 export class ServiceError extends Error {
   readonly status: number;
   readonly code: string;
+  readonly headers: PipelineResponse['headers'];
 
-  constructor({ status }: PipelineResponse, body: unknown) {
+  constructor({ status, headers }: PipelineResponse, body: unknown) {
     // Resource Manager and Synapse nest their errors. Fabric does not.
     const error = getPath(body, 'error') ?? body;
     const code = getText(error, 'code') || getText(error, 'errorCode');
@@ -14,6 +15,7 @@ export class ServiceError extends Error {
     super(`The service answered ${[status, code].filter(Boolean).join(' ')}${words ? `: ${words}` : '.'}`);
     this.status = status;
     this.code = code;
+    this.headers = headers;
   }
 }
 

@@ -1,0 +1,38 @@
+import { page } from '@/app/_server/page';
+import { ApiButton } from '@/components/ui/api-button';
+import { Card } from '@/components/ui/card';
+import { PageHeader } from '@/components/ui/page-header';
+import { requireShownCredential } from '@/lib/intake/credentials/list';
+import { CREDENTIAL_FORM } from '@/lib/intake/sources/credential-form';
+import { CredentialForm } from '../credential-form';
+import { describeUses } from '../describe';
+
+export const metadata = { title: 'Edit a credential' };
+
+export default page('administer', async ({ view, params: { id = '' } }) => {
+  const credential = await requireShownCredential(view, id, view.now);
+  const isUsed = credential.sendsMail || credential.sources.length > 0;
+  return (
+    <div className="max-w-2xl space-y-4">
+      <PageHeader
+        title={credential.name}
+        description={`${describeUses(credential)}${isUsed ? ' It cannot be renamed or removed while it is in use.' : ''}`}
+      >
+        {!isUsed && (
+          <ApiButton
+            look="danger"
+            method="DELETE"
+            url={`/api/v1/credentials/${id}`}
+            confirm={`Remove "${credential.name}"?`}
+            next="/settings/credentials"
+          >
+            Remove
+          </ApiButton>
+        )}
+      </PageHeader>
+      <Card>
+        <CredentialForm fields={CREDENTIAL_FORM.fields} credential={credential} />
+      </Card>
+    </div>
+  );
+});
