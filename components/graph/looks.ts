@@ -2,7 +2,7 @@ import { CircleMinus, CircleSlash, Clock, History, type LucideIcon } from 'lucid
 import type { ReactNode } from 'react';
 import type { Edge, Step } from '@/lib/rules/definitions/definition';
 import type { Link } from '@/lib/rules/definitions/play-scope';
-import type { StepState } from '@/lib/features/run-report/step-states';
+import type { StepState } from '@/lib/rules/diagnosis/step-rows';
 import type { Tone } from '../ui/badge';
 import { VERDICT_LOOKS } from '../verdict';
 

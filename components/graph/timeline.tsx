@@ -1,5 +1,5 @@
 import { Fragment } from 'react';
-import type { Bar, Lane, Timeline as Lanes } from '@/lib/features/run-report/timeline';
+import type { Bar, Lane, Timeline as Lanes } from '@/lib/rules/diagnosis/timeline';
 import { formatDuration, pluralise } from '@/lib/base/words';
 import { colourOf } from '../verdict';
 import { STATE_LOOKS } from './looks';

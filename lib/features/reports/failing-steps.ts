@@ -1,106 +1,119 @@
-import { sumBy } from 'es-toolkit';
+import { chunk } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { type Day, listDays } from '@/lib/base/days';
-import { sql } from '@/lib/db';
-import { allOf, isIn, query, total } from '@/lib/db/query';
+import { type Sql, join, sql } from '@/lib/db';
+import { allOf, inChunks, isIn, query, total } from '@/lib/db/query';
 import { isAccepted } from '@/lib/store/loaders/later-runs';
-import { Paging, slicePage } from '@/lib/base/paging';
-import { loadOccurrences } from '@/lib/features/runs/causes';
-import { type View, perView, getPipelineFields } from '@/lib/view/view';
+import { type Paging, slicePage } from '@/lib/base/paging';
+import { type View, getPipelineFields } from '@/lib/view/view';
 import { type Scope, type ScopeInput, isInScope, resolveScope } from '@/lib/view/scope';
+import type { Evidence } from '@/lib/rules/diagnosis/types';
 
 const TOP_ERRORS = 3;
 
-interface Failure {
+interface Place {
   pipelineId: string;
   step: string;
-  day: Day;
-  incidentId: number;
-  /** One of its occurrences. */
-  sampleId: string;
-  times: number;
 }
 
-export const makeStepKey = ({ pipelineId, step }: { pipelineId: string; step: string }) =>
-  `${pipelineId}/${step}`;
+export const makeStepKey = ({ pipelineId, step }: Place) => `${pipelineId}/${step}`;
 
-/** Steps by the runs in which they were a cause. With `swallowed`, only green runs count. */
-const failingSteps = perView(async (view: View, scope: Scope, only?: 'swallowed') => {
-  const causes = sql`FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
-    WHERE ${allOf(isInScope('o', scope, 'i'), isIn(sql`o."kind"`, only ? [only] : ['failed', 'swallowed', 'logged']))}`;
-  const accepted = isAccepted(sql`o."incidentId"`, view.runDecisions);
-  const days = await query<
-    Omit<Failure, 'incidentId' | 'sampleId'> & { swallowed: number; unaccepted: number }
-  >(
+interface Ranked extends Place {
+  failedRuns: number;
+  swallowedRuns: number;
+  unaccepted: number;
+  lastDay: Day;
+}
+
+/** Steps by the runs in which they were a cause. */
+async function rankSteps(view: View, causes: Sql): Promise<Ranked[]> {
+  const steps = await query<Ranked>(
     view,
-    sql`SELECT i."pipelineId", i."step", o."day", COUNT(DISTINCT o."runId") AS "times",
-          COUNT(DISTINCT CASE WHEN o."kind" = 'swallowed' THEN o."runId" END) AS "swallowed",
-          COUNT(CASE WHEN NOT (${accepted}) THEN 1 END) AS "unaccepted"
-        ${causes} GROUP BY i."pipelineId", i."step", o."day"`,
+    sql`SELECT i."pipelineId", i."step", COUNT(DISTINCT o."runId") AS "failedRuns", MAX(o."day") AS "lastDay",
+          COUNT(DISTINCT CASE WHEN o."kind" = 'swallowed' THEN o."runId" END) AS "swallowedRuns",
+          COUNT(CASE WHEN NOT (${isAccepted(sql`o."incidentId"`, view.runDecisions)}) THEN 1 END) AS "unaccepted"
+        FROM "Occurrence" o CROSS JOIN "Incident" i WHERE ${causes} GROUP BY i."pipelineId", i."step"`,
   );
-  const errors = await query<Omit<Failure, 'day'>>(
-    view,
-    sql`SELECT i."pipelineId", i."step", o."incidentId", MAX(o."id") AS "sampleId", COUNT(*) AS "times"
-        ${causes} GROUP BY i."pipelineId", i."step", o."incidentId" ORDER BY 5 DESC, 3`,
+  return steps.sort(
+    (a, b) =>
+      Number(!a.unaccepted) - Number(!b.unaccepted) ||
+      b.failedRuns - a.failedRuns ||
+      (makeStepKey(a) < makeStepKey(b) ? -1 : 1),
   );
-  const ran = await query<{ pipelineId: string; step: string; runs: number }>(
-    view,
-    sql`SELECT f."pipelineId", f."step", (SELECT ${total(sql`d."runs"`)} FROM "StepDay" d
-          WHERE d."pipelineId" = f."pipelineId" AND d."step" = f."step" AND d."day" BETWEEN ${scope.from} AND ${scope.to}) AS "runs"
-        FROM (SELECT DISTINCT i."pipelineId", i."step" ${causes}) f`,
+}
+
+/** Gives some steps their rates, their days and their commonest errors. */
+async function describeSteps(view: View, scope: Scope, causes: Sql, steps: Ranked[]) {
+  const keys = steps.map(makeStepKey);
+  const select = <Found extends Place>(statement: (isWanted: (alias: Sql) => Sql) => Sql) =>
+    Promise.all(
+      chunk(steps, 400).map((some) =>
+        query<Found>(
+          view,
+          statement(
+            (alias) =>
+              sql`(${alias}."pipelineId", ${alias}."step") IN (VALUES ${join(some.map(({ pipelineId, step }) => sql`(${pipelineId}, ${step})`))})`,
+          ),
+        ),
+      ),
+    ).then((found) => groupInto(found.flat(), makeStepKey));
+  const failures = (isWanted: (alias: Sql) => Sql) =>
+    sql`FROM "Incident" i CROSS JOIN "Occurrence" o WHERE ${isWanted(sql`i`)} AND ${causes}`;
+  const days = await select<Place & { day: Day; times: number }>(
+    (isWanted) =>
+      sql`SELECT i."pipelineId", i."step", o."day", COUNT(DISTINCT o."runId") AS "times" ${failures(isWanted)} GROUP BY 1, 2, 3`,
   );
-  const [errorsOf, daysOf] = [groupInto(errors, makeStepKey), groupInto(days, makeStepKey)];
+  const errors = await select<Place & { incidentId: number; sampleId: string; times: number }>(
+    (
+      isWanted,
+    ) => sql`SELECT i."pipelineId", i."step", o."incidentId", MAX(o."id") AS "sampleId", COUNT(*) AS "times"
+      ${failures(isWanted)} GROUP BY 1, 2, 3 ORDER BY 5 DESC, 3`,
+  );
+  const ran = await select<Place & { runs: number }>(
+    (isWanted) => sql`SELECT d."pipelineId", d."step", ${total(sql`d."runs"`)} AS "runs" FROM "StepDay" d
+      WHERE ${isWanted(sql`d`)} AND d."day" BETWEEN ${scope.from} AND ${scope.to} GROUP BY 1, 2`,
+  );
+  const listTop = (key: string) => errors.get(key)?.slice(0, TOP_ERRORS) ?? [];
+  const samples = await inChunks(
+    keys.flatMap(listTop).map(({ sampleId }) => sampleId),
+    (ids) =>
+      query<{ id: string; summary: string; evidence: Evidence[] }>(
+        view,
+        sql`SELECT "id", "summary", "evidence" FROM "Occurrence" WHERE ${isIn(sql`"id"`, ids)}`,
+      ),
+  );
+  const sampleOf = indexBy(samples, ({ id }) => id);
   const period = listDays(Math.max(scope.from, scope.to - 365), scope.to);
 
-  return ran
-    .map(({ pipelineId, step, runs }) => {
-      const ofStep = daysOf.get(makeStepKey({ pipelineId, step })) ?? [];
-      const byDay = indexBy(ofStep, ({ day }) => day);
-      const failedRuns = sumBy(ofStep, ({ times }) => times);
-      return {
-        ...getPipelineFields(view, pipelineId),
-        step,
-        failedRuns,
-        swallowedRuns: sumBy(ofStep, ({ swallowed }) => swallowed),
-        // A failure can be known from the log alone, with no activity runs to count.
-        runs: runs >= failedRuns ? runs : null,
-        rate: runs >= failedRuns ? failedRuns / runs : null,
-        accepted: ofStep.every(({ unaccepted }) => !unaccepted),
-        lastDay: Math.max(...byDay.keys()),
-        trend: period.map((day) => byDay.get(day)?.times ?? 0),
-        errors: errorsOf.get(makeStepKey({ pipelineId, step })) ?? [],
-      };
-    })
-    .sort(
-      (a, b) =>
-        Number(a.accepted) - Number(b.accepted) ||
-        b.failedRuns - a.failedRuns ||
-        (makeStepKey(a) < makeStepKey(b) ? -1 : 1),
-    );
-});
-type FailingStep = Awaited<ReturnType<typeof failingSteps>>[number];
-
-/** Words the commonest errors of one page of steps. */
-async function withTopErrors(view: View, steps: FailingStep[]) {
-  const top = ({ errors }: FailingStep) => errors.slice(0, TOP_ERRORS);
-  const samples = await loadOccurrences(
-    view,
-    steps.flatMap(top).map(({ sampleId }) => sampleId),
-  );
-  return steps.map((step) => ({
-    ...step,
-    errorCount: step.errors.length,
-    errors: top(step).map(({ incidentId, times, sampleId }) => {
-      const { summary = '', evidence = [] } = samples.get(sampleId) ?? {};
-      return { incidentId, times, summary, evidence };
-    }),
-  }));
+  return steps.map(({ pipelineId, unaccepted, ...step }) => {
+    const key = makeStepKey({ pipelineId, step: step.step });
+    const [runs, byDay] = [ran.get(key)?.[0]?.runs ?? 0, indexBy(days.get(key) ?? [], ({ day }) => day)];
+    return {
+      ...getPipelineFields(view, pipelineId),
+      ...step,
+      // A failure can be known from the log alone, with no activity runs to count.
+      runs: runs >= step.failedRuns ? runs : null,
+      rate: runs >= step.failedRuns ? step.failedRuns / runs : null,
+      accepted: !unaccepted,
+      trend: period.map((day) => byDay.get(day)?.times ?? 0),
+      errorCount: errors.get(key)?.length ?? 0,
+      errors: listTop(key).map(({ incidentId, times, sampleId }) => {
+        const { summary = '', evidence = [] } = sampleOf.get(sampleId) ?? {};
+        return { incidentId, times, summary, evidence };
+      }),
+    };
+  });
 }
-export type FailingStepRow = Awaited<ReturnType<typeof withTopErrors>>[number];
+export type FailingStepRow = Awaited<ReturnType<typeof describeSteps>>[number];
 
-export const listFailingSteps = perView(
-  async (view: View, filter: Paging & ScopeInput, only?: 'swallowed') => {
-    const page = slicePage(await failingSteps(view, resolveScope(view, filter), only), filter, makeStepKey);
-    return { ...page, rows: await withTopErrors(view, page.rows) };
-  },
-);
+/** With `swallowed`, only green runs count. */
+export async function listFailingSteps(view: View, filter: Paging & ScopeInput, only?: 'swallowed') {
+  const scope = resolveScope(view, filter);
+  const kinds = only ? [only] : ['failed', 'swallowed', 'logged'];
+  const causes = allOf(sql`i."id" = o."incidentId"`, isInScope('o', scope, 'i'), isIn(sql`o."kind"`, kinds));
+  const ranked = await rankSteps(view, causes);
+  // Another order may go by any field, so every step needs them all.
+  if (filter.sort) return slicePage(await describeSteps(view, scope, causes, ranked), filter, makeStepKey);
+  const page = slicePage(ranked, filter, makeStepKey);
+  return { ...page, rows: await describeSteps(view, scope, causes, page.rows) };
+}

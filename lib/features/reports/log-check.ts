@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { type Sql, raw, sql } from '@/lib/db';
 import { allOf, isIn, query } from '@/lib/db/query';
@@ -61,8 +62,13 @@ export const getLogCheck = perView(async (view: View, filter: z.output<typeof Lo
     'no-run': findEntriesWithoutRun(scope, saying),
     disagree: findDisagreements(scope, saying),
   };
-  const counts = { missed: 0, 'no-run': 0, disagree: 0 };
-  for (const finding of LOG_FINDINGS) {
+  const counted = await query<Pick<Found, 'pipelineId' | 'at' | 'reason'> & { findings: number }>(
+    view,
+    sql`SELECT "pipelineId", "reason", MIN("at") AS "at", COUNT(*) AS "findings" FROM (${queries[show]}) found
+        GROUP BY "pipelineId", "reason" ORDER BY "findings" DESC, "pipelineId", "reason"`,
+  );
+  const counts = { missed: 0, 'no-run': 0, disagree: 0, [show]: sumBy(counted, ({ findings }) => findings) };
+  for (const finding of LOG_FINDINGS.filter((other) => other !== show)) {
     const [row] = await query<{ rows: number }>(
       view,
       sql`SELECT COUNT(*) AS "rows" FROM (${queries[finding]}) found`,
@@ -83,11 +89,6 @@ export const getLogCheck = perView(async (view: View, filter: z.output<typeof Lo
       explanation: REASONS[reason],
     };
   });
-  const counted = await query<Pick<Found, 'pipelineId' | 'at' | 'reason'> & { findings: number }>(
-    view,
-    sql`SELECT "pipelineId", "reason", MIN("at") AS "at", COUNT(*) AS "findings" FROM (${queries[show]}) found
-        GROUP BY "pipelineId", "reason" ORDER BY "findings" DESC, "pipelineId", "reason"`,
-  );
   const groups = counted.map((group) => ({
     ...getPipelineFields(view, group.pipelineId),
     reason: show === 'missed' ? explainUnlogged(group, logs) : group.reason,

@@ -4,7 +4,7 @@ import { allOf, isIn, query } from '@/lib/db/query';
 import { NEAR_LIMIT, forecastDaysToBreach, hasStopped, suggestLimit } from '@/lib/rules/diagnosis/durations';
 import { isDefaultLimit } from '@/lib/rules/diagnosis/timeouts';
 import type { LimitSource } from '@/lib/rules/diagnosis/types';
-import { getFreshness } from '@/lib/features/freshness/freshness';
+import { loadAges } from '@/lib/features/freshness/freshness';
 import { type View, perView, getPipelineFields } from '@/lib/view/view';
 import { type Scope, isInScope } from '@/lib/view/scope';
 
@@ -17,7 +17,7 @@ const keyOf = ({ pipelineId, step }: { pipelineId: string; step: string }) => `$
 
 /** The last day on which each workspace would have shown a run. Where its data is old, that is the day of its last run. */
 async function loadLastDaysRead(view: View) {
-  const { workspaces } = await getFreshness(view);
+  const { workspaces } = await loadAges(view);
   const old = new Set(
     workspaces.flatMap(({ workspace, stale, retired }) => (stale && !retired ? workspace : [])),
   );

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Layout } from '@/lib/rules/diagnosis/layout';
+import type { StepRows, StepSeen } from '@/lib/rules/diagnosis/step-rows';
 import type { Evidence, PathStep, Verdict } from '@/lib/rules/diagnosis/types';
 import type { Step } from '@/lib/rules/definitions/definition';
 import {
@@ -14,7 +14,7 @@ import { findHidingEdges } from '@/lib/rules/definitions/what-if';
 import type { Wiring } from '@/lib/rules/definitions/wiring';
 import { describeLink, listNames } from '@/lib/rules/definitions/wording';
 import type { State } from '@/lib/rules/facts/status';
-import { type StepSeen, toOutcome, getItemsState } from './step-states';
+import { toOutcome } from './step-states';
 
 interface ToldCause {
   step: string;
@@ -33,7 +33,7 @@ export interface Story {
   causes: ToldCause[];
   steps: Step[];
   wiring: Wiring;
-  layout: Layout;
+  rows: Map<string, StepRows>;
   seen: Map<string, StepSeen>;
   outcomes: Outcomes;
 }
@@ -47,14 +47,11 @@ export interface Explanation {
 }
 
 /** Inside a loop, only the pass in which the step failed shows how the failure was lost. */
-function outcomesAround(name: string, { layout, wiring, outcomes }: Story): Outcomes {
-  const failed = layout.itemsOf(name).find(({ state }) => state === 'failed');
-  if (!failed?.iteration) return outcomes;
+function outcomesAround(name: string, { rows, wiring, outcomes }: Story): Outcomes {
   const around = new Map(outcomes);
-  for (const { step } of wiring.values()) {
-    if (!layout.byStep.has(step.name)) continue;
-    const state = getItemsState(layout.itemsOf(step.name).filter((item) => layout.areTogether(item, failed)));
-    around.set(step.name, toOutcome(step, state) ?? 'Skipped');
+  for (const { step, state } of rows.get(name)?.failedPass ?? []) {
+    const wired = wiring.get(step);
+    if (wired) around.set(step, toOutcome(wired.step, state) ?? 'Skipped');
   }
   return around;
 }
@@ -115,12 +112,12 @@ function disagreementOf({
   isRerun,
   steps,
   wiring,
-  layout,
+  rows,
   seen,
   outcomes,
 }: Story): string | null {
   const changed = 'The definition at the time may have been another.';
-  const strangers = [...layout.byStep.keys()].filter((step) => !wiring.has(step));
+  const strangers = [...rows.keys()].filter((step) => !wiring.has(step));
   if (strangers.length)
     return `${listNames(strangers)} ran, but the definition has no such activity. ${changed}`;
   if (!complete || isRerun || (state !== 'succeeded' && state !== 'failed')) return null;

@@ -1,14 +1,10 @@
-import { type Reader, sql } from '@/lib/db';
+import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
-import { summariseError } from '@/lib/rules/errors/unwrap';
 import { UserError } from '@/lib/base/errors';
-import type { Attempt } from '@/lib/rules/facts/facts';
-import { toState } from '@/lib/rules/facts/status';
-import { type Paging, slicePage } from '@/lib/base/paging';
 import type { View } from '@/lib/view/view';
 import { type RunReport, getRun } from './get-run';
 import { findJudgedRuns, loadJudgedRuns, summariseRun } from '@/lib/features/runs/judged-runs';
-import { loadLogEntries } from '@/lib/store/loaders/log-entries';
+import { countLogEntries, loadFirstLogEntries, loadLogEntries } from '@/lib/store/loaders/log-entries';
 
 const RELATIVES = 50;
 
@@ -18,8 +14,12 @@ export async function requireRun(view: View, runId: string): Promise<RunReport> 
   return report;
 }
 
-/** The runs around a run, and what the failure log says of it. */
-export async function getRunContext(view: View, { runId, parentRunId, groupId }: RunReport) {
+/** The runs around a run, and what the failure log says of it. With `mostEntries`, failures come first. */
+export async function getRunContext(
+  view: View,
+  { runId, parentRunId, groupId }: RunReport,
+  mostEntries?: number,
+) {
   const inOrder = { orderBy: { startedAt: 'asc' }, take: RELATIVES } as const;
   const childIds = await query<{ id: string }>(
     view,
@@ -33,7 +33,7 @@ export async function getRunContext(view: View, { runId, parentRunId, groupId }:
     findJudgedRuns(view, { where: { groupId, id: { not: runId } }, ...inOrder }),
     view.client.confirmedRerun.findUnique({ where: { runId } }),
     view.client.run.findUnique({ where: { id: runId }, select: { trigger: true, manual: true } }),
-    loadLogEntries(view, [runId]),
+    mostEntries ? loadFirstLogEntries(view, runId, mostEntries) : loadLogEntries(view, [runId]),
   ]);
   const reruns = [...group, ...(await loadJudgedRuns(view, confirmed ? [confirmed.rerunId] : []))];
   children.sort((a, b) => shownIds.indexOf(a.id) - shownIds.indexOf(b.id));
@@ -46,26 +46,7 @@ export async function getRunContext(view: View, { runId, parentRunId, groupId }:
     reruns: reruns.map((run) => summariseRun(view, run)),
     confirmed,
     log,
+    logCount: log.length === mostEntries ? await countLogEntries(view, runId) : log.length,
   };
 }
 export type RunContext = Awaited<ReturnType<typeof getRunContext>>;
-
-/** A run's activity rows: failed ones first, then in order of start. */
-export async function listAttempts(db: Reader, runId: string, paging: Paging) {
-  const attempts = (await db.client.attempt.findMany({
-    where: { runId },
-    omit: { version: true },
-    orderBy: [{ startedAt: 'asc' }, { id: 'asc' }],
-  })) as Attempt[];
-  const rows = attempts
-    .map(({ details, ...attempt }) => ({
-      ...attempt,
-      state: toState(attempt.status),
-      item: details?.item ?? null,
-      rowsCopied: details?.rowsCopied ?? null,
-      exitValue: details?.exitValue ?? null,
-    }))
-    .sort((a, b) => Number(b.state === 'failed') - Number(a.state === 'failed'));
-  const page = slicePage(rows, paging, ({ id }) => id);
-  return { ...page, rows: page.rows.map((row) => ({ ...row, error: summariseError(row.message) })) };
-}

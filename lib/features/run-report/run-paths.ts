@@ -1,5 +1,9 @@
 import { uniqBy } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { groupInto, indexBy } from '@/lib/base/collections';
+import { type Drawing, drawRun } from '@/lib/rules/diagnosis/drawing';
+import type { StepRows, StepSeen } from '@/lib/rules/diagnosis/step-rows';
+import { loadRowsWith } from '@/lib/db/query';
 import { Layout } from '@/lib/rules/diagnosis/layout';
 import type { Verdict } from '@/lib/rules/diagnosis/types';
 import type { Wiring } from '@/lib/rules/definitions/wiring';
@@ -11,8 +15,7 @@ import { type JudgedRun, findJudgedRuns, loadJudgedRuns } from '@/lib/features/r
 import { type View, getPipelineFields } from '@/lib/view/view';
 import { findChangeBeforeIncident } from '@/lib/features/definitions/definition-changes';
 import { explainRun } from './explain';
-import { type StepSeen, getStepStates } from './step-states';
-import { buildTimeline } from './timeline';
+import { getStepStates } from './step-states';
 
 export type RerunMark = 'kept' | 'repeated' | 'new';
 
@@ -45,7 +48,7 @@ function rerunMarkOf(
     : null;
 }
 
-async function graphOf(view: View, run: JudgedRun, report: RunReport, layout: Layout, wiring: Wiring) {
+async function graphOf(view: View, run: JudgedRun, report: RunReport, rows: StepRows[], wiring: Wiring) {
   const { steps } = toDefinition(wiring);
   const { causes } = report;
   const blamed = new Set(causes.filter(({ runId }) => runId === run.id).map(({ step }) => step));
@@ -53,7 +56,7 @@ async function graphOf(view: View, run: JudgedRun, report: RunReport, layout: La
     state: run.state as State,
     complete: run.complete,
     isRerun: run.groupId !== run.id,
-    layout,
+    rows: indexBy(rows, ({ step }) => step),
   };
   const { seen, outcomes } = getStepStates(steps, { ...known, blamed });
   const onPath = new Set(
@@ -90,16 +93,23 @@ async function graphOf(view: View, run: JudgedRun, report: RunReport, layout: La
   return { steps, marks: Object.fromEntries(marks), ...explainRun(story) };
 }
 
+/** A large run was drawn when it was judged. */
+async function loadDrawing(view: View, run: JudgedRun, wiring: Wiring | null): Promise<Drawing> {
+  const [stored] = await loadRowsWith(view, 'RunDrawing', 'runId', [run.id]);
+  if (stored) return stored.content as unknown as Drawing;
+  return drawRun(
+    new Layout((await loadRowsWith(view, 'Attempt', 'runId', [run.id])) as Attempt[], wiring),
+    run,
+  );
+}
+
 /** A run as a graph and a timeline, with why it has its colour. Without a definition there is only the timeline. */
 export async function getRunPaths(view: View, report: RunReport) {
   const [run] = await loadJudgedRuns(view, [report.runId]);
-  const hash = run?.definitionHash ?? '';
+  if (!run) throw new UserError('not-found', `Run ${report.runId} has not been seen.`);
+  const hash = run.definitionHash ?? '';
   const wiring = (await loadWirings(view, hash ? [hash] : [])).get(hash) ?? null;
-  const attempts = await view.client.attempt.findMany({
-    where: { runId: report.runId },
-    omit: { message: true, version: true },
-  });
-  const layout = new Layout(attempts.map((row) => ({ ...row, message: '' })) as Attempt[], wiring);
+  const { steps, timeline } = await loadDrawing(view, run, wiring);
   const live = uniqBy(
     report.causes.filter(({ accepted }) => !accepted),
     ({ incidentId }) => incidentId,
@@ -109,8 +119,8 @@ export async function getRunPaths(view: View, report: RunReport) {
   );
   const change = changes.find(Boolean);
   return {
-    graph: run && wiring ? await graphOf(view, run, report, layout, wiring) : null,
-    timeline: buildTimeline(layout, report.startedAt, report.endedAt),
+    graph: wiring && (await graphOf(view, run, report, steps, wiring)),
+    timeline,
     change: change ? { ...change, ...getPipelineFields(view, change.pipelineId) } : null,
   };
 }

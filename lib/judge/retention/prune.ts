@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { type Db, type Row, type Tx, sql } from '@/lib/db';
-import { execute, inChunks, isIn, query } from '@/lib/db/query';
+import { deleteWith, execute, inChunks, isIn, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { isContainer, getStepKind } from '@/lib/rules/definitions/step-kinds';
 import type { AttemptDetails } from '@/lib/rules/facts/facts';
@@ -91,6 +91,7 @@ async function pruneRuns(tx: Tx, candidates: string[]): Promise<number> {
     runIds.map((id) => ({ runId: id, steps: stepsOf(id), doubts: doubts.get(id) ?? null, settled: true })),
     { key: ['runId'] },
   );
+  await deleteWith(tx, 'RunDrawing', 'runId', plainOf.keys());
   const counts = await inChunks(plain.map(keyOf), (keys) =>
     execute(
       tx,

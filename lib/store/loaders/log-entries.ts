@@ -1,6 +1,6 @@
-import type { Reader } from '@/lib/db';
+import { type Reader, sql } from '@/lib/db';
 import { indexBy } from '@/lib/base/collections';
-import { loadRowsWith } from '@/lib/db/query';
+import { loadRowsWith, query } from '@/lib/db/query';
 import type { LogEntry } from '@/lib/rules/facts/facts';
 
 /** `probable` marks an entry that names no run, and was matched to this one by pipeline and time. */
@@ -21,9 +21,8 @@ async function matchedEntries(db: Reader, runIds: string[]): Promise<RunLogEntry
   }));
 }
 
-/** The log entries of some runs in order of time, with the control table's names where the log gives none. */
-export async function loadLogEntries(db: Reader, runIds: string[]): Promise<RunLogEntry[]> {
-  const entries = [...(await entriesWith(db, 'runId', runIds)), ...(await matchedEntries(db, runIds))];
+/** In order of time, with the control table's names where the log gives none. */
+async function completeEntries(db: Reader, entries: RunLogEntry[]): Promise<RunLogEntry[]> {
   const unnamed = entries.filter(
     ({ item, destination, parameterId }) => parameterId && !(item && destination),
   );
@@ -41,5 +40,34 @@ export async function loadLogEntries(db: Reader, runIds: string[]): Promise<RunL
   }
   return entries.sort(
     (a, b) => (a.loggedAt?.getTime() ?? 0) - (b.loggedAt?.getTime() ?? 0) || (a.key < b.key ? -1 : 1),
+  );
+}
+
+export const loadLogEntries = async (db: Reader, runIds: string[]) =>
+  completeEntries(db, [...(await entriesWith(db, 'runId', runIds)), ...(await matchedEntries(db, runIds))]);
+
+const selectEntriesOf = (runId: string) =>
+  sql`(SELECT "key", "failure", "loggedAt", 0 AS "probable" FROM "LogEntry" WHERE "runId" = ${runId}
+      UNION ALL SELECT e."key", e."failure", e."loggedAt", 1 FROM "LogMatch" m JOIN "LogEntry" e ON e."key" = m."key" WHERE m."runId" = ${runId}) found`;
+
+export async function countLogEntries(db: Reader, runId: string): Promise<number> {
+  const [found] = await query<{ entries: number }>(
+    db,
+    sql`SELECT COUNT(*) AS "entries" FROM ${selectEntriesOf(runId)}`,
+  );
+  return found?.entries ?? 0;
+}
+
+/** A run's first failures, and then its first other entries, up to a limit. */
+export async function loadFirstLogEntries(db: Reader, runId: string, limit: number): Promise<RunLogEntry[]> {
+  const first = await query<{ key: string; probable: number }>(
+    db,
+    sql`SELECT "key", "probable" FROM ${selectEntriesOf(runId)} ORDER BY "failure" DESC, "loggedAt" NULLS FIRST, "key" LIMIT ${limit}`,
+  );
+  const isProbable = new Map(first.map(({ key, probable }) => [key, !!probable]));
+  const entries = await entriesWith(db, 'key', isProbable.keys());
+  return completeEntries(
+    db,
+    entries.map((entry) => ({ ...entry, runId, probable: isProbable.get(entry.key) })),
   );
 }

@@ -6,7 +6,7 @@ import { Pager } from '@/components/ui/pager';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Paging } from '@/lib/base/paging';
-import { listAttempts } from '@/lib/features/run-report/run-detail';
+import { listAttempts } from '@/lib/features/run-report/list-attempts';
 import { validate } from '@/lib/base/validate';
 import type { View } from '@/lib/view/view';
 import { formatDuration, pluralise } from '@/lib/base/words';

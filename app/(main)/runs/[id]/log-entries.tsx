@@ -6,21 +6,27 @@ import type { RunContext } from '@/lib/features/run-report/run-detail';
 import type { View } from '@/lib/view/view';
 import { formatCount, pluralise } from '@/lib/base/words';
 
-const SHOWN = 50;
+export const SHOWN_ENTRIES = 50;
 
-export function LogEntries({ view, entries }: { view: View; entries: RunContext['log'] }) {
+export function LogEntries({
+  view,
+  context: { log: entries, logCount },
+}: {
+  view: View;
+  context: RunContext;
+}) {
   if (!entries.length) return null;
   return (
     <Card
       title="The team’s log"
       description={
-        entries.length > SHOWN && `${SHOWN} of ${formatCount(entries.length)} entries, failures first.`
+        logCount > entries.length && `${entries.length} of ${formatCount(logCount)} entries, failures first.`
       }
       flush
     >
       <Table
         label="Log entries"
-        rows={entries.toSorted((a, b) => Number(b.failure) - Number(a.failure)).slice(0, SHOWN)}
+        rows={entries.toSorted((a, b) => Number(b.failure) - Number(a.failure))}
         keyOf={({ key }) => key}
         empty={null}
         columns={[

@@ -14,7 +14,7 @@ import { promptPoll } from '@/lib/intake/sources/prompt';
 import { Attempts } from './attempts';
 import { Causes } from './causes';
 import { Doubts } from './doubts';
-import { LogEntries } from './log-entries';
+import { LogEntries, SHOWN_ENTRIES } from './log-entries';
 import { Relatives } from './relatives';
 import { RunHeader } from './run-header';
 import { StaleInput } from './stale-input';
@@ -29,7 +29,7 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
   if (!report?.status) await promptPoll(db, { runId }, view.now);
   if (!report) return <Waiting runId={runId} inDemo={!!demo} />;
 
-  const context = await getRunContext(view, report);
+  const context = await getRunContext(view, report, SHOWN_ENTRIES);
   const standing = await loadFailureStates(
     view,
     [...report.causes, ...report.unreported].map(({ id }) => id),
@@ -65,7 +65,7 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
       {report.reach && <ReachCard reach={report.reach} canDecide={canDecide} />}
       <RunPaths view={view} report={report} />
       <Attempts view={view} runId={report.runId} query={query} />
-      <LogEntries view={view} entries={context.log} />
+      <LogEntries view={view} context={context} />
       <Relatives view={view} runId={report.runId} context={context} canDecide={canDecide} />
     </>
   );

@@ -1,8 +1,8 @@
 import { partition, sumBy } from 'es-toolkit';
-import { type Item, hasRun, getItemName } from '@/lib/rules/diagnosis/items';
-import type { Layout } from '@/lib/rules/diagnosis/layout';
+import { type Item, hasRun, getItemName } from './items';
+import type { Layout } from './layout';
 import { toState } from '@/lib/rules/facts/status';
-import { type StepState, getItemsState } from './step-states';
+import { type StepState, getItemsState } from './step-rows';
 
 export interface Bar {
   /** Milliseconds after the run's start. */
