@@ -1,4 +1,3 @@
-import { partition } from 'es-toolkit';
 import { indexBy } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
 import { allOf, isIn, query, total } from '@/lib/db/query';
@@ -27,15 +26,14 @@ const loadRecentRuns = perView(async (view: View) =>
 export async function getCoverage(view: View, place: Parameters<typeof findPipelinesInScope>[1]) {
   const working = await loadWorkingSteps(view, findPipelinesInScope(view, place));
   const recent = await loadRecentRuns(view);
-  const steps = [...working].flatMap(([id, own]) => {
-    const ownership = getOwnership(view, id);
-    return own.map((step) => ({ ...step, ownership }));
-  });
-  const [linked, others] = partition(steps, ({ isLinked }) => isLinked);
-  const unlinked = others
-    .map(({ isLinked, ...step }) => {
-      const { runs = 0, failedRuns = 0 } = recent.get(keyOf(step)) ?? {};
-      return { ...step, ...getPipelineFields(view, step.pipelineId), runs, failedRuns };
+  const steps = [...working.values()].flat();
+  const unlinked = [...working]
+    .flatMap(([pipelineId, own]) => {
+      const [ownership, fields] = [getOwnership(view, pipelineId), getPipelineFields(view, pipelineId)];
+      return own.flatMap(({ step, type, isLinked }) => {
+        const { runs = 0, failedRuns = 0 } = recent.get(keyOf({ pipelineId, step })) ?? {};
+        return isLinked ? [] : { step, type, ownership, runs, failedRuns, ...fields };
+      });
     })
     .sort(
       (a, b) =>
@@ -45,7 +43,7 @@ export async function getCoverage(view: View, place: Parameters<typeof findPipel
         b.runs - a.runs ||
         (keyOf(a) < keyOf(b) ? -1 : 1),
     );
-  return { steps: steps.length, linked: linked.length, unlinked };
+  return { steps: steps.length, linked: steps.length - unlinked.length, unlinked };
 }
 export type Coverage = Awaited<ReturnType<typeof getCoverage>>;
 

@@ -1,13 +1,13 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
-import { type Row, type Sql, sql } from '@/lib/db';
+import { type Row, sql } from '@/lib/db';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { OVERDUE_RUN } from '@/lib/rules/assets/loads';
-import { FOREVER, SPOILING } from '@/lib/rules/assets/periods';
+import { FOREVER } from '@/lib/rules/assets/periods';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import { type View, getPipelineFields, perView } from '@/lib/view/view';
 import { loadLineage, walkLineage } from './lineage';
-import { type ReachedAsset, listReached, loadAssets } from './states';
+import { type ReachedAsset, listReached, loadAssets, loadSpoiledAssets } from './states';
 import { loadWorkingSteps } from './working-steps';
 
 /** What some failures do to the data now. Each list is worst first. A `pipeline` asset stands for all that one loads. */
@@ -22,50 +22,76 @@ export interface Reach {
   unlinked: (ReturnType<typeof getPipelineFields> & { step: string })[];
 }
 
-type Failures = { incidentIds: number[] } | { occurrenceIds: string[] };
+/** `sampleIds` may name just one occurrence of each kind for each step and run, which saves reading a loop's thousands. */
+type Failures = { incidentIds: number[] } | { occurrenceIds: string[]; sampleIds?: string[] };
 
-/** The assets that are spoiled now, by each occurrence and each incident that they come down to. */
-const loadSpoiled = perView(async (view: View) => {
-  const spoiled = await query<{ id: string; occurrenceIds: string[] }>(
-    view,
-    sql`SELECT "id", "occurrenceIds" FROM "Asset" WHERE ${isIn(sql`"trouble"`, SPOILING)}`,
-  );
-  const pairs = spoiled.flatMap(({ id, occurrenceIds }) =>
+/** The assets that are spoiled now, by each occurrence that they come down to. */
+const loadSpoiledByOccurrence = perView(async (view: View) => {
+  const pairs = [...(await loadSpoiledAssets(view)).values()].flatMap(({ id, occurrenceIds }) =>
     occurrenceIds.map((occurrenceId) => ({ id, occurrenceId })),
   );
-  const causes = await inChunks(
-    pairs.map(({ occurrenceId }) => occurrenceId),
-    (ids) =>
-      query<{ id: string; incidentId: number }>(
-        view,
-        sql`SELECT "id", "incidentId" FROM "Occurrence" WHERE ${isIn(sql`"id"`, ids)}`,
-      ),
-  );
-  const incidentIds = new Map(causes.map(({ id, incidentId }) => [id, incidentId]));
-  return {
-    byOccurrence: groupInto(pairs, ({ occurrenceId }) => occurrenceId),
-    byIncident: groupInto(pairs, ({ occurrenceId }) => incidentIds.get(occurrenceId) ?? 0),
-  };
+  return groupInto(pairs, ({ occurrenceId }) => occurrenceId);
 });
 
-const inChunksOf = <Found>(failures: Failures, load: (condition: Sql) => Promise<Found[]>) =>
-  'incidentIds' in failures
-    ? inChunks(failures.incidentIds, (ids) => load(isIn(sql`o."incidentId"`, ids)))
-    : inChunks(failures.occurrenceIds, (ids) => load(isIn(sql`o."id"`, ids)));
-
-async function findMissingIds(view: View, failures: Failures): Promise<string[]> {
-  const isOpenGap = sql`p."state" || '' = 'gaps' AND p."until" >= ${FOREVER} AND CAST(p."occurrenceIds" AS TEXT) LIKE '%' || o."id" || '%'`;
-  const found = await inChunksOf(failures, (wanted) =>
-    query<{ assetId: string }>(
+const loadSpoiledByIncident = perView(async (view: View) => {
+  const byOccurrence = await loadSpoiledByOccurrence(view);
+  const causes = await inChunks(byOccurrence.keys(), (ids) =>
+    query<{ id: string; incidentId: number }>(
       view,
-      sql`SELECT p."assetId" FROM "Occurrence" o CROSS JOIN "RunCause" c CROSS JOIN "AssetPeriod" p
-            WHERE ${wanted} AND c."occurrenceId" = o."id" AND p."runId" = c."runId" AND ${isOpenGap}
-          UNION SELECT p."assetId" FROM "Occurrence" o CROSS JOIN "AssetPeriod" p
-            WHERE ${wanted} AND o."kind" IN ('overdue', 'cancelled') AND ${isOpenGap}
-              AND p."runId" = CASE WHEN o."runId" = '' THEN ${OVERDUE_RUN} || o."id" ELSE o."runId" END`,
+      sql`SELECT "id", "incidentId" FROM "Occurrence" WHERE ${isIn(sql`"id"`, ids)}`,
     ),
   );
-  return found.map(({ assetId }) => assetId);
+  const incidentIds = new Map(causes.map(({ id, incidentId }) => [id, incidentId]));
+  return groupInto(
+    [...byOccurrence.values()].flat(),
+    ({ occurrenceId }) => incidentIds.get(occurrenceId) ?? 0,
+  );
+});
+
+async function findSpoiled(view: View, failures: Failures) {
+  if ('occurrenceIds' in failures) {
+    const byOccurrence = await loadSpoiledByOccurrence(view);
+    return failures.occurrenceIds.flatMap((id) => byOccurrence.get(id) ?? []);
+  }
+  const byIncident = await loadSpoiledByIncident(view);
+  return failures.incidentIds.flatMap((id) => byIncident.get(id) ?? []);
+}
+
+/** A failure of one step, with a run that it is a cause of: its own, or a parent's. */
+interface Place extends Pick<Row.Occurrence, 'runId' | 'step'> {
+  pipelineId: string;
+}
+
+const OPEN_GAP = sql`p."state" || '' = 'gaps' AND p."until" >= ${FOREVER}`;
+
+/** The assets that still lack a load which one of these failures made them miss. */
+async function findMissingIds(view: View, failures: Failures): Promise<string[]> {
+  const [column, keys] =
+    'incidentIds' in failures
+      ? [sql`o."incidentId"`, failures.incidentIds]
+      : [sql`o."id"`, failures.sampleIds ?? failures.occurrenceIds];
+  const found = await inChunks<string | number, { id: string; runId: string }>(keys, (some) =>
+    query(
+      view,
+      sql`SELECT f.* FROM (
+            SELECT o."id", c."runId" FROM "Occurrence" o CROSS JOIN "RunCause" c WHERE ${isIn(column, some)} AND c."occurrenceId" = o."id"
+            UNION SELECT o."id", CASE WHEN o."runId" = '' THEN ${OVERDUE_RUN} || o."id" ELSE o."runId" END FROM "Occurrence" o
+              WHERE ${isIn(column, some)} AND o."kind" IN ('overdue', 'cancelled')) f
+          WHERE EXISTS (SELECT 1 FROM "AssetPeriod" p WHERE p."runId" = f."runId" AND ${OPEN_GAP})`,
+    ),
+  );
+  const ours = new Set('incidentIds' in failures ? found.map(({ id }) => id) : failures.occurrenceIds);
+  const gaps = await inChunks(
+    found.map(({ runId }) => runId),
+    (runIds) =>
+      query<{ assetId: string; occurrenceIds: string[] }>(
+        view,
+        sql`SELECT p."assetId", p."occurrenceIds" FROM "AssetPeriod" p WHERE ${isIn(sql`p."runId"`, runIds)} AND ${OPEN_GAP}`,
+      ),
+  );
+  return gaps.flatMap(({ assetId, occurrenceIds }) =>
+    occurrenceIds.some((id) => ours.has(id)) ? assetId : [],
+  );
 }
 
 /** Of an incident, its latest occurrence is looked at. A failure stops the steps of each run that it is a cause of. */
@@ -75,14 +101,13 @@ async function findUnlinked(view: View, failures: Failures): Promise<Reach['unli
       ? (await loadRowsWith(view, 'Incident', 'id', failures.incidentIds)).flatMap(
           (one) => one.latestId ?? [],
         )
-      : failures.occurrenceIds;
-  type Place = Pick<Row.Occurrence, 'runId' | 'step'> & { pipelineId: string };
-  const places = await inChunksOf({ occurrenceIds }, (wanted) =>
+      : (failures.sampleIds ?? failures.occurrenceIds);
+  const places = await inChunks(occurrenceIds, (ids) =>
     query<Place>(
       view,
-      sql`SELECT o."runId", o."step", i."pipelineId" FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE ${wanted}
+      sql`SELECT o."runId", o."step", i."pipelineId" FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE ${isIn(sql`o."id"`, ids)}
           UNION SELECT c."runId", ${NO_STEP}, r."pipelineId" FROM "Occurrence" o JOIN "RunCause" c ON c."occurrenceId" = o."id"
-            JOIN "JudgedRun" r ON r."id" = c."runId" WHERE ${wanted} AND c."runId" <> o."runId"
+            JOIN "JudgedRun" r ON r."id" = c."runId" WHERE ${isIn(sql`o."id"`, ids)} AND c."runId" <> o."runId"
           ORDER BY 3, 2`,
     ),
   );
@@ -117,12 +142,7 @@ async function findUnlinked(view: View, failures: Failures): Promise<Reach['unli
 
 /** The one answer to "what do these failures leave stale?", for incidents, runs, alerts and outages. */
 export async function loadReach(view: View, failures: Failures): Promise<Reach> {
-  const { byIncident, byOccurrence } = await loadSpoiled(view);
-  const pairs =
-    'incidentIds' in failures
-      ? failures.incidentIds.flatMap((id) => byIncident.get(id) ?? [])
-      : failures.occurrenceIds.flatMap((id) => byOccurrence.get(id) ?? []);
-  const spoiledIds = new Set(pairs.map(({ id }) => id));
+  const spoiledIds = new Set((await findSpoiled(view, failures)).map(({ id }) => id));
   const missingIds = new Set((await findMissingIds(view, failures)).filter((id) => !spoiledIds.has(id)));
   const below = walkLineage(await loadLineage(view, 'downstream', [...spoiledIds]), [...spoiledIds]);
   const assets = await loadAssets(view, [...spoiledIds, ...missingIds, ...below]);
@@ -145,7 +165,7 @@ export interface ReachSize {
 
 /** Gives the size of the reach of any of the spoiled assets. */
 const loadMeasure = perView(async (view: View) => {
-  const spoiledIds = [...(await loadSpoiled(view)).byIncident.values()].flat().map(({ id }) => id);
+  const spoiledIds = [...(await loadSpoiledAssets(view)).keys()];
   const downstream = await loadLineage(view, 'downstream', spoiledIds);
   const apart = await query<{ id: string; kind: string }>(
     view,
@@ -162,7 +182,7 @@ const loadMeasure = perView(async (view: View) => {
 
 /** The size of the reach of every incident that has one, for lists. */
 export const loadReachSizes = perView(async (view: View): Promise<Map<number, ReachSize>> => {
-  const { byIncident } = await loadSpoiled(view);
+  const byIncident = await loadSpoiledByIncident(view);
   if (!byIncident.size) return new Map();
   const measure = await loadMeasure(view);
   return new Map([...byIncident].map(([incidentId, spoiled]) => [incidentId, measure(spoiled)]));
@@ -170,6 +190,5 @@ export const loadReachSizes = perView(async (view: View): Promise<Map<number, Re
 
 /** The same for some failures together, each asset counted once. */
 export async function loadReachSize(view: View, occurrenceIds: string[]): Promise<ReachSize> {
-  const { byOccurrence } = await loadSpoiled(view);
-  return (await loadMeasure(view))(occurrenceIds.flatMap((id) => byOccurrence.get(id) ?? []));
+  return (await loadMeasure(view))(await findSpoiled(view, { occurrenceIds }));
 }

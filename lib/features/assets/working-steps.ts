@@ -44,7 +44,9 @@ export async function loadWorkingSteps(
     .map(({ pipelineId }) => ({ pipelineId, step: '', type: '' }));
   return groupInto(
     [...seen.filter(({ role }) => role === 'work'), ...unseen].map(({ pipelineId, step, type }) => ({
-      ...{ pipelineId, step, type },
+      pipelineId,
+      step,
+      type,
       isLinked: writing.has(`${pipelineId}/${step}`) || writing.has(`${pipelineId}/`),
     })),
     ({ pipelineId }) => pipelineId,

@@ -99,8 +99,9 @@ export const listStepLimits = perView(async (view: View, scope: Scope) => {
     const { medianMs = null, p95Ms = null, samples = 0 } = baseline ?? {};
     const suggestedMs = baseline ? suggestLimit(baseline) : null;
     return {
-      ...getPipelineFields(view, pipelineId),
+      // Not first: an object that starts as a copy is slow to add to, and there are thousands.
       step,
+      ...getPipelineFields(view, pipelineId),
       type,
       concern,
       timedOut: count,
