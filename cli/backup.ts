@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { getInstallSecret, readConfig } from '@/lib/base/config';
 import { writeBackup } from '@/lib/db/backup';
-import { getBackupsFolder } from '@/lib/db/migrate';
+import { getBackupsFolder, shelveBackup } from '@/lib/db/backup-shelf';
 import { formatCount, pluralise } from '@/lib/base/words';
 import { MIGRATIONS, withDatabase } from './database';
 import { type JsonFlag, print } from './output';
@@ -14,11 +14,12 @@ export const makeDatedBackupPath = (prefix: string) =>
   );
 
 async function backUp(path: string | undefined, flags: JsonFlag & { withKey?: boolean }) {
-  const file = resolve(path ?? makeDatedBackupPath('failpath'));
+  const written = resolve(path ?? makeDatedBackupPath('failpath'));
   const withKey = !!flags.withKey;
   const { rows, bytes } = await withDatabase(() =>
-    writeBackup(readConfig(), file, MIGRATIONS, withKey ? getInstallSecret() : undefined),
+    writeBackup(readConfig(), written, MIGRATIONS, withKey ? getInstallSecret() : undefined),
   );
+  const file = path ? written : await shelveBackup(readConfig(), written);
   print({ file, rows, bytes, withKey }, flags, () => [
     `Wrote ${pluralise(rows, 'row')} (${formatCount(Math.ceil(bytes / 1e6))} MB) to ${file}.`,
     withKey
@@ -31,7 +32,10 @@ export const backupCommand = (program: Command) =>
   program
     .command('backup')
     .description('write everything to one file; safe while Failpath is serving')
-    .argument('[file]', 'a new file (default: a dated one in the data folder, under backups)')
+    .argument(
+      '[file]',
+      'a new file (default: a dated one under backups, in the data folder or the Blob container)',
+    )
     .option('--with-key', 'include the key that stored credentials are encrypted with')
     .option('--json', 'print JSON')
     .action(backUp);

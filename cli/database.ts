@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { readConfig } from '@/lib/base/config';
 import type { Db } from '@/lib/db';
-import { type Location, connect } from '@/lib/db/connect';
+import { connect } from '@/lib/db/connect';
+import { type Holding, whileHolding } from '@/lib/db/hold';
 import { migrate } from '@/lib/db/migrate';
 import { hasPending } from '@/lib/store/queues/pending';
 import { adoptRules } from '@/lib/judge/rules-version';
@@ -9,18 +10,18 @@ import { type View, openView } from '@/lib/view/view';
 
 export const MIGRATIONS = fileURLToPath(new URL('../prisma/migrations', import.meta.url));
 
-export async function withDatabase<T>(
-  work: (db: Db) => Promise<T>,
-  location: Location = readConfig(),
-): Promise<T> {
-  await migrate(location, MIGRATIONS);
-  const db = connect(location);
-  try {
-    await adoptRules(db);
-    return await work(db);
-  } finally {
-    await db.close();
-  }
+export function withDatabase<T>(work: (db: Db) => Promise<T>, holding: Holding = 'together'): Promise<T> {
+  const config = readConfig();
+  return whileHolding(config, holding, async () => {
+    await migrate(config, MIGRATIONS);
+    const db = connect(config);
+    try {
+      await adoptRules(db);
+      return await work(db);
+    } finally {
+      await db.close();
+    }
+  });
 }
 
 /** An import that was interrupted leaves facts unjudged, and an answer must not ignore them. */

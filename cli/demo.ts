@@ -34,6 +34,7 @@ async function demo(flags: Flags) {
     DATABASE_URL: '',
     FAILPATH_SECRET: '',
     FAILPATH_PUBLIC_URL: '',
+    FAILPATH_STORAGE_URL: '',
   });
   await serve(flags);
 }

@@ -4,6 +4,7 @@ import { COMMAND_LINE } from '@/lib/auth/rights';
 import { getInstallSecret, readConfig, replaceSecret } from '@/lib/base/config';
 import type { Db } from '@/lib/db';
 import { restoreBackup, writeBackup } from '@/lib/db/backup';
+import { clearKilledRestores, shelveBackup } from '@/lib/db/backup-shelf';
 import { badInput } from '@/lib/base/errors';
 import { adoptRules } from '@/lib/judge/rules-version';
 import { pluralise } from '@/lib/base/words';
@@ -13,7 +14,7 @@ import { type JsonFlag, print } from './output';
 
 const KEY_NOTES = {
   same: null,
-  restored: 'The encryption key was restored too. Restart Failpath if it is running.',
+  restored: 'The encryption key was restored too.',
   absent:
     'The backup holds no encryption key. Stored credentials open only with the secret.key or FAILPATH_SECRET that they were saved under.',
   overridden:
@@ -21,7 +22,7 @@ const KEY_NOTES = {
 };
 
 /** Every import and every change by a person leaves an audit entry. */
-const isInUse = async ({ client }: Db) =>
+const holdsData = async ({ client }: Db) =>
   !!((await client.auditEntry.findFirst()) ?? (await client.mention.findFirst()));
 
 function adoptKey(key: string | null): keyof typeof KEY_NOTES {
@@ -33,20 +34,23 @@ function adoptKey(key: string | null): keyof typeof KEY_NOTES {
 
 async function restore(path: string, flags: JsonFlag & { replace?: boolean }) {
   const result = await withDatabase(async (db) => {
-    const previous = (await isInUse(db)) ? makeDatedBackupPath('before-restore') : null;
+    clearKilledRestores(readConfig());
+    let previous = null as string | null;
     const { rows, key } = await restoreBackup(readConfig(), path, MIGRATIONS, async (key) => {
-      if (!previous) return;
+      if (!(await holdsData(db))) return;
       if (!flags.replace)
         throw badInput('This install already holds data. Add --replace to put the backup in its place.');
       // The present key is about to be replaced, and without it the copy's credentials would be lost.
       const losesKey = key && key !== getInstallSecret();
-      await writeBackup(readConfig(), previous, MIGRATIONS, losesKey ? getInstallSecret() : undefined);
+      const copy = makeDatedBackupPath('before-restore');
+      await writeBackup(readConfig(), copy, MIGRATIONS, losesKey ? getInstallSecret() : undefined);
+      previous = await shelveBackup(readConfig(), copy);
     });
     const adopted = adoptKey(key);
     await db.write((tx) => recordAudit(tx, COMMAND_LINE, 'backup.restore', path));
     await adoptRules(db);
     return { rows, key: adopted, previous };
-  });
+  }, 'alone');
   print(result, flags, ({ rows, key, previous }) => [
     `Restored ${pluralise(rows, 'row')} from ${path}.`,
     previous && `What was here before is in ${previous}.`,
@@ -58,7 +62,7 @@ export const restoreCommand = (program: Command) =>
   program
     .command('restore')
     .description('load a backup, into SQLite or PostgreSQL, whichever it came from')
-    .argument('<file>', 'a file from `failpath backup`')
+    .argument('<file>', 'a file from `failpath backup`, or its address in the Blob container')
     .option('--replace', 'replace the data that is here, after backing it up')
     .option('--json', 'print JSON')
     .action(restore);

@@ -10,6 +10,7 @@ import { getInstallSecret, readConfig, findUnknownVariables } from '@/lib/base/c
 import { badInput, getErrorMessage } from '@/lib/base/errors';
 import { logInfo } from '@/lib/base/logging/log';
 import { validate } from '@/lib/base/validate';
+import { whileHolding } from '@/lib/db/hold';
 import { withDatabase } from './database';
 import { type JsonFlag, print } from './output';
 import { supervise } from './supervise';
@@ -41,8 +42,10 @@ const isAnswering = (url: string, signal: AbortSignal) =>
     ).on('error', () => resolve(false)),
   );
 
+type Flags = JsonFlag & { worker?: boolean };
+
 /** Migrates, then keeps the web server and a worker running. */
-export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<void> {
+async function launch(flags: Flags): Promise<void> {
   const { host, port: wanted } = validate(Address, flags);
   const { dataDir, publicUrl, demo } = readConfig();
   for (const name of findUnknownVariables())
@@ -91,6 +94,9 @@ export async function serve(flags: JsonFlag & { worker?: boolean }): Promise<voi
   }
   await running;
 }
+
+/** The launcher holds the database for its web server, which may go hours without touching it. */
+export const serve = (flags: Flags) => whileHolding(readConfig(), 'together', () => launch(flags));
 
 export const withAddress = (command: Command, port: number) =>
   command

@@ -31,6 +31,11 @@ const Environment = z.object({
   FAILPATH_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
   FAILPATH_TRUSTED_PROXIES: Proxies.default([]),
   FAILPATH_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
+  FAILPATH_STORAGE_URL: z
+    .string()
+    .regex(/^https:\/\/[^\s/?#@]+\/[^\s?#]+$/, "must be a Blob container's https address, with no key in it")
+    .optional(),
+  FAILPATH_UPGRADE_BACKUP: z.enum(['on', 'off'], 'must be on or off').default('on'),
   FAILPATH_SOURCES: z.string().optional(),
   FAILPATH_RETENTION_DAYS: RetentionDays.optional(),
   FAILPATH_LOG_FORMAT: z.enum(['json', 'text'], 'must be json or text').optional(),
@@ -53,6 +58,8 @@ export function readConfig() {
     databaseUrl: env.DATABASE_URL,
     publicUrl: env.FAILPATH_PUBLIC_URL && new URL(env.FAILPATH_PUBLIC_URL).origin,
     trustedProxies: env.FAILPATH_TRUSTED_PROXIES,
+    storageUrl: env.FAILPATH_STORAGE_URL?.replace(/\/$/, ''),
+    skipsUpgradeBackup: env.FAILPATH_UPGRADE_BACKUP === 'off',
     secret: env.FAILPATH_SECRET,
     // The demo asks for no sign-in, so real data must never get into it.
     sourcesFile: env.FAILPATH_DEMO ? undefined : env.FAILPATH_SOURCES,
@@ -64,7 +71,7 @@ export function readConfig() {
 /** Writes the key beside its place and then puts it there, so that no process ever reads half of one. */
 function storeSecret(secret: string, put: (from: string, to: string) => void) {
   const { dataDir } = readConfig();
-  const partial = join(dataDir, `secret.${process.pid}.partial`);
+  const partial = join(dataDir, `secret.${randomBytes(6).toString('hex')}.partial`);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   try {
     writeFileSync(partial, secret, { mode: 0o600, flush: true });

@@ -10,11 +10,13 @@ export const CONNECT_TIMEOUT_MS = 15_000;
 // Any fuller format of Prisma's quotes a failed query's values, which would then reach the log.
 export const errorFormat = 'minimal';
 
-export async function withPostgres<T>(
-  connectionString: string,
-  work: (db: pg.Client) => Promise<T>,
-): Promise<T> {
-  const db = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+export async function openPostgres(connectionString: string): Promise<pg.Client> {
+  const db = new pg.Client({
+    connectionString,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 30_000,
+  });
   // A lost connection also fails the query in progress, which is where it is reported.
   db.on('error', () => {});
   await db.connect().catch((error: unknown) => {
@@ -22,6 +24,14 @@ export async function withPostgres<T>(
       `Cannot reach the PostgreSQL database in DATABASE_URL: ${getErrorMessage(error) || 'connection refused'}`,
     );
   });
+  return db;
+}
+
+export async function withPostgres<T>(
+  connectionString: string,
+  work: (db: pg.Client) => Promise<T>,
+): Promise<T> {
+  const db = await openPostgres(connectionString);
   try {
     return await work(db);
   } finally {

@@ -8,7 +8,8 @@ import { ask } from '@/test/faults/history';
 import { program } from '@/test/programs/build';
 import { until } from '@/test/wait';
 import { getSqliteFile } from './connect';
-import { getBackupsFolder, migrate } from './migrate';
+import { getBackupsFolder } from './backup-shelf';
+import { migrate } from './migrate';
 import { countRows } from './transfer';
 
 const migrator = program('migrator');
@@ -32,8 +33,11 @@ describe.each(DIALECTS)('migrations (%s)', (dialect) => {
   function release({ dataDir }, ...scripts) {
     const folder = join(dataDir, 'migrations');
     cpSync(MIGRATIONS, folder, { recursive: true });
-    for (const name of readdirSync(join(folder, dialect))) rmSync(join(folder, dialect, name));
-    scripts.forEach((script, i) => writeFileSync(join(folder, dialect, `000${i + 1}-test.sql`), script));
+    // A backup of either database is made with SQLite's.
+    for (const kind of [dialect, 'sqlite']) {
+      for (const name of readdirSync(join(folder, kind))) rmSync(join(folder, kind, name));
+      scripts.forEach((script, i) => writeFileSync(join(folder, kind, `000${i + 1}-test.sql`), script));
+    }
     return folder;
   }
   const notes = async (place) => (await ask(place, 'SELECT text FROM notes')).map(({ text }) => text);
@@ -103,12 +107,22 @@ describe.each(DIALECTS)('migrations (%s)', (dialect) => {
     expect(await notes(place)).toEqual(['kept', 'added']);
   });
 
-  test.runIf(dialect === 'sqlite')('the embedded database is backed up before it is upgraded', async () => {
+  test('a database is backed up before it is upgraded, in the format that it had', async () => {
     const place = await placeFor(dialect);
     await migrate(place, release(place, FIRST));
-    await migrate(place, release(place, FIRST, SECOND));
+    await migrate(place, release(place, FIRST, `${SECOND} CREATE TABLE more (text TEXT);`));
     const backups = getBackupsFolder(place.dataDir);
     expect(readdirSync(backups)).toEqual(['before-0002-test.db']);
     expect(await countRows(join(backups, 'before-0002-test.db'))).toEqual({ notes: 1 });
+  });
+
+  test('one that cannot be backed up is not upgraded, unless that backup is turned off', async () => {
+    const place = await placeFor(dialect);
+    await migrate(place, release(place, FIRST));
+    writeFileSync(getBackupsFolder(place.dataDir), 'a file in the way');
+    await expect(migrate(place, release(place, FIRST, SECOND))).rejects.toThrow('was not upgraded');
+    expect(await notes(place)).toEqual(['kept']);
+    await migrate({ ...place, skipsUpgradeBackup: true }, release(place, FIRST, SECOND));
+    expect(await notes(place)).toEqual(['kept', 'added']);
   });
 });

@@ -1,93 +1,35 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
-import { retry } from 'es-toolkit';
-import { badInput } from '@/lib/base/errors';
-import { type Location, getSqliteFile } from './connect';
-import { copySqlite, withPostgres, writeWhole } from './drivers';
-import { TAKE_LOCK } from './write';
+import { badInput, getErrorMessage } from '@/lib/base/errors';
+import { describeFault } from '@/lib/base/logging/faults';
+import { type BackupPlace, getBackupsFolder, shelveBackup } from './backup-shelf';
+import { getSqliteFile } from './connect';
+import { writeWhole } from './drivers';
+import { migratePostgres, migrateSqlite } from './migration-scripts';
+import { exportTables } from './transfer';
 
-interface Applied {
-  name: string;
-  checksum: string;
+interface Upgrade extends BackupPlace {
+  skipsUpgradeBackup?: boolean;
 }
 
-const CREATE = 'CREATE TABLE IF NOT EXISTS _migrations (name TEXT PRIMARY KEY, checksum TEXT NOT NULL)';
-const LIST = 'SELECT name, checksum FROM _migrations';
+/** Applies every new migration or none, after backing up a database that holds tables. Several processes may call it at once. */
+export async function migrate(place: Upgrade, migrations: string): Promise<void> {
+  const { dataDir, databaseUrl } = place;
 
-function stillToApply(folder: string, applied: Applied[]) {
-  const known = readdirSync(folder)
-    .sort()
-    .map((name) => {
-      const script = readFileSync(join(folder, name), 'utf8');
-      return { name, script, checksum: createHash('sha256').update(script).digest('hex') };
-    });
-  for (const { name, checksum } of applied) {
-    const file = known.find((migration) => migration.name === name);
-    if (!file)
-      throw badInput(`This database was written by a newer Failpath (it has ${name}). Upgrade Failpath.`);
-    if (file.checksum !== checksum)
-      throw badInput(`Migration ${name} differs from the one that this database applied.`);
-  }
-  return known.filter(({ name }) => !applied.some((done) => done.name === name));
-}
-
-export const getBackupsFolder = (dataDir: string) => join(dataDir, 'backups');
-
-/** Migrates a SQLite file. One that already holds tables is first copied into `backups`, if that is given. */
-export async function migrateSqlite(file: string, migrations: string, backups?: string): Promise<void> {
-  const folder = join(migrations, 'sqlite');
-  const db = new Sqlite(file, { timeout: 600_000 });
-  const applied = () =>
-    db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = '_migrations'`).get()
-      ? db.prepare<[], Applied>(LIST).all()
-      : [];
-  try {
-    // This one statement fails at once, without waiting, when another process is opening a new file too.
-    await retry(async () => db.pragma('journal_mode=WAL'), { retries: 20, delay: 25 });
-    // The usual case takes no lock, so it waits for no import.
-    if (!stillToApply(folder, applied()).length) return;
-    db.pragma('synchronous=FULL');
-    // Prisma alters a table by rebuilding it, which must not cascade.
-    db.pragma('foreign_keys=OFF');
-    db.exec('BEGIN IMMEDIATE');
-    const due = stillToApply(folder, applied());
-    if (backups && due[0] && applied().length)
-      await writeWhole(join(backups, `before-${due[0].name.replace(/\.sql$/, '.db')}`), (path) =>
-        copySqlite(file, path),
+  async function backUp(firstDue: string) {
+    if (place.skipsUpgradeBackup) return;
+    const path = join(getBackupsFolder(dataDir), `before-${firstDue.replace(/\.sql$/, '.db')}`);
+    try {
+      await writeWhole(path, (partial) => exportTables(place, partial, migrations, firstDue));
+      await shelveBackup(place, path);
+    } catch (error) {
+      throw badInput(
+        `The database could not be backed up, so it was not upgraded. ${describeFault(error) ?? getErrorMessage(error)}`,
       );
-    db.exec(CREATE);
-    for (const { name, script, checksum } of due) {
-      db.exec(script);
-      db.prepare('INSERT INTO _migrations VALUES (?, ?)').run(name, checksum);
     }
-    db.exec('COMMIT');
-  } finally {
-    db.close();
   }
-}
 
-const migratePostgres = (url: string, folder: string) =>
-  withPostgres(url, async (db) => {
-    async function due() {
-      const { rowCount } = await db.query(
-        `SELECT 1 FROM pg_tables WHERE tablename = '_migrations' AND schemaname = current_schema()`,
-      );
-      return stillToApply(folder, rowCount ? (await db.query<Applied>(LIST)).rows : []);
-    }
-    if (!(await due()).length) return;
-    await db.query(`BEGIN; ${TAKE_LOCK.postgres}; ${CREATE}`);
-    for (const { name, script, checksum } of await due()) {
-      await db.query(script);
-      await db.query('INSERT INTO _migrations VALUES ($1, $2)', [name, checksum]);
-    }
-    await db.query('COMMIT');
-  });
-
-/** Applies every new migration or none. Several processes may call it at once. */
-export async function migrate({ dataDir, databaseUrl }: Location, migrations: string): Promise<void> {
-  if (databaseUrl) return migratePostgres(databaseUrl, join(migrations, 'postgres'));
+  if (databaseUrl) return migratePostgres(databaseUrl, migrations, backUp);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  await migrateSqlite(getSqliteFile(dataDir), migrations, getBackupsFolder(dataDir));
+  await migrateSqlite(getSqliteFile(dataDir), migrations, { backUp });
 }

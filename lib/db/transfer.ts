@@ -3,7 +3,7 @@ import type Sqlite from 'better-sqlite3';
 import type pg from 'pg';
 import { type Location, getSqliteFile } from './connect';
 import { copySqlite, withPostgres, withSqlite } from './drivers';
-import { migrateSqlite } from './migrate';
+import { migrateSqlite } from './migration-scripts';
 import { toSqliteValue } from './sqlite-driver';
 import { TAKE_LOCK } from './write';
 
@@ -44,6 +44,8 @@ async function readPostgres(db: pg.Client, file: Sqlite.Database) {
   await db.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
   file.exec('BEGIN');
   for (const table of tablesOf(file)) {
+    // A migration may have put rows there.
+    file.exec(`DELETE FROM ${quoted(table.name)}`);
     const insert = file.prepare(
       `INSERT INTO ${quoted(table.name)} (${columnList(table)}) VALUES (${table.columns.map(() => '?').join(', ')})`,
     );
@@ -66,14 +68,18 @@ async function readPostgres(db: pg.Client, file: Sqlite.Database) {
   file.exec('COMMIT');
 }
 
-/** Writes the database as it is at one moment into an empty file. Others may go on writing. */
+/**
+ * Writes the database as it is at one moment into an empty file. Others may go on writing.
+ * `firstDue` names the first migration that the database has yet to apply.
+ */
 export async function exportTables(
   { dataDir, databaseUrl }: Location,
   path: string,
   migrations: string,
+  firstDue?: string,
 ): Promise<void> {
   if (!databaseUrl) return copySqlite(getSqliteFile(dataDir), path);
-  await migrateSqlite(path, migrations);
+  await migrateSqlite(path, migrations, { stopBefore: firstDue });
   await withSqlite(path, {}, async (file) => {
     file.pragma('journal_mode=DELETE');
     await withPostgres(databaseUrl, (db) => readPostgres(db, file));

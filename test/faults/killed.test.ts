@@ -65,7 +65,7 @@ describe.each(DIALECTS)('kill -9 (%s)', (dialect) => {
         : (
             await ask(
               place,
-              `SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE locktype = 'advisory' AND datname = current_database()`,
+              `SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE locktype = 'advisory' AND objid = 1 AND datname = current_database()`,
             )
           ).length;
     for (const delayMs of randomDelays(2, 2, 30)) await killAfter(place, args, migrating, delayMs);

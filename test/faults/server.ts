@@ -9,8 +9,8 @@ export const adminToken = async (db) =>
   (await createToken(db, COMMAND_LINE, validate(NewToken, { role: 'admin', name: 'Test' }))).token;
 
 /** Runs `failpath serve` until the test ends. */
-export async function serveFor(place, token, env = {}) {
-  const server = startFailpath(place, ['serve', '--port', '0', '--json'], env);
+export async function serveFor(place, token, env = {}, flags = []) {
+  const server = startFailpath(place, ['serve', '--port', '0', '--json', ...flags], env);
   onTestFinished(async () => void (server.child.kill(), await server.ended));
   await until(() => server.output.stdout.endsWith('}\n') || server.child.exitCode !== null);
   if (!server.output.stdout) throw new Error(server.output.stderr);

@@ -51,6 +51,7 @@ export async function startOneLake() {
 
   return {
     workspace,
+    container,
     /** Copies what is new in a folder to a path in the workspace, and gives its address. */
     async upload(folder, path) {
       for (const name of readdirSync(folder, { recursive: true })) {

@@ -1,15 +1,17 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { readBlob, removeBlobs, writeBlob } from '@/lib/base/blob-storage';
 import { getInstallSecret, readConfig } from '@/lib/base/config';
 import { UserError } from '@/lib/base/errors';
 import { LIMITS } from '@/lib/rules/values/limits';
 
-// An upload waits here for the worker. It has not been redacted yet, so it is encrypted.
+// An upload waits for the worker in the Blob container, or else in the data folder.
+// It has not been redacted yet, so it is encrypted, and never goes into the database or a backup.
 
 const folderOf = (importId: string) => join(readConfig().dataDir, 'uploads', importId);
+const prefixOf = (importId: string) => `uploads/${importId}/`;
 
 // Each file has its own key, so the counter can start at zero.
 const cipherFor = (fileId: string, block = 0) =>
@@ -31,19 +33,20 @@ export async function writeSpooled(
   fileId: string,
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<number> {
-  await mkdir(folderOf(importId), { recursive: true, mode: 0o700 });
+  const { storageUrl } = readConfig();
+  const cipher = createCipheriv(...cipherFor(fileId));
   let size = 0;
-  async function* counted() {
+  async function* encrypt() {
     for await (const bytes of body) {
       if ((size += bytes.length) > LIMITS.uploadBytes) throw makeUploadTooLargeError();
-      yield bytes;
+      yield cipher.update(bytes);
     }
   }
-  await pipeline(
-    counted,
-    createCipheriv(...cipherFor(fileId)),
-    createWriteStream(join(folderOf(importId), fileId)),
-  );
+  if (storageUrl) await writeBlob(storageUrl, prefixOf(importId) + fileId, encrypt());
+  else {
+    await mkdir(folderOf(importId), { recursive: true, mode: 0o700 });
+    await writeFile(join(folderOf(importId), fileId), encrypt());
+  }
   return size;
 }
 
@@ -57,11 +60,15 @@ export async function* readSpooled(
   if (end <= start) return;
   const decipher = createDecipheriv(...cipherFor(fileId, Math.floor(start / 16)));
   decipher.update(Buffer.alloc(start % 16));
-  const stream: AsyncIterable<Uint8Array> = createReadStream(join(folderOf(importId), fileId), {
-    start,
-    end: end - 1,
-  });
+  const { storageUrl } = readConfig();
+  const stream: AsyncIterable<Uint8Array> = storageUrl
+    ? readBlob(storageUrl, prefixOf(importId) + fileId, start, end)
+    : createReadStream(join(folderOf(importId), fileId), { start, end: end - 1 });
   for await (const bytes of stream) yield decipher.update(bytes);
 }
 
-export const removeSpooled = (importId: string) => rm(folderOf(importId), { recursive: true, force: true });
+export async function removeSpooled(importId: string): Promise<void> {
+  const { storageUrl } = readConfig();
+  if (storageUrl) await removeBlobs(storageUrl, prefixOf(importId));
+  await rm(folderOf(importId), { recursive: true, force: true });
+}
