@@ -5,24 +5,24 @@ import { badInput } from '@/lib/base/errors';
 import { validate } from '@/lib/base/validate';
 import { withDatabase } from './database';
 import { type JsonFlag, print, table } from './output';
+import { makeWorkspaceOption } from './workspace-option';
 
-const create = async (flags: JsonFlag) =>
-  print(
-    await withDatabase((db) => createToken(db, COMMAND_LINE, validate(NewToken, flags))),
-    flags,
-    ({ token }) => [token],
-  );
+async function create({ workspace: names, ...flags }: JsonFlag & { role: string; workspace?: string[] }) {
+  const isBound = flags.role === 'ingest' && names?.length === 1;
+  const input = validate(NewToken, { ...flags, ...(isBound ? { workspace: names[0] } : { workspaces: names }) });
+  print(await withDatabase((db) => createToken(db, COMMAND_LINE, input)), flags, ({ token }) => [token]);
+}
 
 const list = async (flags: JsonFlag) =>
   print(await withDatabase(listTokens), flags, (tokens) =>
     tokens.length
       ? table([
-          ['Id', 'Name', 'Role', 'Workspace', 'Created by', 'Created'],
-          ...tokens.map(({ id, name, role, createdAs, workspace, createdBy, createdAt }) => [
+          ['Id', 'Name', 'Role', 'Workspaces', 'Created by', 'Created'],
+          ...tokens.map(({ id, name, role, createdAs, workspace, workspaces, createdBy, createdAt }) => [
             String(id),
             name,
             role === createdAs ? role : `${role} (made as ${createdAs})`,
-            workspace,
+            role === 'ingest' ? workspace : (workspaces?.join(', ') ?? 'all'),
             createdBy,
             createdAt.toISOString(),
           ]),
@@ -47,9 +47,10 @@ export function tokenCommand(program: Command) {
       new Option('--role <role>', 'what the token may do').choices(TOKEN_ROLES).makeOptionMandatory(),
     )
     .option('--name <name>', 'what it is for', 'command line')
-    .option(
-      '--workspace <name>',
-      'the one workspace that an ingest token may log to (default: the first that it does)',
+    .addOption(
+      makeWorkspaceOption(
+        'a workspace that it sees; repeat it for more (default: all). An ingest token logs to one (default: the first that it does)',
+      ),
     )
     .action(create);
   command('list', 'list the active tokens').action(list);

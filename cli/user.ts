@@ -13,13 +13,15 @@ import {
   listAccounts,
   removeUser,
 } from '@/lib/auth/users';
+import { describeAccess } from '@/lib/auth/workspace-limit';
 import type { Db } from '@/lib/db';
 import { badInput } from '@/lib/base/errors';
 import { validate } from '@/lib/base/validate';
 import { withDatabase } from './database';
+import { makeWorkspaceOption } from './workspace-option';
 import { type JsonFlag, print, table } from './output';
 
-type Flags = JsonFlag & { passwordStdin?: boolean; name?: string; role?: string };
+type Flags = JsonFlag & { passwordStdin?: boolean; name?: string; role?: string; workspace?: string[]; allWorkspaces?: boolean };
 
 const signsInWith = ({ issuer }: Account) => issuer || 'password';
 
@@ -47,11 +49,12 @@ const list = async (flags: Flags) =>
   print(await withDatabase(listAccounts), flags, (accounts) =>
     accounts.length
       ? table([
-          ['E-mail', 'Name', 'Role', 'Signs in with', 'Id'],
+          ['E-mail', 'Name', 'Role', 'Workspaces', 'Signs in with', 'Id'],
           ...accounts.map((account) => [
             account.email,
             account.name,
             account.role,
+            account.workspaces?.join(', ') ?? 'all',
             signsInWith(account),
             account.id,
           ]),
@@ -64,7 +67,7 @@ const add = (email: string, flags: Flags) =>
     addUser(
       db,
       COMMAND_LINE,
-      validate(NewUser, { email, password, role: flags.role, name: flags.name ?? email.split('@')[0] }),
+      validate(NewUser, { email, password, role: flags.role, workspaces: flags.workspace, name: flags.name ?? email.split('@')[0] }),
     ),
   );
 
@@ -78,9 +81,10 @@ const reset = (who: string, flags: Flags) =>
 const setRole = (who: string, choice: string, flags: Flags) =>
   withDatabase(async (db) => {
     const { id } = await findAccount(db, who);
-    await changeRole(db, COMMAND_LINE, id, validate(RoleChange, { role: choice }));
+    const workspaces = flags.allWorkspaces ? null : flags.workspace;
+    await changeRole(db, COMMAND_LINE, id, validate(RoleChange, { role: choice, workspaces }));
     print(await findAccount(db, id), flags, (account) => [
-      `The role of ${getUserLabel(account)} is now ${account.role}.`,
+      `The role of ${getUserLabel(account)} is now ${describeAccess(account.role, account.workspaces)}.`,
     ]);
   });
 
@@ -102,6 +106,7 @@ export function userCommand(program: Command) {
   command('add <email>', 'add a local account and print its password')
     .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).makeOptionMandatory())
     .option('--name <name>', 'the name shown beside their decisions')
+    .addOption(makeWorkspaceOption('a workspace that they see; repeat it for more (default: all)'))
     .addOption(fromStdin())
     .action(add);
   command('reset-password <user>', 'give a local account a new password, and sign it out')
@@ -110,6 +115,9 @@ export function userCommand(program: Command) {
   command(
     'role <user> <role>',
     `set a role: ${ROLES.join(', ')}; for single sign-on also ${NO_ACCESS} or mapped`,
-  ).action(setRole);
+  )
+    .addOption(makeWorkspaceOption('a workspace that they see; repeat it for more (default: as before)'))
+    .addOption(new Option('--all-workspaces', 'lift their limit').conflicts('workspace'))
+    .action(setRole);
   command('remove <user>', 'take away all access').action(remove);
 }

@@ -24,7 +24,7 @@ function describe(path: string, method: string, { right, summary, input, reply, 
   const content = { ...(reply && asJson(reply)), ...(produces && { [produces]: {} }) };
   return {
     summary,
-    ...(right === 'public' ? { security: [] } : { description: `Roles: ${RIGHTS[right].join(', ')}.` }),
+    ...(right === 'public' ? { security: [] } : { description: describeRight(right) }),
     parameters: [
       ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
         name,

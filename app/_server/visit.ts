@@ -19,11 +19,14 @@ export interface Visit {
   demo: 'served' | 'visited' | null;
 }
 
+/** From here on, every read and write of a request goes through its actor's limit. */
+const visitAs = (db: Db, actor: Actor | null): Visit => ({ db: db.limitTo(actor?.workspaces), actor, demo: null });
+
 export async function identifyVisit(headers: Headers, tokenInUrl?: string | null): Promise<Visit> {
   const db = getDb();
   const { demo, dataDir } = readConfig();
   const bearer = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? tokenInUrl;
-  if (bearer) return { db, actor: await findTokenActor(db, bearer), demo: null };
+  if (bearer) return visitAs(db, await findTokenActor(db, bearer));
   // The setting alone must not open a real database to everyone.
   if (demo && (await isDemo(db))) return { db, actor: DEMO_VISITOR, demo: 'served' };
 
@@ -32,13 +35,15 @@ export async function identifyVisit(headers: Headers, tokenInUrl?: string | null
   const actor = session?.sub ? await findSessionActor(db, session.sub, new Date()) : null;
   if (actor && req.cookies.has(DEMO_COOKIE) && (await isDemoReady(dataDir)))
     return { db: getDb({ dataDir: getDemoDir(dataDir) }), actor: DEMO_VISITOR, demo: 'visited' };
-  return { db, actor, demo: null };
+  return visitAs(db, actor);
 }
 
 export function requireRight({ actor }: Visit, right: Right): Actor {
   if (!actor)
     throw new UserError('signed-out', 'Sign in, or send an API token as "Authorization: Bearer …".');
   if (hasRight(actor, right)) return actor;
+  if (hasRight({ ...actor, workspaces: undefined }, right))
+    throw new UserError('forbidden', 'This concerns every workspace, and your access is limited to some. Ask an admin.');
   throw new UserError(
     'forbidden',
     right === 'ingest'

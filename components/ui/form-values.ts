@@ -5,6 +5,7 @@ export type Values = Record<string, unknown>;
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 function valueOf({ type, value, dataset }: Control): unknown {
+  if ('null' in dataset) return null;
   if (type === 'number' || 'number' in dataset) return value === '' ? null : Number(value);
   if ('list' in dataset) return value.split('\n').flatMap((line) => line.trim() || []);
   return value;
@@ -12,7 +13,7 @@ function valueOf({ type, value, dataset }: Control): unknown {
 
 /**
  * A form as JSON. A name with dots nests. A number field, or one marked `data-number`, gives a number or null.
- * `data-list` gives its lines. A checkbox gives a boolean or, with a value of its own, joins a list.
+ * `data-list` gives its lines, and `data-null` null. A checkbox gives a boolean or, with a value of its own, joins a list.
  */
 export function valuesOf(form: HTMLFormElement): Values {
   const values: Values = {};

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+const Workspaces = z.array(z.string()).nullable().describe('The only workspaces that it sees now. Null for all.');
+
 export const UserRow = z.object({
   id: z.string(),
   name: z.string(),
@@ -10,6 +12,7 @@ export const UserRow = z.object({
   subject: z.string(),
   createdAt: z.date(),
   lastSignInAt: z.date().nullable(),
+  workspaces: Workspaces,
 });
 
 export const TokenRow = z.object({
@@ -22,6 +25,7 @@ export const TokenRow = z.object({
   workspace: z.string(),
   createdBy: z.string(),
   createdAt: z.date(),
+  workspaces: Workspaces,
 });
 
 export const AuditRow = z.object({

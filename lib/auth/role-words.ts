@@ -1,5 +1,11 @@
 import type { Role } from './rights';
 
+/** What a role allows someone who is limited to some workspaces. */
+export const LIMITED_WORDS: Partial<Record<Role, string>> = {
+  viewer: 'Reads these workspaces and changes nothing.',
+  operator: 'Works on the incidents of these workspaces and reruns their pipelines.',
+};
+
 export const ROLE_WORDS: Record<Role, { label: string; may: string }> = {
   viewer: { label: 'Viewer', may: 'Reads everything and changes nothing.' },
   operator: { label: 'Operator', may: 'Works on incidents, edits runbooks and imports files.' },

@@ -3,6 +3,7 @@ import { type Db, type Reader, type Row, type Tx, sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { type Actor, isUserRole } from './rights';
 import { makeRandomToken } from './tokens';
+import { readLimit } from './workspace-limit';
 
 export const LOCAL_SESSION_MS = 30 * DAY;
 /** The provider is only heard from at sign-in, so this bounds how long a change made there goes unnoticed. */
@@ -24,14 +25,14 @@ export async function startSession(
 
 /** Read on every request, so that removing or demoting someone takes effect at once. */
 export async function findSessionActor(db: Reader, sessionId: string, now: Date): Promise<Actor | null> {
-  const [user] = await query<Pick<Row.User, 'id' | 'name' | 'role'>>(
+  const [user] = await query<Pick<Row.User, 'id' | 'name' | 'role' | 'workspaces'>>(
     db,
-    sql`SELECT u."id", u."name", u."role" FROM "Session" s JOIN "User" u ON u."id" = s."userId"
+    sql`SELECT u."id", u."name", u."role", u."workspaces" FROM "Session" s JOIN "User" u ON u."id" = s."userId"
         WHERE s."id" = ${sessionId} AND s."expiresAt" > ${now}`,
   );
-  return user && isUserRole(user.role)
-    ? { kind: 'user', id: user.id, name: user.name, role: user.role, sessionId }
-    : null;
+  if (!user || !isUserRole(user.role)) return null;
+  const workspaces = readLimit(user) ?? undefined;
+  return { kind: 'user', id: user.id, name: user.name, role: user.role, workspaces, sessionId };
 }
 
 export const endSession = (db: Db, id: string) =>

@@ -7,8 +7,9 @@ import { TooMany, spendTry } from './rate-limit';
 import { NO_ACCESS } from './rights';
 import { endSessionsOf, startSession } from './sessions';
 import { getUserLabel } from './users';
-import { areGroupsLeftOut, findMappedRole, readEmail, readPerson } from './sign-on-claims';
+import { areGroupsLeftOut, findMappedAccess, readEmail, readPerson } from './sign-on-claims';
 import { readSignOn } from './sign-on-settings';
+import { describeAccess, readLimit, storeLimit } from './workspace-limit';
 
 const STRANGERS_KEPT = 100;
 
@@ -65,19 +66,22 @@ export const admitPerson = (
 
     const where = { issuer_subject: { issuer: person.issuer, subject: person.subject } };
     const known = await tx.client.user.findUnique({ where });
-    const role = known && !known.roleMapped ? known.role : findMappedRole(signOn, person);
+    const { role, workspaces } =
+      known && !known.roleMapped ? { ...known, workspaces: readLimit(known) } : findMappedAccess(signOn, person);
+    const data = { ...person, role, workspaces: storeLimit(workspaces) };
     const user = await tx.client.user.upsert({
       where,
-      update: { ...person, role },
-      create: { ...person, role, id: randomUUID(), roleMapped: true, passwordHash: '', createdAt: now },
+      update: data,
+      create: { ...data, id: randomUUID(), roleMapped: true, passwordHash: '', createdAt: now },
     });
-    if (known && known.role !== role)
+    const [access, before] = [describeAccess(role, workspaces), known && describeAccess(known.role, readLimit(known))];
+    if (before && before !== access)
       await recordAudit(
         tx,
         PROVIDER,
         'user.role',
         getUserLabel(user),
-        `${role}, was ${known.role}, by the provider`,
+        `${access}, was ${before}, by the provider`,
       );
 
     if (role === NO_ACCESS) {
@@ -86,6 +90,6 @@ export const admitPerson = (
       const why = user.roleMapped && areGroupsLeftOut(claims) ? 'too-many-groups' : 'no-access';
       return refuse(tx, getUserLabel(user), why);
     }
-    await recordAudit(tx, user, 'user.sign-in', getUserLabel(user), `single sign-on, as ${role}`);
+    await recordAudit(tx, user, 'user.sign-in', getUserLabel(user), `single sign-on, as ${access}`);
     return { sessionId: await startSession(tx, user, now) };
   });

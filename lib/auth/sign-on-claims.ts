@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { isObject, getPath, listAt, getText } from '@/lib/base/json';
 import { NO_ACCESS, ROLES } from './rights';
 import { type SignOn, getIssuer } from './sign-on-settings';
+import { joinLimits } from './workspace-limit';
 
 const MAX_GROUPS = 1000;
 
@@ -45,12 +46,14 @@ export const areGroupsLeftOut = (claims: unknown) =>
 
 export const readGroups = (user: { groups: unknown }) => listAt(user, 'groups').map(String);
 
-/** The role that the settings give to someone from the provider. */
-export function findMappedRole(signOn: SignOn | null, user: { issuer: string; groups: unknown }) {
-  if (!signOn || user.issuer !== getIssuer(signOn)) return NO_ACCESS;
+/** The strongest role that the settings give to someone from the provider, in the workspaces for which they give that role. */
+export function findMappedAccess(signOn: SignOn | null, user: { issuer: string; groups: unknown }) {
+  if (!signOn || user.issuer !== getIssuer(signOn)) return { role: NO_ACCESS, workspaces: null };
   // Entra's group ids and role values ignore case. Elsewhere "admins" and "Admins" can be two groups.
   const fold = (value: string) => (signOn.provider === 'entra' ? value.toLowerCase() : value);
   const groups = new Set(readGroups(user).map(fold));
-  const granted = signOn.mappings.filter(({ value }) => groups.has(fold(value))).map(({ role }) => role);
-  return ROLES.findLast((role) => granted.includes(role)) ?? signOn.otherwise;
+  const granted = signOn.mappings.filter(({ value }) => groups.has(fold(value)));
+  const role = ROLES.findLast((one) => granted.some((mapping) => mapping.role === one)) ?? signOn.otherwise;
+  const limits = granted.filter((mapping) => mapping.role === role).map(({ workspaces }) => workspaces);
+  return { role, workspaces: joinLimits(limits) };
 }

@@ -7,9 +7,10 @@ import { recordAudit } from './audit';
 import { type Actor, NO_ACCESS } from './rights';
 import { endSessionsOf } from './sessions';
 import { changeWithoutLosingAdmin, getUserLabel } from './users';
-import { findMappedRole } from './sign-on-claims';
+import { findMappedAccess } from './sign-on-claims';
 import { checkProvider } from './sign-on-discover';
 import { SIGN_ON_KEY, SignOn, getIssuer, readStoredSignOn } from './sign-on-settings';
+import { describeAccess, readLimit, storeLimit } from './workspace-limit';
 
 const Secret = z.object({ clientSecret: z.string().trim().max(2000).default('') });
 
@@ -21,10 +22,12 @@ function applyToUsers(tx: Tx, actor: Actor, signOn: SignOn | null) {
     for (const user of await tx.client.user.findMany({ where: { issuer: { not: '' } } })) {
       const current = signOn && user.issuer === getIssuer(signOn);
       if (!user.roleMapped && (current || user.role === NO_ACCESS)) continue;
-      const role = findMappedRole(signOn, user);
-      if (role !== user.role) {
-        await tx.client.user.update({ where: { id: user.id }, data: { role, roleMapped: true } });
-        const detail = `${role}, was ${user.role}, by a change to single sign-on`;
+      const { role, workspaces } = findMappedAccess(signOn, user);
+      const [access, before] = [describeAccess(role, workspaces), describeAccess(user.role, readLimit(user))];
+      if (access !== before) {
+        const data = { role, workspaces: storeLimit(workspaces), roleMapped: true };
+        await tx.client.user.update({ where: { id: user.id }, data });
+        const detail = `${access}, was ${before}, by a change to single sign-on`;
         await recordAudit(tx, actor, 'user.role', getUserLabel(user), detail);
       }
       if (role === NO_ACCESS) await endSessionsOf(tx, user.id);

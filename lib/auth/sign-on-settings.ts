@@ -3,7 +3,7 @@ import type { Reader } from '@/lib/db';
 import { readValue } from '@/lib/store/loaders/settings';
 import { oneLine } from '@/lib/base/validate';
 import { NO_ACCESS, ROLES } from './rights';
-import { WorkspaceNames } from './workspace-limit';
+import { ADMINS_SEE_ALL, WorkspaceNames } from './workspace-limit';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
@@ -23,10 +23,7 @@ const Mapping = z
     /** Without it, every workspace. */
     workspaces: WorkspaceNames.optional(),
   })
-  .refine(({ role, workspaces }) => role !== 'admin' || !workspaces, {
-    path: ['workspaces'],
-    error: 'an admin sees every workspace',
-  });
+  .refine(({ role, workspaces }) => role !== 'admin' || !workspaces, ADMINS_SEE_ALL);
 
 const common = {
   clientId: line(200).min(1, 'is needed'),

@@ -8,3 +8,8 @@ export const listTeams = (view: View) =>
   [...new Set([...view.pipelines.keys()].map((id) => getTeam(view, id)))].sort((a, b) =>
     a.localeCompare(b, 'en'),
   );
+
+export const listWorkspaces = (view: View) =>
+  [...new Set([...view.pipelines.values()].flatMap(({ workspace }) => workspace || []))].sort((a, b) =>
+    a.localeCompare(b, 'en'),
+  );

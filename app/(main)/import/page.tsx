@@ -10,7 +10,7 @@ import { SavedMappings } from './saved-mappings';
 
 export const metadata = { title: 'Import' };
 
-export default page('read', async ({ view, query, actor, demo }) => {
+export default page('read-all', async ({ view, query, actor, demo }) => {
   const [imports, mappings] = [
     await listImports(view, { cursor: query.cursor, limit: 20 }),
     await listMappings(view),

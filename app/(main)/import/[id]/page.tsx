@@ -9,7 +9,7 @@ import { ImportResult } from '../import-result';
 
 export const metadata = { title: 'An import' };
 
-export default page('read', async ({ view, actor, params: { id = '' } }) => {
+export default page('read-all', async ({ view, actor, params: { id = '' } }) => {
   const { createdAt, finishedAt, ...result } = await getImport(view, id);
   const { workspace } = result;
   const { timeZone, dateOrder, encoding, mapping } = result.options;

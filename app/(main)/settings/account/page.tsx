@@ -5,7 +5,7 @@ import { Facts } from '@/components/ui/facts';
 import { Field, Input } from '@/components/ui/field';
 import { ApiForm } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
-import { ROLE_WORDS } from '@/lib/auth/role-words';
+import { LIMITED_WORDS, ROLE_WORDS } from '@/lib/auth/role-words';
 import { readGroups } from '@/lib/auth/sign-on-claims';
 import { findUser } from '@/lib/auth/users';
 
@@ -23,7 +23,8 @@ export default page('read', async ({ db, actor }) => {
               of={{
                 Name: user.name,
                 'E-mail': user.email,
-                Role: `${ROLE_WORDS[actor.role].label}. ${ROLE_WORDS[actor.role].may}`,
+                Role: `${ROLE_WORDS[actor.role].label}. ${(actor.workspaces && LIMITED_WORDS[actor.role]) ?? ROLE_WORDS[actor.role].may}`,
+                Workspaces: actor.workspaces?.join(', ') ?? 'All',
                 'Signs in with': user.issuer || 'A password',
                 'Groups and app roles': readGroups(user).join(', '),
               }}

@@ -54,7 +54,7 @@ const Actions = ({ id }: Delivery) => (
   </div>
 );
 
-export default page('read', async ({ view, actor, query }) => {
+export default page('read-all', async ({ view, actor, query }) => {
   const log = await listDeliveries(view, validate(DeliveryFilter, query), view.now);
   const message = (row: Delivery) => (
     <div className="wrap-anywhere">

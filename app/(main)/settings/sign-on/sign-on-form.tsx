@@ -12,6 +12,7 @@ import { NO_ACCESS, ROLES } from '@/lib/auth/rights';
 import { ROLE_WORDS } from '@/lib/auth/role-words';
 import type { SignOn } from '@/lib/auth/sign-on-settings';
 import { listAt } from '@/lib/base/json';
+import { TeamGroups } from './team-groups';
 
 const API = '/api/v1/sign-on';
 
@@ -21,8 +22,9 @@ export function SignOnForm({ saved }: { saved: SignOn | null }) {
   const entra = saved?.provider === 'entra' ? saved : null;
   const oidc = saved?.provider === 'oidc' ? saved : null;
 
-  async function save({ groups, ...values }: Values) {
-    const mappings = ROLES.flatMap((role) => listAt(groups, role).map((value) => ({ value, role })));
+  async function save({ groups, teams, ...values }: Values) {
+    const mappings = [
+...ROLES.flatMap((role) => listAt(groups, role).map((value) => ({ value, role }))), ...listAt({ teams }, 'teams')];
     const filled = Object.entries(values).filter(([, value]) => value !== '');
     await send('PUT', API, { ...Object.fromEntries(filled), mappings });
     toast('Saved. Try it in a private window before you sign out.');
@@ -75,7 +77,7 @@ export function SignOnForm({ saved }: { saved: SignOn | null }) {
         <legend className="font-medium">Who gets which role</legend>
         <p className="text-xs text-muted">
           {provider === 'entra' ? 'App role values or group object IDs' : 'Group or role names'}, one on each
-          line. The strongest match wins.
+          line. The strongest match wins, and these see every workspace.
         </p>
         <div className="grid gap-4 sm:grid-cols-3">
           {ROLES.toReversed().map((role) => (
@@ -84,7 +86,7 @@ export function SignOnForm({ saved }: { saved: SignOn | null }) {
                 name={`groups.${role}`}
                 data-list
                 defaultValue={saved?.mappings
-                  .flatMap((mapping) => (mapping.role === role ? mapping.value : []))
+                  .flatMap((mapping) => (mapping.role === role && !mapping.workspaces ? mapping.value : []))
                   .join('\n')}
               />
             </Field>
@@ -96,10 +98,12 @@ export function SignOnForm({ saved }: { saved: SignOn | null }) {
         >
           <Select name="otherwise" defaultValue={saved?.otherwise}>
             <option value={NO_ACCESS}>Gets no access</option>
-            <option value="viewer">Is a viewer, guests included</option>
+            <option value="viewer">Is a viewer of every workspace, guests included</option>
           </Select>
         </Field>
       </fieldset>
+
+      <TeamGroups saved={saved?.mappings.filter(({ workspaces }) => workspaces) ?? []} />
 
       <details key={provider}>
         <summary className="cursor-pointer text-[13px] font-medium">More settings</summary>

@@ -10,7 +10,8 @@ import { Field, Input, Select } from '@/components/ui/field';
 import { Form } from '@/components/ui/form';
 import type { Values } from '@/components/ui/form-values';
 import { type Role, TOKEN_ROLES, isUserRole } from '@/lib/auth/rights';
-import { ROLE_WORDS } from '@/lib/auth/role-words';
+import { LIMITED_WORDS, ROLE_WORDS } from '@/lib/auth/role-words';
+import { WorkspaceChoice } from '../workspace-choice';
 
 export function NewToken({ workspaces }: { workspaces: string[] }) {
   const router = useRouter();
@@ -49,6 +50,7 @@ export function NewToken({ workspaces }: { workspaces: string[] }) {
               ))}
             </Select>
           </Field>
+          {role !== 'ingest' && role !== 'admin' && <WorkspaceChoice known={workspaces} hint={LIMITED_WORDS[role]} />}
           {role === 'ingest' && (
             <Field label="Workspace" hint="The name of a Fabric workspace, a factory or a Synapse workspace.">
               <Input name="workspace" list="workspaces" autoComplete="off" required />

@@ -15,6 +15,7 @@ import { ROLE_WORDS } from '@/lib/auth/role-words';
 import { listTokens } from '@/lib/auth/tokens';
 import { Paging, slicePage } from '@/lib/base/paging';
 import { validate } from '@/lib/base/validate';
+import { listWorkspaces } from '@/lib/view/teams';
 import { NewToken } from './new-token';
 
 export const metadata = { title: 'API tokens' };
@@ -24,7 +25,7 @@ const WEB_ACTIVITY_BODY = `{
   "error": @{activity('Copy orders').Error}
 }`;
 
-export default page('administer', async ({ db, view, fresh, query }) => {
+export default page('administer', async ({ db, view, query }) => {
   const tokens = slicePage(await listTokens(db), validate(Paging, query), ({ id }) => String(id));
   return (
     <>
@@ -33,7 +34,7 @@ export default page('administer', async ({ db, view, fresh, query }) => {
         flush
         title="API tokens"
         description="For scripts and pipelines. Send one as “Authorization: Bearer …”."
-        actions={<NewToken workspaces={fresh.workspaces.map(({ workspace }) => workspace)} />}
+        actions={<NewToken workspaces={listWorkspaces(view)} />}
       >
         <Table
           label="API tokens"
@@ -47,9 +48,10 @@ export default page('administer', async ({ db, view, fresh, query }) => {
               label: 'Role',
               sort: 'role',
               className: 'wrap-anywhere',
-              cell: ({ role, createdAs, workspace }) => (
+              cell: ({ role, createdAs, workspace, workspaces }) => (
                 <>
                   {role === NO_ACCESS ? 'No access' : ROLE_WORDS[role].label}
+                  {workspaces && <p className="text-xs">{workspaces.length ? `only in ${workspaces.join(', ')}` : 'in no workspace, as its maker sees none of those it was made for'}</p>}
                   {role !== createdAs && (
                     <p className="text-xs text-muted">
                       made as {createdAs}, and held to its maker’s present role

@@ -1,13 +1,13 @@
 import { DialogButton } from '@/components/ui/dialog';
 import { Facts } from '@/components/ui/facts';
-import { Field, Input, Select } from '@/components/ui/field';
+import { Field, Input } from '@/components/ui/field';
 import { ApiForm } from '@/components/ui/form';
-import { NO_ACCESS, ROLES } from '@/lib/auth/rights';
-import { ROLE_WORDS } from '@/lib/auth/role-words';
 import { readGroups } from '@/lib/auth/sign-on-claims';
 import type { Account } from '@/lib/auth/users';
+import { AccessFields } from './access-fields';
 
-export function EditUser({ user }: { user: Account }) {
+export function EditUser({ user, known }: { user: Account; known: string[] }) {
+  const { role, roleMapped, issuer, workspaces } = user;
   const url = `/api/v1/users/${user.id}`;
   return (
     <DialogButton label="Edit" title={user.name} description={user.email}>
@@ -23,23 +23,7 @@ export function EditUser({ user }: { user: Account }) {
         </div>
       )}
       <ApiForm method="PATCH" url={url} submit="Save role" done="The role is changed.">
-        <Field
-          label="Role"
-          hint={
-            user.issuer &&
-            'The name and address come from the provider. Check who this is before you give access.'
-          }
-        >
-          <Select name="role" defaultValue={user.roleMapped ? 'mapped' : user.role}>
-            {user.issuer && <option value="mapped">Follow their groups and app roles</option>}
-            {ROLES.map((role) => (
-              <option key={role} value={role}>
-                {ROLE_WORDS[role].label}
-              </option>
-            ))}
-            {user.issuer && <option value={NO_ACCESS}>No access</option>}
-          </Select>
-        </Field>
+        <AccessFields known={known} user={{ role, roleMapped, issuer, workspaces }} />
       </ApiForm>
       {!user.issuer && (
         <div className="border-t pt-4">

@@ -6,21 +6,23 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { DialogButton } from '@/components/ui/dialog';
 import { Empty } from '@/components/ui/empty';
-import { Field, Input, Select } from '@/components/ui/field';
+import { Field, Input } from '@/components/ui/field';
 import { ApiForm } from '@/components/ui/form';
 import { Pager } from '@/components/ui/pager';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
-import { ROLES, isUserRole } from '@/lib/auth/rights';
+import { isUserRole } from '@/lib/auth/rights';
 import { ROLE_WORDS } from '@/lib/auth/role-words';
 import { listAccounts } from '@/lib/auth/users';
 import { Paging, slicePage } from '@/lib/base/paging';
 import { validate } from '@/lib/base/validate';
+import { listWorkspaces } from '@/lib/view/teams';
+import { AccessFields } from './access-fields';
 import { EditUser } from './edit-user';
 
 export const metadata = { title: 'Users' };
 
-const AddUser = () => (
+const AddUser = ({ known }: { known: string[] }) => (
   <DialogButton
     look="primary"
     label={
@@ -41,24 +43,14 @@ const AddUser = () => (
       <Field label="First password" hint="At least 10 characters. They can change it under Settings.">
         <Input name="password" type="password" autoComplete="new-password" minLength={10} required />
       </Field>
-      <Field
-        label="Role"
-        hint={ROLES.map((role) => `${ROLE_WORDS[role].label}: ${ROLE_WORDS[role].may}`).join(' ')}
-      >
-        <Select name="role">
-          {ROLES.map((role) => (
-            <option key={role} value={role}>
-              {ROLE_WORDS[role].label}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <AccessFields known={known} />
     </ApiForm>
   </DialogButton>
 );
 
 export default page('administer', async ({ db, view, actor, query }) => {
   const users = slicePage(await listAccounts(db), validate(Paging, query), ({ id }) => id);
+  const known = listWorkspaces(view);
   return (
     <>
       <PageHeader title="Users" />
@@ -66,7 +58,7 @@ export default page('administer', async ({ db, view, actor, query }) => {
         flush
         title="Users"
         description="A change here takes effect on the person’s next click."
-        actions={<AddUser />}
+        actions={<AddUser known={known} />}
       >
         <Table
           label="Users"
@@ -91,9 +83,10 @@ export default page('administer', async ({ db, view, actor, query }) => {
             {
               label: 'Role',
               sort: 'role',
-              cell: ({ role, issuer, roleMapped }) => (
+              cell: ({ role, issuer, roleMapped, workspaces }) => (
                 <>
                   {isUserRole(role) ? ROLE_WORDS[role].label : <Badge tone="warning">No access</Badge>}
+                  {workspaces && isUserRole(role) && <p className="text-xs wrap-anywhere">only in {workspaces.join(', ')}</p>}
                   {issuer && <p className="text-xs text-muted">{roleMapped ? 'by groups' : 'set here'}</p>}
                 </>
               ),
@@ -120,7 +113,7 @@ export default page('administer', async ({ db, view, actor, query }) => {
               number: true,
               cell: (user) => (
                 <div className="flex justify-end gap-1.5 max-sm:flex-col">
-                  <EditUser user={user} />
+                  <EditUser user={user} known={known} />
                   <ApiButton
                     look="danger"
                     method="DELETE"

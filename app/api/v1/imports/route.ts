@@ -8,7 +8,7 @@ import { Paging } from '@/lib/base/paging';
 
 export const GET = listRoute(
   {
-    right: 'read',
+    right: 'read-all',
     summary: 'Past imports, newest first.',
     input: Paging.omit({ sort: true }),
     row: ImportRow,

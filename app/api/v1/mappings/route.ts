@@ -4,7 +4,7 @@ import { SavedMapping, listMappings, saveMapping } from '@/lib/intake/files/mapp
 
 export const GET = route(
   {
-    right: 'read',
+    right: 'read-all',
     summary: 'The saved mappings of failure logs.',
     reply: z.array(SavedMapping.extend({ savedBy: z.string(), updatedAt: z.date() })),
   },

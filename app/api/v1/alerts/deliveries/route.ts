@@ -3,6 +3,6 @@ import { DeliveryFilter, listDeliveries } from '@/lib/features/alerts/delivery-l
 import { DeliveryRow } from '@/lib/features/alerts/alert-schemas';
 
 export const GET = listRoute(
-  { right: 'read', summary: 'The delivery log, newest first.', input: DeliveryFilter, row: DeliveryRow },
+  { right: 'read-all', summary: 'The delivery log, newest first.', input: DeliveryFilter, row: DeliveryRow },
   ({ db, input }) => listDeliveries(db, input),
 );

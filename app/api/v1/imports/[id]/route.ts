@@ -4,7 +4,7 @@ import { findImportNeeds } from '@/lib/features/imports/needs';
 import { ImportReply } from '@/lib/features/imports/import-schemas';
 
 export const GET = route(
-  { right: 'read', summary: "An import's progress, and what each file gave.", reply: ImportReply },
+  { right: 'read-all', summary: "An import's progress, and what each file gave.", reply: ImportReply },
   async ({ db, openView, params: { id = '' } }) => {
     const result = await getImport(db, id);
     return {

@@ -3,7 +3,7 @@ import { Mapping } from '@/lib/rules/formats/input/mapping';
 import { deleteMapping, getMapping } from '@/lib/intake/files/mappings';
 
 export const GET = route(
-  { right: 'read', summary: 'One mapping, as `failpath import --mapping` takes it.', reply: Mapping },
+  { right: 'read-all', summary: 'One mapping, as `failpath import --mapping` takes it.', reply: Mapping },
   ({ db, params: { name = '' } }) => getMapping(db, name),
 );
 

@@ -1,0 +1,70 @@
+import { mapValues, memoize } from 'es-toolkit';
+import { type Dialect, raw } from '.';
+import { JSON_SQL } from './json-sql';
+import { listOwnSets } from './own-rows';
+import { type Rule, SHARED, type Table, listTableRules } from './table-rules';
+
+const WHOLE = '/* whole */ ';
+
+/** Names a table past any limit to workspaces. Use it only for ids, times and yes or no, never for names or text. */
+export const whole = (table: Table) => raw(`${WHOLE}"${table}"`);
+
+const SCHEMA = { sqlite: 'main.', postgres: 'public.' };
+
+/** In hexadecimal, so that no name can end its quotes. */
+function quoteText(text: string, dialect: Dialect): string {
+  const hex = Buffer.from(text).toString('hex');
+  return dialect === 'sqlite' ? `CAST(x'${hex}' AS TEXT)` : `convert_from(decode('${hex}', 'hex'), 'UTF8')`;
+}
+
+/** The CASE keeps the rule out of the planner's choices, so a query runs as it was tuned to. */
+function selectVisible(table: string, { rows, columns }: Rule): string {
+  const list = columns && Object.entries(columns).map(([name, mask]) => `${mask(`t."${name}"`)} AS "${name}"`);
+  return `SELECT ${list?.join(', ') ?? '*'} FROM "${table}" t WHERE CASE WHEN ${rows} THEN true ELSE false END`;
+}
+
+const compileRules = memoize((dialect: Dialect) => {
+  const qualify = (select: string) => select.replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`).replace(/\s+/g, ' ');
+  const rules: [string, Rule][] = Object.entries(listTableRules(JSON_SQL[dialect]));
+  return {
+    sets: Object.entries(mapValues(listOwnSets(JSON_SQL[dialect]), qualify)),
+    tables: new Map(
+      rules
+        .filter(([, rule]) => rule !== SHARED)
+        .map(([table, rule]) => [table, `"${table}" AS NOT MATERIALIZED (${qualify(selectVisible(table, rule))})`]),
+    ),
+  };
+});
+
+/** Takes the pieces of a statement's text that lie between its values, and gives the same number back. */
+export type LimitStatement = (pieces: readonly string[]) => string[];
+
+/** Makes a query see only some workspaces, by putting a filtered table of the same name before each that it reads. */
+export function createStatementLimiter(dialect: Dialect, workspaces: readonly string[]): LimitStatement {
+  const { sets, tables } = compileRules(dialect);
+  // SQLite's LOWER knows only ASCII, and some names are stored as JavaScript lowered them.
+  const spellings = new Set(workspaces.flatMap((name) => [name, name.toLowerCase()]));
+  const rows = [...spellings].map((name) => `(LOWER(${quoteText(name, dialect)}))`);
+  const names = `own_names("name") AS MATERIALIZED (VALUES ${rows.join(', ') || '(CAST(NULL AS TEXT))'})`;
+
+  function listShadows(text: string): string[] {
+    const named = new Set(text.match(/(?<!main\.|public\.|main\."|public\.")\b[A-Z][a-z]\w*/g));
+    const parts = [...named].flatMap((name) => tables.get(name) ?? []);
+    for (const [name, select] of sets.toReversed())
+      if (parts.some((part) => part.includes(name))) parts.unshift(`${name} AS MATERIALIZED (${select})`);
+    return parts;
+  }
+
+  return (pieces) => {
+    // A change is not filtered: its target was looked up first, and what it marks for judging must be complete.
+    if (/^\s*(INSERT|UPDATE|DELETE)\b/i.test(pieces[0] ?? '')) return [...pieces];
+    const [first = '', ...rest] = pieces.map((piece) =>
+      piece.replace(/`main`\.|"public"\./g, '').replaceAll(WHOLE, SCHEMA[dialect]),
+    );
+    const shadows = listShadows([first, ...rest].join(' '));
+    if (!shadows.length) return [first, ...rest];
+    const [start = '', recursive = ''] = /^\s*WITH\s+(RECURSIVE\s+)?/i.exec(first) ?? [];
+    const joint = start ? ',' : '';
+    return [`WITH ${recursive}${[names, ...shadows].join(', ')}${joint} ${first.slice(start.length)}`, ...rest];
+  };
+}
