@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RIGHTS } from '@/lib/auth/rights';
+import { RIGHTS, type Right, needsEveryWorkspace } from '@/lib/auth/rights';
 import { version } from '../../package.json';
 import { ErrorReply } from './error-reply';
 import type { Operation } from './route';
@@ -18,6 +18,9 @@ function jsonSchema(schema: z.ZodType) {
 }
 
 const asJson = (schema: z.ZodType) => ({ 'application/json': { schema: jsonSchema(schema) } });
+
+const describeRight = (right: Right) =>
+  `Roles: ${RIGHTS[right].join(', ')}.${needsEveryWorkspace(right) ? ' Not for anyone who is limited to workspaces.' : ''}`;
 
 function describe(path: string, method: string, { right, summary, input, reply, produces }: Operation) {
   const query = method === 'get' && input ? jsonSchema(input) : null;

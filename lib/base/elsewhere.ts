@@ -2,7 +2,7 @@
 export const ELSEWHERE = {
   pipeline: 'a pipeline in another workspace',
   job: 'a job in another workspace',
-  step: 'an activity',
+  step: 'an activity in another workspace',
   data: 'data in another workspace',
   error: 'The error is in a workspace that you cannot see.',
 };

@@ -3,16 +3,18 @@ import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import { DAY } from '@/lib/base/days';
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { UserError, badInput } from '@/lib/base/errors';
 import { redactText } from '@/lib/base/redaction/redact';
 import { type Db, type Tx, sql } from '@/lib/db';
 import { writeAndJudge } from '@/lib/judge/judge';
 import { type DeclaredLink, LINK_ROLES } from '@/lib/rules/assets/links';
-import { type AssetName, nameAsset, namePipelineAsset } from '@/lib/rules/assets/names';
+import { type AssetName, getAssetId, nameAsset, namePipelineAsset } from '@/lib/rules/assets/names';
 import { nameFolder } from '@/lib/rules/effects/places';
 import { nameTable } from '@/lib/rules/effects/sql';
 import { toBareName } from '@/lib/rules/effects/sql-statements';
 import { loadDeclaredLinks } from '@/lib/store/loaders/asset-links';
+import { refuseOthersAsset } from '@/lib/store/loaders/asset-writers';
 import { markLineage } from '@/lib/store/queues/asset-marks';
 import { markFound } from '@/lib/store/queues/pending';
 
@@ -84,8 +86,8 @@ async function auditLink(
   { pipelineId, step, role, asset }: DeclaredLink,
 ) {
   const { name } = await requirePipeline(tx, pipelineId);
-  const other =
-    asset?.kind === 'pipeline' ? `what ${(await requirePipeline(tx, asset.host)).name} loads` : asset?.name;
+  const feeder = asset?.kind === 'pipeline' && (await tx.client.pipeline.findUnique({ where: { id: asset.host } }));
+  const other = feeder === false ? asset?.name : `what ${feeder?.name ?? ELSEWHERE.pipeline} loads`;
   await recordAudit(
     tx,
     actor,
@@ -112,6 +114,7 @@ export function declareLink(
     };
     if (link.asset?.kind === 'pipeline' && (link.asset.host === pipelineId || link.role !== 'reads'))
       throw badInput(`${name} can only be fed by another pipeline.`);
+    if (link.asset && link.role === 'writes') await refuseOthersAsset(tx, getAssetId(link.asset));
     const same = (await loadDeclaredLinks(tx)).find(({ id, declaredBy, at, ...other }) =>
       isEqual(other, link),
     );

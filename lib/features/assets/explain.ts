@@ -1,4 +1,5 @@
 import { uniq, uniqBy } from 'es-toolkit';
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { formatTime } from '@/lib/base/times';
 import { type Occurrence, loadOccurrences } from '@/lib/features/runs/causes';
 import { isRunId } from '@/lib/rules/assets/loads';
@@ -17,7 +18,7 @@ export const loadFirstCauses = async (view: View, occurrenceIds: string[]) =>
   [...(await loadOccurrences(view, occurrenceIds.slice(0, CAUSES_READ))).values()].sort(compareTimes);
 
 export const listIncidentsOf = (causes: Occurrence[]) =>
-  uniqBy(causes, ({ incidentId }) => incidentId).map(({ incidentId, pipeline, step, summary, runId }) => ({
+  uniqBy(causes.filter(({ isElsewhere }) => !isElsewhere), ({ incidentId }) => incidentId).map(({ incidentId, pipeline, step, summary, runId }) => ({
     id: incidentId,
     ...{ pipeline, step, summary },
     runId: runId || null,
@@ -27,7 +28,9 @@ export function describeCause({
   kind,
   step,
   pipeline,
-}: Pick<Occurrence, 'kind' | 'step' | 'pipeline'>): string {
+  isElsewhere,
+}: Pick<Occurrence, 'kind' | 'step' | 'pipeline'> & { isElsewhere?: boolean }): string {
+  if (isElsewhere) return `${pipeline} failed`;
   if (kind === 'overdue') return `${pipeline} did not run in time`;
   if (kind === 'cancelled') return `a run of ${pipeline} was cancelled`;
   if (kind === 'empty-load') return `${step} in ${pipeline} loaded far fewer rows than usual`;
@@ -37,6 +40,9 @@ export function describeCause({
 
 const nameSome = ([first = '', ...others]: string[]) =>
   others.length ? `${first} and ${others.length > 1 ? `${others.length} others` : others[0]}` : first;
+
+/** Names keep their own spelling. */
+const startSentence = (text: string) => text.replace(/^a(?= \w+ in another workspace)/, 'A');
 
 /** For a miss that is no incident. */
 function describeMiss({ outcome, state }: Asset, pipeline: string): string {
@@ -53,17 +59,18 @@ function writeHeadline(view: View, asset: Asset, causes: Occurrence[], inputs: s
   const pipeline = named || asset.step;
   const [since, loaded, input] = [format(asset.since), format(asset.loadedAt), nameSome(inputs)];
   const [cause] = causes;
-  const because = cause ? describeCause(cause) : describeMiss(asset, pipeline);
+  const isElsewhere = !!view.limit && asset.occurrenceIds.length > 0;
+  const because = cause ? describeCause(cause) : isElsewhere ? `something went wrong in another workspace` : describeMiss(asset, pipeline);
   const doubts: Record<AssetDoubt, string> = {
     'never-loaded': 'Failpath has seen no load of it.',
     loading: `${pipeline} is loading it now.`,
     emptied: `${pipeline} emptied it, and no load has been seen since.`,
     unchecked: `The latest run of ${pipeline} could not be checked.`,
     'source-stale': named
-      ? `It was loaded on ${loaded}, but the run history of ${workspace} is out of date.`
+      ? `It was loaded on ${loaded}, but the run history of ${workspace || 'another workspace'} is out of date.`
       : `It was loaded on ${loaded}, and ${pipeline} has reported nothing since.`,
     old: `It was last loaded on ${loaded}, which is longer ago than usual.`,
-    'input-unknown': `The state of ${input} is not known.`,
+    'input-unknown': `The state of ${input || ELSEWHERE.data} is not known.`,
   };
   // A stretch may be of several nights, and only the causes of the latest are at hand.
   const isLater = !!cause && !!asset.since && cause.runStartedAt > asset.since;
@@ -81,15 +88,15 @@ function writeHeadline(view: View, asset: Asset, causes: Occurrence[], inputs: s
       return `Suspect ${sinceWhy}`;
     case 'gaps':
       return asset.follows
-        ? `An earlier load of ${input} is still missing.`
+        ? `An earlier load of ${input || ELSEWHERE.data} is still missing.`
         : `The load of ${since} is still missing, because ${because}. Later loads did not recover it.`;
     case 'unknown':
-      return `Not known. ${doubts[asset.doubt ?? 'never-loaded']}`;
+      return `Not known. ${startSentence(doubts[asset.doubt ?? 'never-loaded'])}`;
     case 'current':
       if (asset.follows) return 'Current, because everything that it is known to read is current.';
       return asset.outcome === 'backfilled'
         ? `Current. A person marked it as backfilled on ${loaded}.`
-        : `Current. ${pipeline} loaded it on ${loaded}.`;
+        : `Current. ${startSentence(pipeline)} loaded it on ${loaded}.`;
   }
 }
 
@@ -113,7 +120,7 @@ export async function explainAssets(view: View, assets: Asset[]) {
       ...{ id, kind, name, store, state, doubt, since, loadedAt, rows },
       headline: writeHeadline(view, asset, causes, asset.kind === 'pipeline' && !asset.follows ? [] : inputs),
       /** The run whose load decides its state. */
-      runId: isRunId(runId) ? runId : null,
+      runId: isRunId(runId) && (!view.limit || view.pipelines.has(asset.pipelineId)) ? runId : null,
       incidents: listIncidentsOf(causes),
     };
   });

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import type { Clock } from '@/lib/base/clock';
+import { isUserError } from '@/lib/base/errors';
 import { formatTime } from '@/lib/base/times';
 import type { Db } from '@/lib/db';
 import { createCatchUp } from '@/lib/intake/sources/catch-up';
@@ -35,6 +36,9 @@ export const GateOpen = z.object({
   whole: z.literal(true),
   assets: z.array(z.object({ id: z.string(), name: z.string(), headline: z.string() })),
 });
+
+const UNSEEN =
+  'Some runs that bear on them are still going or have not been read, perhaps in another workspace. If no source reads them, send "loadedSince".';
 
 const LOOK_EVERY_MS = 1000;
 /** Working the answer out costs more than looking whether the sources have been read. */
@@ -89,6 +93,20 @@ async function startReading(db: Db, view: View, { assets, loadedSince }: GateQue
   return { writers, upstream, blind };
 }
 
+/** The answer rests on every workspace, and is told in the words that the asker may see. */
+async function passLimitedGate(db: Db, whole: Db, question: GateQuestion, clock: Clock, signal?: AbortSignal) {
+  const named = await findNamedAssets(await openOwnView(db, clock.now()), question.assets);
+  const asked = { ...question, assets: named.map(({ id }) => id) };
+  const isOpen = await passGate(whole, asked, clock, signal).then(Boolean, (error: unknown) => {
+    if (isUserError(error)) return false;
+    throw error;
+  });
+  const { assets, faults, awaited } = await workOutAnswer(await openOwnView(db, clock.now()), asked);
+  const reasons = [...faults, ...awaited];
+  if (isOpen && !reasons.length) return { whole: true as const, assets };
+  throw refuse(reasons.length ? reasons : [UNSEEN]);
+}
+
 /**
  * Answers yes only if every asset is current, going by runs that were read after the question came.
  * Anything else is an error, which fails a plain Web activity.
@@ -99,6 +117,7 @@ export async function passGate(
   clock: Clock,
   signal?: AbortSignal,
 ): Promise<z.output<typeof GateOpen>> {
+  if (db.limit) return passLimitedGate(db, db.limit.whole, question, clock, signal);
   const endsAt = clock.now().getTime() + question.waitSeconds * 1000;
   const { writers, upstream, blind } = await startReading(
     db,

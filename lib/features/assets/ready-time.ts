@@ -8,6 +8,7 @@ import { WEEKDAYS } from '@/lib/base/words';
 import type { Db, Row, Tx } from '@/lib/db';
 import { TimeOfDay, Weekday } from '@/lib/rules/facts/schedule';
 import { TimeZone } from '@/lib/rules/values/time-options';
+import { refuseOthersAsset } from '@/lib/store/loaders/asset-writers';
 import { readSettings } from '@/lib/store/loaders/settings';
 
 export type ReadyTime = Omit<Row.ReadyTime, 'weekdays'> & { weekdays: number[] };
@@ -44,6 +45,7 @@ export const setReadyTime = (
   db.write(async (tx) => {
     const name = await findAssetName(tx, assetId);
     if (!name) throw new UserError('not-found', 'There is no such asset.');
+    await refuseOthersAsset(tx, assetId);
     const terms = {
       ...given,
       weekdays: [...new Set(given.weekdays)].sort(),
@@ -61,6 +63,7 @@ export const removeReadyTime = (db: Db, actor: Actor, assetId: string): Promise<
   db.write(async (tx) => {
     const old = (await tx.client.readyTime.findUnique({ where: { assetId } })) as ReadyTime | null;
     if (!old) throw new UserError('not-found', 'This asset has no ready-by time.');
+    await refuseOthersAsset(tx, assetId);
     await tx.client.readyTime.delete({ where: { assetId } });
     const name = (await findAssetName(tx, assetId)) ?? assetId;
     await recordAudit(tx, actor, 'ready-by.remove', name, describeReadyTime(old));

@@ -1,9 +1,10 @@
 import { uniq } from 'es-toolkit';
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { listSome } from '@/lib/base/words';
 import { loadRowsWith } from '@/lib/db/query';
 import { FOREVER, type Period } from '@/lib/rules/assets/periods';
 import type { Advice, Reason } from '@/lib/rules/rerun/advice';
-import type { View } from '@/lib/view/view';
+import { type View, getWholeView } from '@/lib/view/view';
 import { describeCause, listIncidentsOf, loadFirstCauses } from './explain';
 import { nameAssetInText } from './reach-words';
 import { listReached, loadAssets } from './states';
@@ -24,7 +25,8 @@ async function loadStalePeriods(view: View, runId: string): Promise<Period[]> {
 /** What a run read that was not whole, and why. Null if nothing is known to have been. */
 export async function loadStaleInput(view: View, runId: string, ownOccurrenceIds: string[]) {
   const own = new Set(ownOccurrenceIds);
-  const periods = (await loadStalePeriods(view, runId)).filter(
+  // A child in another workspace may have read the stale data.
+  const periods = (await loadStalePeriods(await getWholeView(view), runId)).filter(
     ({ occurrenceIds }) => !occurrenceIds.length || occurrenceIds.some((id) => !own.has(id)),
   );
   if (!periods.length) return null;
@@ -37,10 +39,11 @@ export async function loadStaleInput(view: View, runId: string, ownOccurrenceIds
   const causes = await loadFirstCauses(view, causeIds);
   const because = causes[0] ? `, because ${describeCause(causes[0])}` : '';
   return {
-    text: `This run read ${listSome(inputs.map(nameAssetInText), 3)} while that data was incomplete${because}.`,
+    text: `This run read ${listSome(inputs.map(nameAssetInText), 3) || ELSEWHERE.data} while that data was incomplete${because}.`,
     /** Each with its state now. */
     inputs,
     incidents: listIncidentsOf(causes),
+    isStillStale: periods.some(({ until }) => until >= FOREVER),
     /** What it loaded that no later load has replaced. */
     stillStale: listReached(
       assets,
@@ -56,7 +59,7 @@ export function adviseOnStaleRun(
   staleInput: StaleInput | null,
 ) {
   if (!staleInput || rerun.advice !== 'none' || rerun.reasons.some(({ runId }) => runId)) return null;
-  const text = staleInput.stillStale.length
+  const text = staleInput.isStillStale
     ? 'Once its input is complete, run it again in full.'
     : 'A later run has loaded the same data since. Check that it includes what this run missed.';
   return {

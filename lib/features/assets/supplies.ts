@@ -3,7 +3,7 @@ import { DAY } from '@/lib/base/days';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { followsSurely } from '@/lib/rules/assets/followers';
 import { loadSeenPeriods } from '@/lib/store/loaders/watchlist';
-import type { View } from '@/lib/view/view';
+import { type View, getWholeView } from '@/lib/view/view';
 import { loadLinksInto } from './links';
 import { type Asset, loadAssetList } from './states';
 
@@ -35,18 +35,19 @@ export async function findSupplies(view: View, asset: Asset) {
       isTraced &&= inputs.length > 0 && followsSurely(one.kind, standing);
       return inputs;
     });
-    level = await loadAssetList(
-      view,
-      uniq(inputIds).filter((id) => !visited.has(id)),
-    );
+    const wanted = uniq(inputIds).filter((id) => !visited.has(id));
+    level = await loadAssetList(view, wanted);
+    // An input in another workspace may be the one that is late.
+    isTraced &&= !view.limit || level.length === wanted.length;
     for (const { id } of level) visited.add(id);
   }
   return { supplies, isTraced: isTraced && supplies.length > 0 };
 }
 
 /** Gives when a pipeline was seen in full, and how far its history has been read. */
-export function createReadingFinder(view: View) {
+export function createReadingFinder(own: View) {
   return memoize(async (pipelineId: string) => {
+    const view = await getWholeView(own);
     const pipeline = view.pipelines.get(pipelineId);
     const seen = pipeline ? await loadSeenPeriods(view, pipeline) : [];
     const { workspaces } = await getFreshness(view);

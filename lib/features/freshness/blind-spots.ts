@@ -9,6 +9,7 @@ import { hasOnlyAcceptedCauses } from '@/lib/store/loaders/later-runs';
 import type { View } from '@/lib/view/view';
 import { pluralise } from '@/lib/base/words';
 import { findCutLists } from './cut-lists';
+import { hasOpenCauseElsewhere } from '@/lib/features/runs/elsewhere';
 import { isRunInScope } from '@/lib/features/runs/rates';
 import { type Scope, createWorkspaceFilter } from '@/lib/view/scope';
 
@@ -63,6 +64,24 @@ async function cutLists(view: View, scope: Scope): Promise<BlindSpot[]> {
     }));
 }
 
+/** Such a run has no incident that this person can see, so an empty triage would not be the whole truth. */
+async function findFailuresElsewhere(view: View, scope: Scope): Promise<BlindSpot[]> {
+  if (!view.limit) return [];
+  const [{ runs = 0 } = {}] = await query<{ runs: number }>(
+    view,
+    sql`SELECT COUNT(*) AS "runs" FROM "JudgedRun" r
+        WHERE r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)} AND ${hasOpenCauseElsewhere(view)}`,
+  );
+  const days = { from: formatDay(scope.from), to: formatDay(scope.to) };
+  const spot = {
+    kind: 'elsewhere',
+    text: `${pluralise(runs, 'run')} called a pipeline that failed in a workspace that you cannot see.`,
+    remedy: 'Ask the team of that workspace, or an admin.',
+    path: `/runs?${new URLSearchParams({ ...days, verdict: 'failed,swallowed', recovered: 'out' })}`,
+  };
+  return runs ? [spot] : [];
+}
+
 /** What stands between a period's figures and an all-clear, apart from the age of the data. */
 export async function findBlindSpots(view: View, scope: Scope): Promise<BlindSpot[]> {
   const runsPage = (verdict: string) =>
@@ -96,6 +115,7 @@ export async function findBlindSpots(view: View, scope: Scope): Promise<BlindSpo
       path: runsPage('unknown'),
     }));
   return [
+    ...(await findFailuresElsewhere(view, scope)),
     ...(await cutLists(view, scope)),
     ...(await countRuns(view, scope, sql`r."verdict" = 'unchecked'`)).map(
       unchecked('unchecked', 'green run'),

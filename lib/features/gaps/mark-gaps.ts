@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
-import type { Db, Tx } from '@/lib/db';
+import { type Db, type Tx, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { writeAndJudge } from '@/lib/judge/judge';
 import { markAssetsOfOccurrences } from '@/lib/store/queues/asset-marks';
 import { UserError } from '@/lib/base/errors';
@@ -50,10 +51,13 @@ export function markGaps(
   now: Date,
 ): Promise<void> {
   return writeAndJudge(db, async (tx) => {
-    const { occurrence, madeUpGap } = tx.client;
+    const { madeUpGap } = tx.client;
     for (const { id, ...where } of new Map(gaps.map((one) => [JSON.stringify(one), one])).values()) {
       const name = `${where.step} in run ${where.runId}`;
-      const all = (await occurrence.findMany({ where, select: { id: true } })).map((one) => one.id);
+      const all = (await query<{ id: string }>(
+        tx,
+        sql`SELECT o."id" FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE o."runId" = ${where.runId} AND o."step" = ${where.step}`,
+      )).map((one) => one.id);
       const chosen = all.filter((one) => one === (id ?? one));
       if (!chosen.length)
         throw new UserError('not-found', `No failure of ${name}${id ? ` with the id ${id}` : ''} is known.`);

@@ -1,6 +1,6 @@
 import { partition, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
-import type { Asset } from '@/lib/features/assets/states';
+import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import { adviseRuns } from '@/lib/features/reruns/advise';
 import { planRerunFrom } from '@/lib/features/reruns/guidance';
 import { makePortalLink } from '@/lib/features/reruns/portal';
@@ -9,9 +9,10 @@ import { findTarget } from '@/lib/features/reruns/send';
 import { loadStaleLoads } from '@/lib/features/reruns/spoiled-data';
 import { loadTries } from '@/lib/features/reruns/tries';
 import { loadCauses } from '@/lib/features/runs/causes';
+import { PLANNED_ELSEWHERE, findCalledFromElsewhere } from '@/lib/features/runs/elsewhere';
 import { type JudgedRun, loadJudgedRuns, loadWaitingChains } from '@/lib/features/runs/judged-runs';
 import { arrangeInWaves } from '@/lib/rules/outages/waves';
-import { type View, getPipelineFields } from '@/lib/view/view';
+import { type View, getPipelineFields, getWholeView } from '@/lib/view/view';
 import type { Member } from './members';
 import { loadRecoveryRuns } from './recovery-runs';
 
@@ -61,6 +62,20 @@ async function listReasons(view: View, members: Member[]): Promise<Reason[]> {
   );
 }
 
+/** Whether a rerun would run a pipeline outside the view's limit, must start from one, or reads what one has yet to put right. */
+async function dependsOnElsewhere(view: View, start: JudgedRun, runIds: Set<string>, upstream: Set<string>) {
+  if (!view.limit) return false;
+  const spoiled = await loadSpoiledAssets(await getWholeView(view));
+  const own = await loadSpoiledAssets(view);
+  const isHidden = ({ id, follows, pipelineId }: Asset) =>
+    !follows && (pipelineId ? !view.pipelines.has(pipelineId) : !own.has(id));
+  return (
+    [...upstream].flatMap((id) => spoiled.get(id) ?? []).some(isHidden) ||
+    (await loadJudgedRuns(view, [...runIds])).length < runIds.size ||
+    (await findCalledFromElsewhere(view, [start.id])).size > 0
+  );
+}
+
 /**
  * Every run that must be run again to make good some failures, in waves. One that is `held` waits for a person.
  * With `onlyRunId`, just that run, whose wave then means nothing.
@@ -83,6 +98,8 @@ export async function buildPlan(view: View, members: Member[], onlyRunId?: strin
     ...(await adviseRuns(view, recovering, causes, rerunIds)),
   ]);
 
+  // Data ties runs together through any workspace.
+  const whole = await getWholeView(view);
   const steps = [];
   for (const { start, tries, reasons, firstStartedAt } of starts) {
     const staleAssets = uniq(reasons.flatMap(({ stale }) => stale?.name ?? [])).sort();
@@ -98,23 +115,21 @@ export async function buildPlan(view: View, members: Member[], onlyRunId?: strin
       inFull,
     );
     const { advice = 'check-first', reasons: adviceReasons = [] } = advised.get(start.id) ?? {};
-    const assets = await loadRunAssets(view, start);
+    const assets = await loadRunAssets(whole, start);
+    const upstream = await loadUpstream(whole, assets.inputIds);
+    const needsOthers = await dependsOnElsewhere(view, start, assets.runIds, upstream);
     const holds = [
+      ...(needsOthers ? [PLANNED_ELSEWHERE] : []),
       ...(plan.safety === 'safe' ? [] : plan.safetyReasons.map(({ text }) => text)),
       ...(advice === 'check-first' ? adviceReasons.map(({ text }) => text) : []),
     ];
     if (
       advice !== 'check-first' &&
-      (await isOvertaken(view, start, assets, runIds.has(start.id) ? rerunIds : []))
+      (await isOvertaken(whole, start, assets, runIds.has(start.id) ? rerunIds : []))
     )
       holds.push('A later run has loaded the same data, so a rerun could overwrite or repeat newer work.');
     steps.push({
-      rerun: {
-        ...assets,
-        upstream: await loadUpstream(view, assets.inputIds),
-        runId: start.id,
-        startedAt: firstStartedAt,
-      },
+      rerun: { ...assets, upstream, runId: start.id, startedAt: firstStartedAt },
       step: {
         runId: start.id,
         groupId: start.groupId,
@@ -129,6 +144,8 @@ export async function buildPlan(view: View, members: Member[], onlyRunId?: strin
         advice,
         held: plan.safety !== 'safe' || holds.length > 0,
         holds,
+        /** It depends on a workspace outside the view's limit. */
+        needsOthers,
         incidentIds: uniq(reasons.flatMap(({ member }) => member?.incidentId ?? [])),
         /** What it loaded from stale input. */
         staleAssets,

@@ -44,7 +44,7 @@ async function startStep(db: Db, recovery: Row.Recovery, { runId, stored, isTria
   if ('why' in order || (order.target.source.lastGoodAt ?? 0) < recovery.decidedAt) return;
 
   const actor = { kind: stored.actorKind as Actor['kind'], id: stored.actorId, name: stored.actorName };
-  if (!(await hasRightNow(db, actor, 'decide')))
+  if (!(await hasRightNow(db, actor, 'decide', step.workspace)))
     return halt(db, recovery, 'paused', `${actor.name} no longer has the right to start runs.`, view.now);
   const rerun = {
     ...{ ...step, ...order, actor, at: view.now, after: stored.seenRequestAt?.toISOString() },

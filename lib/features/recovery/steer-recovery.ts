@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/auth/rights';
 import { UserError } from '@/lib/base/errors';
-import type { Db, Reader, Row, Tx } from '@/lib/db';
+import { type Db, type Reader, type Row, type Tx, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
+import { query } from '@/lib/db/query';
 import { wakeAlerts } from '@/lib/store/queues/outbox';
 import { openSharedView } from '@/lib/view/view';
 import { recordEvent } from './events';
@@ -52,6 +54,16 @@ export async function changeState(
   await recordEvent(tx, recovery, actor, { what, text: `${verb} the recovery. ${note}`.trim(), at });
 }
 
+async function refuseOthersRuns(tx: Tx, id: number): Promise<void> {
+  const hidden = sql`SELECT s."runId" FROM ${whole('RecoveryStep')} s WHERE s."recoveryId" = ${id}
+    AND NOT EXISTS (SELECT 1 FROM "JudgedRun" r WHERE r."id" = s."runId") LIMIT 1`;
+  if (tx.limit && (await query(tx, hidden)).length)
+    throw new UserError(
+      'forbidden',
+      'This recovery also has runs in workspaces that you cannot see. You can release or skip your own runs.',
+    );
+}
+
 export const RecoveryChange = z.object({ state: z.enum(['running', 'paused', 'stopped']) });
 
 /** Runs that have started go on. Whoever resumes answers for those that have not. */
@@ -64,6 +76,7 @@ export const steerRecovery = (
 ) =>
   db.write(async (tx) => {
     const recovery = await requireLiveRecovery(tx, id);
+    await refuseOthersRuns(tx, id);
     if (recovery.state === state) return;
     if (state === 'running')
       await tx.client.recoveryStep.updateMany({

@@ -10,6 +10,10 @@ import { normaliseRunId } from '@/lib/features/runs/judged-runs';
 
 export const Confirm = z.object({ rerunId: z.string().transform(normaliseRunId).nullable() });
 
+/** Relatives in other workspaces must be judged again too. */
+const markFamily = async (tx: Tx, runId: string) =>
+  markAssetsOfRuns(tx, await addRelatives(tx.limit?.whole ?? tx, [runId]), 'backfill');
+
 /** Earlier tries that this run failed to make good now wait for its rerun. */
 export async function tieRerun(tx: Tx, tie: Row.ConfirmedRerun): Promise<void> {
   const { judgedRun, confirmedRerun } = tx.client;
@@ -17,7 +21,7 @@ export async function tieRerun(tx: Tx, tie: Row.ConfirmedRerun): Promise<void> {
   await confirmedRerun.upsert({ where: { runId }, create: tie, update: tie });
   if (!(await judgedRun.count({ where: { id: runId, verdict: { in: ['clean', 'retried'] } } })))
     await confirmedRerun.updateMany({ where: { rerunId: runId }, data: { rerunId } });
-  await markAssetsOfRuns(tx, await addRelatives(tx, [runId]), 'backfill');
+  await markFamily(tx, runId);
 }
 
 /** Records that a later run repeated this one, or with a null `rerunId` takes that back. */
@@ -37,7 +41,7 @@ export function confirmRerun(
       // If Failpath started the run that was no rerun, this one may be run again.
       if ((await confirmedRerun.deleteMany({ where: { runId } })).count)
         await tx.client.rerunRequest.deleteMany({ where: { runId, state: 'sent' } });
-      await markAssetsOfRuns(tx, await addRelatives(tx, [runId]), 'backfill');
+      await markFamily(tx, runId);
     } else {
       const later = await judgedRun.count({
         where: { id: rerunId, pipelineId: run.pipelineId, startedAt: { gt: run.startedAt } },

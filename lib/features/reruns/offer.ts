@@ -1,5 +1,6 @@
 import { getSourceStatus } from '@/lib/intake/sources/status';
 import { type SeenCause, loadCauses } from '@/lib/features/runs/causes';
+import { CALLED_FROM_ELSEWHERE, findCalledFromElsewhere } from '@/lib/features/runs/elsewhere';
 import { loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import type { View } from '@/lib/view/view';
@@ -28,6 +29,7 @@ export async function findRerunOrder(
 ): Promise<{ target: Target; options: Record<string, string> } | { why: string }> {
   const target = await findTarget(view, pipelineId);
   if ('why' in target) return target;
+  if ((await findCalledFromElsewhere(view, [runId])).size) return { why: CALLED_FROM_ELSEWHERE };
   const { state } = (await loadJudgedRuns(view, [runId]))[0] ?? {};
   if (state === 'running' || state === 'unknown')
     return { why: 'Only a run that is known to have ended can be rerun.' };

@@ -1,3 +1,4 @@
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { type Row, sql } from '@/lib/db';
 import { inChunks, isIn, query, loadRowsWith } from '@/lib/db/query';
 import { matchRunbook } from '@/lib/rules/diagnosis/runbook-match';
@@ -8,11 +9,15 @@ import { findStarterRunbook } from '@/lib/rules/diagnosis/starter-runbooks';
 import { type View, getPipelineFields } from '@/lib/view/view';
 
 function describe(view: View, row: Row.Occurrence, pipelineId: string) {
+  // A limited view has the causes of its own runs, without the incidents or the text of those that are not its own.
+  const isElsewhere = !!view.limit && !pipelineId;
   // In place: copying so wide a row is slow, and triage has hundreds.
   const occurrence = Object.assign(
     row as Omit<typeof row, 'teamCodes' | 'items' | 'evidence'>,
     getPipelineFields(view, pipelineId),
     {
+      ...(isElsewhere && { pipeline: ELSEWHERE.pipeline }),
+      isElsewhere,
       kind: row.kind as OccurrenceKind,
       errorClass: row.errorClass as ErrorClass,
       teamCodes: row.teamCodes as string[],
@@ -21,7 +26,7 @@ function describe(view: View, row: Row.Occurrence, pipelineId: string) {
       accepted: view.runDecisions.acceptedIncidents.includes(row.incidentId),
     },
   );
-  const runbook = matchRunbook(occurrence, view.runbooks);
+  const runbook = isElsewhere ? null : matchRunbook(occurrence, view.runbooks);
   return Object.assign(occurrence, { runbook, starter: runbook ? null : findStarterRunbook(occurrence) });
 }
 

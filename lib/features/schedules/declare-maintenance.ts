@@ -8,7 +8,8 @@ import type { Db } from '@/lib/db';
 import { TimeZone } from '@/lib/rules/values/time-options';
 import { COVERS, REPEATS, REPEAT_UNITS, listPeriodsAfter } from '@/lib/rules/schedules/maintenance';
 import { wakeAlerts } from '@/lib/store/queues/outbox';
-import { openView } from '@/lib/view/view';
+import { getWholeView, openView } from '@/lib/view/view';
+import { confineNames, requireConfined } from './confine-window';
 import { coversPipeline, describeCover, requireWindow } from './maintenance-windows';
 
 const MOST_DAYS = 31;
@@ -57,7 +58,7 @@ export function declareWindow(
     if (unknown.length)
       throw badInput(`Failpath does not know ${describeCover({ covers, names: unknown })}.`);
 
-    const window = { ...input, zone, startsAt: start.toJSDate(), endsAt: end.toJSDate() };
+    const window = { ...input, names: confineNames(view, input), zone, startsAt: start.toJSDate(), endsAt: end.toJSDate() };
     const { id } = await tx.client.maintenanceWindow.create({
       data: { ...window, reportedUntil: now, declaredBy: actor.name, declaredAt: now },
     });
@@ -69,7 +70,9 @@ export function declareWindow(
 /** Ends a window now and for good. One that never began is removed, and the periods of any other stay on record. */
 export function stopWindow(db: Db, actor: Actor, id: number, now: Date): Promise<void> {
   return db.write(async (tx) => {
-    const window = await requireWindow(await openView(tx, now), id);
+    const view = await openView(tx, now);
+    const window = await requireWindow(view, id);
+    if (view.limit) requireConfined(view, await requireWindow(await getWholeView(view), id));
     const [next] = listPeriodsAfter(window, now);
     if (!next) throw new UserError('conflict', 'That maintenance window is already over.');
     if (window.startsAt >= now) await tx.client.maintenanceWindow.delete({ where: { id } });

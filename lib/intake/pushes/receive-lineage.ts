@@ -4,6 +4,7 @@ import { MINUTE } from '@/lib/base/days';
 import { badInput, isUserError } from '@/lib/base/errors';
 import { hashOf } from '@/lib/base/hash';
 import type { Db, Tx } from '@/lib/db';
+import { getAssetId, nameAsset } from '@/lib/rules/assets/names';
 import { listKnownItems } from '@/lib/rules/assets/relations';
 import { type RelatedItem, type ReportedTarget, getItemAssetKind } from '@/lib/rules/facts/lineage';
 import {
@@ -14,6 +15,7 @@ import {
 } from '@/lib/rules/formats/records/open-lineage';
 import { cleanMessage } from '@/lib/rules/values/fields';
 import { storeReport } from '@/lib/store/facts/store-lineage';
+import { isLoadedByOthers } from '@/lib/store/loaders/asset-writers';
 import { loadItemSightings } from '@/lib/store/loaders/lineage';
 import { type BoundWorkspace, confineToken } from './workspace';
 
@@ -66,6 +68,18 @@ async function createPlacer(tx: Tx, { reads, writes }: LineageEvent, own: BoundW
   };
 }
 
+/** Outside OneLake no address says whose a table is, so it belongs to the workspaces whose pipelines load it. */
+async function markOthers(tx: Tx, writes: Dataset[], place: (dataset: Dataset) => ReportedTarget, own: BoundWorkspace) {
+  const marked: ReportedTarget[] = [];
+  for (const dataset of writes) {
+    const target = place(dataset);
+    const asset = !dataset.workspace && nameAsset(target, own.name);
+    const isOthers = asset && (await isLoadedByOthers(tx, getAssetId(asset), (name) => !own.excludes(name)));
+    marked.push(isOthers ? { ...target, foreign: true } : target);
+  }
+  return marked;
+}
+
 /** Stores the names in an OpenLineage event. Sending it twice changes nothing. */
 export async function receiveLineage(db: Db, token: Actor, body: unknown, now: Date) {
   const event = readEvent(body, now);
@@ -78,7 +92,7 @@ export async function receiveLineage(db: Db, token: Actor, body: unknown, now: D
     const report = {
       ...{ key: hashOf(own.boundTo.toLowerCase(), runId), workspace: own.name.toLowerCase() },
       ...{ ...said, firstAt: at, lastAt: at },
-      ...{ reads: reads.map(place), writes: writes.map(place) },
+      ...{ reads: reads.map(place), writes: await markOthers(tx, writes, place, own) },
     };
     return storeReport(tx, report, 'live');
   });

@@ -24,5 +24,9 @@ export const readValue = async (db: Reader, key: string): Promise<unknown> =>
 export const storeValue = (tx: Tx, key: string, value: object) =>
   upsert(tx, 'Setting', [{ key, value }], { key: ['key'] });
 
-export const readSettings = async (db: Reader): Promise<Settings> =>
-  Settings.parse((await readValue(db, 'team')) ?? {});
+export async function readSettings(db: Reader): Promise<Settings> {
+  const settings = Settings.parse((await readValue(db, 'team')) ?? {});
+  const own = db.limit?.workspaces.map((name) => name.toLowerCase());
+  const retiredWorkspaces = settings.retiredWorkspaces.filter((name) => own?.includes(name.toLowerCase()) ?? true);
+  return { ...settings, retiredWorkspaces };
+}

@@ -1,4 +1,5 @@
 import { type Tx, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { OVERDUE_RUN } from '@/lib/rules/assets/loads';
 import { type Origin, makeDayKey, markPending } from './pending';
@@ -32,7 +33,7 @@ export const markLineage = (tx: Tx, origin: Origin) => markPending(tx, 'lineage'
 
 export async function markAssetsOfRuns(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
   const loads = await inChunks(runIds, (ids) =>
-    query<Change>(tx, sql`SELECT "assetId", "at" FROM "Load" WHERE ${isIn(sql`"runId"`, ids)}`),
+    query<Change>(tx, sql`SELECT "assetId", "at" FROM ${whole('Load')} WHERE ${isIn(sql`"runId"`, ids)}`),
   );
   await markAssets(tx, loads, origin);
 }
@@ -47,7 +48,7 @@ export async function markAssetsOfOccurrences(
   const found = await inChunks(keys, (some) =>
     query<{ id: string; runId: string; seenFrom: string | null }>(
       tx,
-      sql`SELECT o."id", o."runId", c."runId" AS "seenFrom" FROM "Occurrence" o LEFT JOIN "RunCause" c ON c."occurrenceId" = o."id"
+      sql`SELECT o."id", o."runId", c."runId" AS "seenFrom" FROM "Occurrence" o LEFT JOIN ${whole('RunCause')} c ON c."occurrenceId" = o."id"
           WHERE ${isIn(column === 'id' ? sql`o."id"` : sql`o."incidentId"`, some)}`,
     ),
   );

@@ -92,10 +92,17 @@ function Cause({
   );
 }
 
+const CauseElsewhere = ({ cause: { path } }: { cause: SeenCause }) => (
+  <li className="space-y-2 px-4 py-3">
+    <h2 className="text-base font-semibold wrap-anywhere">{path.at(-1)?.step}</h2>
+    <p>It called a pipeline that failed in a workspace that you cannot see. That team has the incident.</p>
+  </li>
+);
+
 export const Causes = ({ report, ...shared }: Props) => (
   <Card flush>
     <ul aria-label="Causes" className="relative divide-y">
-      {report.causes.slice(0, SHOWN).map((cause, i) => (
+      {report.causes.slice(0, SHOWN).map((cause, i) => cause.isElsewhere ? <CauseElsewhere key={cause.id} cause={cause} /> : (
         <Cause key={cause.id} cause={cause} report={report} isFirst={!i} {...shared} />
       ))}
       {report.causes.length > SHOWN && (

@@ -27,7 +27,7 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
   const runId = normaliseRunId(decodeURIComponent(params.id ?? ''));
   const report = await getRun(view, runId);
   if (!report?.status) await promptPoll(db, { runId }, view.now);
-  if (!report) return <Waiting runId={runId} inDemo={!!demo} />;
+  if (!report) return <Waiting runId={runId} inDemo={!!demo} isLimited={!!view.limit} />;
 
   const context = await getRunContext(view, report, SHOWN_ENTRIES);
   const standing = await loadFailureStates(
@@ -53,7 +53,7 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
         {first && (
           <div className="min-w-0 space-y-4">
             <Causes report={report} standing={standing} showsAdvice={!isBackfilled} />
-            <RunbookCard cause={first} actor={actor} />
+            {!first.isElsewhere && <RunbookCard cause={first} actor={actor} />}
           </div>
         )}
         {hasAdvice(report) && !isBackfilled && (

@@ -11,7 +11,7 @@ import { Empty } from '@/components/ui/empty';
 import { PageHeader } from '@/components/ui/page-header';
 
 /** An alert can arrive before its run does. */
-export function Waiting({ runId, inDemo }: { runId: string; inDemo: boolean }) {
+export function Waiting({ runId, inDemo, isLimited }: { runId: string; inDemo: boolean; isLimited: boolean }) {
   const router = useRouter();
   const { data: arrived } = useQuery({
     queryKey: ['run arrived', runId],
@@ -30,12 +30,13 @@ export function Waiting({ runId, inDemo }: { runId: string; inDemo: boolean }) {
       <Card>
         <Empty
           icon={Loader}
-          title="Failpath has not seen it yet"
+          title={isLimited ? 'Failpath has not seen it in your workspaces' : 'Failpath has not seen it yet'}
           action={<ButtonLink href="/sources">Check the sources</ButtonLink>}
         >
           {inDemo
             ? 'You are in the demo, which holds only made-up runs.'
             : 'This page shows the run as soon as a source or an import brings it.'}
+          {isLimited && ' If it is in a workspace that you cannot see, it will not show here.'}
         </Empty>
       </Card>
     </>

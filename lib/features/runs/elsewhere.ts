@@ -1,0 +1,35 @@
+// Whether runs involve workspaces outside a view's limit. Nothing here says which, or what is in them.
+import { sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import type { View } from '@/lib/view/view';
+
+export const CALLED_FROM_ELSEWHERE =
+  'A pipeline in a workspace that you cannot see waited for this run, so a rerun must start from there. Ask its team or an admin.';
+
+export const FAILED_ELSEWHERE =
+  'This run called a pipeline in a workspace that you cannot see, and that one failed. Ask its team whether it is fixed.';
+
+export const PLANNED_ELSEWHERE =
+  'It depends on a workspace that you cannot see. Someone who sees both must start it in a recovery.';
+
+/** Those of some runs for which a hidden parent waited. */
+export async function findCalledFromElsewhere(view: View, runIds: string[]): Promise<Set<string>> {
+  const called = await inChunks(view.limit ? runIds : [], (ids) =>
+    query<{ id: string }>(
+      view,
+      sql`SELECT r."id" FROM "JudgedRun" r WHERE ${isIn(sql`r."id"`, ids)} AND r."waitedFor" AND r."countsInParent"
+            AND EXISTS (SELECT 1 FROM ${whole('JudgedRun')} p WHERE p."id" = r."parentRunId")
+            AND NOT EXISTS (SELECT 1 FROM "JudgedRun" p WHERE p."id" = r."parentRunId")`,
+    ),
+  );
+  return new Set(called.map(({ id }) => id));
+}
+
+/** Whether the run `r` has a hidden cause that nothing has settled. Its incident is in nobody's triage but that team's. */
+export const hasOpenCauseElsewhere = (view: View) => sql`EXISTS (
+  SELECT 1 FROM "RunCause" c CROSS JOIN "Occurrence" o
+  WHERE c."runId" = r."id" AND o."id" = c."occurrenceId" AND NOT o."recovered" AND o."passStartedAt" IS NULL
+    AND NOT EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId")
+    AND NOT EXISTS (SELECT 1 FROM ${whole('IncidentDecision')} d WHERE d."incidentId" = o."incidentId" AND d."withdrawnAt" IS NULL
+      AND (d."state" = 'resolved' AND d."coversUntil" >= o."failedAt" OR d."state" = 'accepted' AND d."expiresAt" > ${view.now})))`;
