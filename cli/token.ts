@@ -9,7 +9,10 @@ import { makeWorkspaceOption } from './workspace-option';
 
 async function create({ workspace: names, ...flags }: JsonFlag & { role: string; workspace?: string[] }) {
   const isBound = flags.role === 'ingest' && names?.length === 1;
-  const input = validate(NewToken, { ...flags, ...(isBound ? { workspace: names[0] } : { workspaces: names }) });
+  const input = validate(NewToken, {
+    ...flags,
+    ...(isBound ? { workspace: names[0] } : { workspaces: names }),
+  });
   print(await withDatabase((db) => createToken(db, COMMAND_LINE, input)), flags, ({ token }) => [token]);
 }
 

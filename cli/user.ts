@@ -21,7 +21,13 @@ import { withDatabase } from './database';
 import { makeWorkspaceOption } from './workspace-option';
 import { type JsonFlag, print, table } from './output';
 
-type Flags = JsonFlag & { passwordStdin?: boolean; name?: string; role?: string; workspace?: string[]; allWorkspaces?: boolean };
+type Flags = JsonFlag & {
+  passwordStdin?: boolean;
+  name?: string;
+  role?: string;
+  workspace?: string[];
+  allWorkspaces?: boolean;
+};
 
 const signsInWith = ({ issuer }: Account) => issuer || 'password';
 
@@ -67,7 +73,13 @@ const add = (email: string, flags: Flags) =>
     addUser(
       db,
       COMMAND_LINE,
-      validate(NewUser, { email, password, role: flags.role, workspaces: flags.workspace, name: flags.name ?? email.split('@')[0] }),
+      validate(NewUser, {
+        email,
+        password,
+        role: flags.role,
+        workspaces: flags.workspace,
+        name: flags.name ?? email.split('@')[0],
+      }),
     ),
   );
 

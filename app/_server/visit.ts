@@ -20,7 +20,11 @@ export interface Visit {
 }
 
 /** From here on, every read and write of a request goes through its actor's limit. */
-const visitAs = (db: Db, actor: Actor | null): Visit => ({ db: db.limitTo(actor?.workspaces), actor, demo: null });
+const visitAs = (db: Db, actor: Actor | null): Visit => ({
+  db: db.limitTo(actor?.workspaces),
+  actor,
+  demo: null,
+});
 
 export async function identifyVisit(headers: Headers, tokenInUrl?: string | null): Promise<Visit> {
   const db = getDb();
@@ -43,7 +47,10 @@ export function requireRight({ actor }: Visit, right: Right): Actor {
     throw new UserError('signed-out', 'Sign in, or send an API token as "Authorization: Bearer …".');
   if (hasRight(actor, right)) return actor;
   if (hasRight({ ...actor, workspaces: undefined }, right))
-    throw new UserError('forbidden', 'This concerns every workspace, and your access is limited to some. Ask an admin.');
+    throw new UserError(
+      'forbidden',
+      'This concerns every workspace, and your access is limited to some. Ask an admin.',
+    );
   throw new UserError(
     'forbidden',
     right === 'ingest'

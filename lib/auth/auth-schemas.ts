@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-const Workspaces = z.array(z.string()).nullable().describe('The only workspaces that it sees now. Null for all.');
+const Workspaces = z
+  .array(z.string())
+  .nullable()
+  .describe('The only workspaces that it sees now. Null for all.');
 
 export const UserRow = z.object({
   id: z.string(),

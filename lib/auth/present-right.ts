@@ -16,5 +16,8 @@ export async function hasRightNow(
     : findToken(db, Number(actor.id)));
   if (!holder || holder.role === NO_ACCESS) return false;
   const workspaces = readLimit(holder) ?? undefined;
-  return hasRight({ ...actor, role: holder.role as Role, workspaces }, right) && allowsWorkspace(workspaces, workspace);
+  return (
+    hasRight({ ...actor, role: holder.role as Role, workspaces }, right) &&
+    allowsWorkspace(workspaces, workspace)
+  );
 }

@@ -67,14 +67,19 @@ export const admitPerson = (
     const where = { issuer_subject: { issuer: person.issuer, subject: person.subject } };
     const known = await tx.client.user.findUnique({ where });
     const { role, workspaces } =
-      known && !known.roleMapped ? { ...known, workspaces: readLimit(known) } : findMappedAccess(signOn, person);
+      known && !known.roleMapped
+        ? { ...known, workspaces: readLimit(known) }
+        : findMappedAccess(signOn, person);
     const data = { ...person, role, workspaces: storeLimit(workspaces) };
     const user = await tx.client.user.upsert({
       where,
       update: data,
       create: { ...data, id: randomUUID(), roleMapped: true, passwordHash: '', createdAt: now },
     });
-    const [access, before] = [describeAccess(role, workspaces), known && describeAccess(known.role, readLimit(known))];
+    const [access, before] = [
+      describeAccess(role, workspaces),
+      known && describeAccess(known.role, readLimit(known)),
+    ];
     if (before && before !== access)
       await recordAudit(
         tx,

@@ -58,7 +58,13 @@ export async function createToken(
         createdAt: new Date(),
       },
     });
-    await recordAudit(tx, actor, 'token.create', name, workspace ? `${role}, for ${workspace}` : describeAccess(role, workspaces));
+    await recordAudit(
+      tx,
+      actor,
+      'token.create',
+      name,
+      workspace ? `${role}, for ${workspace}` : describeAccess(role, workspaces),
+    );
     return { id, token };
   });
 }

@@ -9,7 +9,14 @@ import { type Actor, NO_ACCESS, ROLES, isUserRole } from './rights';
 import { endSessionsOf } from './sessions';
 import { findMappedAccess } from './sign-on-claims';
 import { readSignOn } from './sign-on-settings';
-import { ADMINS_SEE_ALL, type WorkspaceLimit, WorkspaceNames, describeAccess, readLimit, storeLimit } from './workspace-limit';
+import {
+  ADMINS_SEE_ALL,
+  type WorkspaceLimit,
+  WorkspaceNames,
+  describeAccess,
+  readLimit,
+  storeLimit,
+} from './workspace-limit';
 
 export const NewUser = z.object({
   name: z.string().trim().min(1, 'give a name').max(100).check(oneLine),
@@ -81,7 +88,9 @@ export async function changeRole(
 ): Promise<void> {
   if (given && choice === 'admin') throw badInput(ADMINS_SEE_ALL);
   if (given && choice === 'mapped')
-    throw badInput('Someone who follows their groups gets their workspaces from them. Choose a role to limit them here.');
+    throw badInput(
+      'Someone who follows their groups gets their workspaces from them. Choose a role to limit them here.',
+    );
   await db.write(async (tx) => {
     const user = await findUser(tx, id);
     if (!user.issuer && !isUserRole(choice))
@@ -122,7 +131,10 @@ export const removeUser = (db: Db, actor: Actor, id: string): Promise<void> =>
 
 /** Everyone known, with or without access. */
 export async function listAccounts({ client }: Reader): Promise<Account[]> {
-  const users = await client.user.findMany({ omit: { passwordHash: true }, orderBy: [{ email: 'asc' }, { issuer: 'asc' }] });
+  const users = await client.user.findMany({
+    omit: { passwordHash: true },
+    orderBy: [{ email: 'asc' }, { issuer: 'asc' }],
+  });
   return users.map((user) => ({ ...user, workspaces: readLimit(user) }));
 }
 

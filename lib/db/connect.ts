@@ -7,6 +7,7 @@ import { getAdapterConnection } from './adapter-connection';
 import { compactPostgres, compactSqlite } from './compact';
 import { errorFormat } from './drivers';
 import { PrismaClient } from './generated/sqlite/client';
+import { type Valve, addLimits, fitValve } from './limited-db';
 import { openPostgresReader, openPostgresWriter } from './postgres-client';
 import { createSqliteDriver } from './sqlite-driver';
 import { WORKSPACE_WRITES, type Writer, createWriter, makeEndedError } from './write';
@@ -32,12 +33,14 @@ function sqliteClient(file: string, timeout: number, pragmas: string) {
       return connection;
     }
   }
-  const client = new PrismaClient({ adapter: new Adapter({ url: `file:${file}`, timeout }), errorFormat });
-  return { client, database: () => database };
+  const valve: Valve = {};
+  const adapter = fitValve(new Adapter({ url: `file:${file}`, timeout }), valve);
+  return { client: new PrismaClient({ adapter, errorFormat }), valve, database: () => database };
 }
 
 function connectSqlite(file: string): Db {
-  const reader = sqliteClient(file, 5000, 'PRAGMA query_only=ON');
+  const openReader = () => sqliteClient(file, 5000, 'PRAGMA query_only=ON');
+  const reader = openReader();
   // Apart from Prisma's, so that a process with only raw reads, such as the launcher, never loads its engine.
   let rawReader: Sqlite.Database | undefined;
   const openRawReader = () =>
@@ -56,7 +59,7 @@ function connectSqlite(file: string): Db {
       if (isOver() || !database?.inTransaction) throw makeEndedError();
       return database;
     });
-  return {
+  return addLimits(openReader, writer.valve, {
     dialect: 'sqlite',
     client: reader.client,
     driver: createSqliteDriver(openRawReader),
@@ -68,7 +71,7 @@ function connectSqlite(file: string): Db {
       rawReader = undefined;
       await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()]);
     },
-  };
+  });
 }
 
 function connectPostgres(connectionString: string): Db {
@@ -76,7 +79,7 @@ function connectPostgres(connectionString: string): Db {
   const reader = openPostgresReader(connectionString, 9 - WORKSPACE_WRITES);
   const writer = openPostgresWriter(connectionString, 1 + WORKSPACE_WRITES);
   const { client, driver } = reader;
-  return {
+  return addLimits(reader.openAnother, writer.valve, {
     dialect: 'postgres',
     client,
     driver,
@@ -85,7 +88,7 @@ function connectPostgres(connectionString: string): Db {
     write: createWriter(writer, 'postgres'),
     compact: () => compactPostgres(connectionString),
     close: async () => void (await Promise.all([reader.close(), writer.close()])),
-  };
+  });
 }
 
 /** Connects to a database that has been migrated. */

@@ -2,7 +2,7 @@ import type { Sql } from '@prisma/client/runtime/client';
 import type { Prisma } from './generated/sqlite/client';
 
 export type * as Row from './generated/sqlite/client';
-export { Sql, empty, join, raw, sqltag as sql } from '@prisma/client/runtime/client';
+export { DbNull, Sql, empty, join, raw, sqltag as sql } from '@prisma/client/runtime/client';
 
 export type Dialect = 'sqlite' | 'postgres';
 
@@ -28,10 +28,12 @@ export interface Tx {
   client: Client;
   driver: Driver;
   dialect: Dialect;
+  /** Set when every query sees only some workspaces. `whole` is the database without that limit. */
+  limit?: { workspaces: readonly string[]; whole: Db };
 }
 
 /** Anything that can be read from: the database, or a transaction on it. */
-export type Reader = Pick<Tx, 'client' | 'driver'>;
+export type Reader = Pick<Tx, 'client' | 'driver' | 'limit'>;
 
 export interface Db extends Reader {
   dialect: Dialect;
@@ -41,6 +43,8 @@ export interface Db extends Reader {
    * `upsert` or `execute`, and never decide by what it reads. If it clashes with another, it is run again, alone.
    */
   write<T>(work: (tx: Tx) => Promise<T>, workspace?: string): Promise<T>;
+  /** The same database as someone sees it who is limited to some workspaces. */
+  limitTo(workspaces: readonly string[] | undefined): Db;
   /** Changes whenever any process commits a write. */
   revision(): Promise<string>;
   /** Writes the tables anew, so that nothing deleted or replaced stays in their files, and gives their size in bytes. */

@@ -33,7 +33,6 @@ export const JSON_SQL: Record<Dialect, JsonSql> = {
       `(SELECT COALESCE(jsonb_agg(element.value), '[]') FROM jsonb_array_elements(${list}) element WHERE ${condition})`,
     overwrite: (list, fields) =>
       `(SELECT COALESCE(jsonb_agg(element.value || '${JSON.stringify(fields)}'), '[]') FROM jsonb_array_elements(${list}) element)`,
-    choose: (condition, column, substitute) =>
-      `CASE WHEN ${condition} THEN ${column} ELSE ${substitute} END`,
+    choose: (condition, column, substitute) => `CASE WHEN ${condition} THEN ${column} ELSE ${substitute} END`,
   },
 };

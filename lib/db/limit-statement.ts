@@ -19,19 +19,24 @@ function quoteText(text: string, dialect: Dialect): string {
 
 /** The CASE keeps the rule out of the planner's choices, so a query runs as it was tuned to. */
 function selectVisible(table: string, { rows, columns }: Rule): string {
-  const list = columns && Object.entries(columns).map(([name, mask]) => `${mask(`t."${name}"`)} AS "${name}"`);
+  const list =
+    columns && Object.entries(columns).map(([name, mask]) => `${mask(`t."${name}"`)} AS "${name}"`);
   return `SELECT ${list?.join(', ') ?? '*'} FROM "${table}" t WHERE CASE WHEN ${rows} THEN true ELSE false END`;
 }
 
 const compileRules = memoize((dialect: Dialect) => {
-  const qualify = (select: string) => select.replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`).replace(/\s+/g, ' ');
+  const qualify = (select: string) =>
+    select.replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`).replace(/\s+/g, ' ');
   const rules: [string, Rule][] = Object.entries(listTableRules(JSON_SQL[dialect]));
   return {
     sets: Object.entries(mapValues(listOwnSets(JSON_SQL[dialect]), qualify)),
     tables: new Map(
       rules
         .filter(([, rule]) => rule !== SHARED)
-        .map(([table, rule]) => [table, `"${table}" AS NOT MATERIALIZED (${qualify(selectVisible(table, rule))})`]),
+        .map(([table, rule]) => [
+          table,
+          `"${table}" AS NOT MATERIALIZED (${qualify(selectVisible(table, rule))})`,
+        ]),
     ),
   };
 });
@@ -65,6 +70,9 @@ export function createStatementLimiter(dialect: Dialect, workspaces: readonly st
     if (!shadows.length) return [first, ...rest];
     const [start = '', recursive = ''] = /^\s*WITH\s+(RECURSIVE\s+)?/i.exec(first) ?? [];
     const joint = start ? ',' : '';
-    return [`WITH ${recursive}${[names, ...shadows].join(', ')}${joint} ${first.slice(start.length)}`, ...rest];
+    return [
+      `WITH ${recursive}${[names, ...shadows].join(', ')}${joint} ${first.slice(start.length)}`,
+      ...rest,
+    ];
   };
 }

@@ -21,7 +21,8 @@ interface Adapter extends Queryable {
 export function fitValve<Factory extends { connect(): Promise<Adapter> }>(factory: Factory, valve: Valve) {
   function fit<Target extends Queryable>(target: Target): Target {
     const send = target.queryRaw.bind(target);
-    target.queryRaw = (query) => send(valve.limit ? { ...query, sql: valve.limit([query.sql]).join('') } : query);
+    target.queryRaw = (query) =>
+      send(valve.limit ? { ...query, sql: valve.limit([query.sql]).join('') } : query);
     return target;
   }
   const connect = factory.connect.bind(factory);
@@ -48,21 +49,22 @@ const limitDriver = (driver: Driver, limit: LimitStatement): Driver => ({
   all: ({ strings, values }) => driver.all(new Sql(limit(strings), values)),
 });
 
-interface Parts {
-  /** For limited reads alone. It loads nothing until the first. */
-  reader: { client: PrismaClient; valve: Valve };
-  writerValve: Valve;
+interface ValvedClient {
+  client: PrismaClient;
+  valve: Valve;
 }
 
 const KEPT_LIMITS = 200;
 
 /** Adds `limitTo`. All limits share one more Prisma client, and take turns on it. */
-export function addLimits(base: Omit<Db, 'limitTo'>, { reader, writerValve }: Parts): Db {
+export function addLimits(openReader: () => ValvedClient, writerValve: Valve, base: Omit<Db, 'limitTo'>): Db {
+  let opened: ValvedClient | undefined;
   const turns = new Semaphore(1);
   const known = new LRUCache<string, Db>({ max: KEPT_LIMITS });
 
   function createLimited(workspaces: readonly string[]): Db {
     const limit = createStatementLimiter(base.dialect, workspaces);
+    const reader = (opened ??= openReader());
     const client = reader.client.$extends({
       query: {
         async $allOperations({ args, query }) {
@@ -79,13 +81,19 @@ export function addLimits(base: Omit<Db, 'limitTo'>, { reader, writerValve }: Pa
       // This write holds the lock on everything, so no other work is using the writer.
       write: (work) =>
         db.write((tx) =>
-          useValve(writerValve, limit, () => work({ ...tx, ...marks, driver: limitDriver(tx.driver, limit) })),
+          useValve(writerValve, limit, () =>
+            work({ ...tx, ...marks, driver: limitDriver(tx.driver, limit) }),
+          ),
         ),
     };
   }
 
   const db: Db = {
     ...base,
+    async close() {
+      await opened?.client.$disconnect();
+      await base.close();
+    },
     limitTo(workspaces) {
       if (!workspaces) return db;
       const key = JSON.stringify(workspaces.toSorted());

@@ -5,6 +5,7 @@ import { getAdapterConnection } from './adapter-connection';
 import { CONNECT_TIMEOUT_MS, errorFormat } from './drivers';
 import { PrismaClient as PostgresClient } from './generated/postgres/client';
 import type { PrismaClient } from './generated/sqlite/client';
+import { type Valve, fitValve } from './limited-db';
 import { createPostgresDriver } from './postgres-driver';
 import { type Writer, makeEndedError } from './write';
 
@@ -27,14 +28,23 @@ function openPool(connectionString: string, max: number, options: string) {
 }
 
 function openClient(pool: pg.Pool, adapter: PrismaPg) {
-  const client = new PostgresClient({ adapter, errorFormat }) as unknown as PrismaClient;
-  return { client, close: () => client.$disconnect().then(() => (pool.ending ? undefined : pool.end())) };
+  const valve: Valve = {};
+  const client = new PostgresClient({
+    adapter: fitValve(adapter, valve),
+    errorFormat,
+  }) as unknown as PrismaClient;
+  return {
+    client,
+    valve,
+    close: () => client.$disconnect().then(() => (pool.ending ? undefined : pool.end())),
+  };
 }
 
 export function openPostgresReader(connectionString: string, connections: number) {
   const pool = openPool(connectionString, connections, `${OPTIONS} -c default_transaction_read_only=on`);
   return {
     ...openClient(pool, new PrismaPg(pool)),
+    openAnother: () => openClient(pool, new PrismaPg(pool)),
     driver: createPostgresDriver((use) => use(pool)),
   };
 }

@@ -211,7 +211,9 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   CatalogSighting: {
     rows: `${BY_WORKSPACE.rows} OR t."workspace" IN (SELECT LOWER(m."workspace") FROM "Mention" m WHERE ${isOwnMention('m."key"')})`,
   },
-  ScheduleSighting: { rows: `t."scope" = '' OR ${isOwnWorkspace('t."scope"')} OR ${isOwnMention('t."scope"')}` },
+  ScheduleSighting: {
+    rows: `t."scope" = '' OR ${isOwnWorkspace('t."scope"')} OR ${isOwnMention('t."scope"')}`,
+  },
   SeenPeriod: { rows: `${isOwnWorkspace('t."scope"')} OR t."scope" IN (SELECT "itemId" FROM own_pipelines)` },
   RunList: BY_WORKSPACE,
   ControlRow: BY_WORKSPACE,
@@ -272,6 +274,8 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   ...hide('AuditEntry SavedMapping Import RejectedRow UploadedFile SourceCursor'),
   ...hide('AlertChannel AlertOutbox AlertNotice AlertDelivery'),
   ...hide('RunMention FullListing CallLead ListingPart LogReading ImportedReading ImportedFact ItemSighting'),
-  ...hide('SecretMark LoggedName RunIdentifier RecurringValue ObservedLimit StepDebut LoggedLink UnnamedTurn'),
+  ...hide(
+    'SecretMark LoggedName RunIdentifier RecurringValue ObservedLimit StepDebut LoggedLink UnnamedTurn',
+  ),
   ...hide('RunStamp'),
 });

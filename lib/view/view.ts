@@ -1,5 +1,7 @@
+import { once } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { type Day, toDay } from '@/lib/base/days';
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { type Reader, type Row, sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import type { Pipeline } from '@/lib/rules/diagnosis/identity';
@@ -24,6 +26,8 @@ export interface View extends Reader {
   runDecisions: RunDecisions;
   pipelines: Map<string, Pipeline>;
   ownerRules: OwnerRule[];
+  /** Only in a limited view: see `getWholeView`. */
+  openWhole?: () => Promise<View>;
   /** Only in a view that many requests share: what `perView` has worked out from it. */
   answers?: Map<object, LRUCache<string, Promise<unknown>>>;
 }
@@ -53,7 +57,7 @@ export function perView<Args extends unknown[], Answer>(
 }
 
 export async function openView(db: Reader, now: Date): Promise<View> {
-  const { client } = db;
+  const { client, limit } = db;
   const [settings, runbooks, decisions, pipelines] = await Promise.all([
     readSettings(db),
     listRunbooks(db),
@@ -72,6 +76,8 @@ export async function openView(db: Reader, now: Date): Promise<View> {
   return {
     client,
     driver: db.driver,
+    limit,
+    openWhole: limit && once(() => openSharedView(limit.whole, now)),
     now,
     today: toDay(now, settings.timeZone),
     settings,
@@ -89,11 +95,15 @@ export const openSharedView = async (db: Reader, now: Date): Promise<View> => ({
   answers: new Map(),
 });
 
+/** The view without its limit to workspaces, for answers that hang on them all. Take no name or text from it. */
+export const getWholeView = async (view: View) => view.openWhole?.() ?? view;
+
 export const getOwnership = (view: View, pipelineId: string): Ownership =>
   resolveOwnership(view.pipelines.get(pipelineId) ?? { name: pipelineId, workspace: '' }, view.ownerRules);
 
 /** The fields by which every row names its pipeline. */
 export function getPipelineFields(view: View, pipelineId: string) {
-  const { name = pipelineId, workspace = '', kind = 'pipeline' } = view.pipelines.get(pipelineId) ?? {};
+  const unknown = view.limit && pipelineId ? ELSEWHERE.pipeline : pipelineId;
+  const { name = unknown, workspace = '', kind = 'pipeline' } = view.pipelines.get(pipelineId) ?? {};
   return { pipelineId, pipeline: name, workspace, itemKind: kind };
 }

@@ -15,7 +15,9 @@ interface Props {
 export function WorkspaceChoice({ known, saved, hint }: Props) {
   const [isLimited, setLimited] = useState(!!saved);
   const isSaved = (name: string) => !!saved?.some((one) => one.toLowerCase() === name.toLowerCase());
-  const unseen = (saved ?? []).filter((name) => !known.some((one) => one.toLowerCase() === name.toLowerCase()));
+  const unseen = (saved ?? []).filter(
+    (name) => !known.some((one) => one.toLowerCase() === name.toLowerCase()),
+  );
   return (
     <>
       <Field label="Workspaces" hint={isLimited && hint}>

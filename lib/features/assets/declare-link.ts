@@ -86,7 +86,8 @@ async function auditLink(
   { pipelineId, step, role, asset }: DeclaredLink,
 ) {
   const { name } = await requirePipeline(tx, pipelineId);
-  const feeder = asset?.kind === 'pipeline' && (await tx.client.pipeline.findUnique({ where: { id: asset.host } }));
+  const feeder =
+    asset?.kind === 'pipeline' && (await tx.client.pipeline.findUnique({ where: { id: asset.host } }));
   const other = feeder === false ? asset?.name : `what ${feeder?.name ?? ELSEWHERE.pipeline} loads`;
   await recordAudit(
     tx,

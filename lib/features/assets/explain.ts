@@ -18,7 +18,10 @@ export const loadFirstCauses = async (view: View, occurrenceIds: string[]) =>
   [...(await loadOccurrences(view, occurrenceIds.slice(0, CAUSES_READ))).values()].sort(compareTimes);
 
 export const listIncidentsOf = (causes: Occurrence[]) =>
-  uniqBy(causes.filter(({ isElsewhere }) => !isElsewhere), ({ incidentId }) => incidentId).map(({ incidentId, pipeline, step, summary, runId }) => ({
+  uniqBy(
+    causes.filter(({ isElsewhere }) => !isElsewhere),
+    ({ incidentId }) => incidentId,
+  ).map(({ incidentId, pipeline, step, summary, runId }) => ({
     id: incidentId,
     ...{ pipeline, step, summary },
     runId: runId || null,
@@ -60,7 +63,11 @@ function writeHeadline(view: View, asset: Asset, causes: Occurrence[], inputs: s
   const [since, loaded, input] = [format(asset.since), format(asset.loadedAt), nameSome(inputs)];
   const [cause] = causes;
   const isElsewhere = !!view.limit && asset.occurrenceIds.length > 0;
-  const because = cause ? describeCause(cause) : isElsewhere ? `something went wrong in another workspace` : describeMiss(asset, pipeline);
+  const because = cause
+    ? describeCause(cause)
+    : isElsewhere
+      ? `something went wrong in another workspace`
+      : describeMiss(asset, pipeline);
   const doubts: Record<AssetDoubt, string> = {
     'never-loaded': 'Failpath has seen no load of it.',
     loading: `${pipeline} is loading it now.`,

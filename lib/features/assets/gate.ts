@@ -94,7 +94,13 @@ async function startReading(db: Db, view: View, { assets, loadedSince }: GateQue
 }
 
 /** The answer rests on every workspace, and is told in the words that the asker may see. */
-async function passLimitedGate(db: Db, whole: Db, question: GateQuestion, clock: Clock, signal?: AbortSignal) {
+async function passLimitedGate(
+  db: Db,
+  whole: Db,
+  question: GateQuestion,
+  clock: Clock,
+  signal?: AbortSignal,
+) {
   const named = await findNamedAssets(await openOwnView(db, clock.now()), question.assets);
   const asked = { ...question, assets: named.map(({ id }) => id) };
   const isOpen = await passGate(whole, asked, clock, signal).then(Boolean, (error: unknown) => {

@@ -54,10 +54,12 @@ export function markGaps(
     const { madeUpGap } = tx.client;
     for (const { id, ...where } of new Map(gaps.map((one) => [JSON.stringify(one), one])).values()) {
       const name = `${where.step} in run ${where.runId}`;
-      const all = (await query<{ id: string }>(
-        tx,
-        sql`SELECT o."id" FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE o."runId" = ${where.runId} AND o."step" = ${where.step}`,
-      )).map((one) => one.id);
+      const all = (
+        await query<{ id: string }>(
+          tx,
+          sql`SELECT o."id" FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE o."runId" = ${where.runId} AND o."step" = ${where.step}`,
+        )
+      ).map((one) => one.id);
       const chosen = all.filter((one) => one === (id ?? one));
       if (!chosen.length)
         throw new UserError('not-found', `No failure of ${name}${id ? ` with the id ${id}` : ''} is known.`);

@@ -7,7 +7,11 @@ import { STOPPED } from '@/lib/rules/diagnosis/states';
 import { selectFirstDoingSameWork, selectGoodRerun } from '@/lib/store/loaders/later-runs';
 import { type View, getWholeView } from '@/lib/view/view';
 import { type SeenCause, loadCauses } from '@/lib/features/runs/causes';
-import { CALLED_FROM_ELSEWHERE, FAILED_ELSEWHERE, findCalledFromElsewhere } from '@/lib/features/runs/elsewhere';
+import {
+  CALLED_FROM_ELSEWHERE,
+  FAILED_ELSEWHERE,
+  findCalledFromElsewhere,
+} from '@/lib/features/runs/elsewhere';
 import { type JudgedRun, loadWaitingChains } from '@/lib/features/runs/judged-runs';
 
 interface Later {
@@ -110,21 +114,35 @@ async function adviseWithinView(view: View, runs: JudgedRun[], causes: SeenCause
  * Gathers what happened around some runs, and gives each its advice and the run to start from. An ignored run is no later success.
  * Where another workspace is involved, its facts decide whether there is anything to do, and a person must find out what.
  */
-export async function adviseRuns(view: View, runs: JudgedRun[], causes: SeenCause[], ignoredRunIds: string[] = []) {
+export async function adviseRuns(
+  view: View,
+  runs: JudgedRun[],
+  causes: SeenCause[],
+  ignoredRunIds: string[] = [],
+) {
   const advised = await adviseWithinView(view, runs, causes, ignoredRunIds);
-  const called = await findCalledFromElsewhere(view, [...advised.values()].map(({ start }) => start.id));
+  const called = await findCalledFromElsewhere(
+    view,
+    [...advised.values()].map(({ start }) => start.id),
+  );
   const failed = new Set(causes.flatMap(({ isElsewhere, seenFrom }) => (isElsewhere ? seenFrom : [])));
   const isCalled = (runId: string) => called.has(advised.get(runId)?.start.id ?? '');
   const involved = runs.filter(({ id }) => isCalled(id) || failed.has(id));
   if (!involved.length) return advised;
 
   const whole = await getWholeView(view);
-  const allCauses = await loadCauses(whole, involved.map(({ id }) => id));
+  const allCauses = await loadCauses(
+    whole,
+    involved.map(({ id }) => id),
+  );
   for (const [id, { advice, reasons }] of await adviseWithinView(whole, involved, allCauses, ignoredRunIds)) {
     const text = isCalled(id) ? CALLED_FROM_ELSEWHERE : FAILED_ELSEWHERE;
     // The reasons for these two name nothing.
     const isSettled = advice === 'none' || advice === 'wait';
-    Object.assign(advised.get(id) ?? {}, isSettled ? { advice, reasons } : { advice: 'check-first', reasons: [{ text }] });
+    Object.assign(
+      advised.get(id) ?? {},
+      isSettled ? { advice, reasons } : { advice: 'check-first', reasons: [{ text }] },
+    );
   }
   return advised;
 }

@@ -12,7 +12,9 @@ export function requireConfined({ limit }: View, { covers, names }: Cover): void
   const isOwn = (name: string) =>
     covers === 'workspace'
       ? allowsWorkspace(limit?.workspaces, name)
-      : covers === 'pipelines' && name.includes('/') && allowsWorkspace(limit?.workspaces, name.replace(/\/.*/, ''));
+      : covers === 'pipelines' &&
+        name.includes('/') &&
+        allowsWorkspace(limit?.workspaces, name.replace(/\/.*/, ''));
   if (limit && !names.every(isOwn))
     throw new UserError(
       'forbidden',

@@ -58,7 +58,13 @@ export function declareWindow(
     if (unknown.length)
       throw badInput(`Failpath does not know ${describeCover({ covers, names: unknown })}.`);
 
-    const window = { ...input, names: confineNames(view, input), zone, startsAt: start.toJSDate(), endsAt: end.toJSDate() };
+    const window = {
+      ...input,
+      names: confineNames(view, input),
+      zone,
+      startsAt: start.toJSDate(),
+      endsAt: end.toJSDate(),
+    };
     const { id } = await tx.client.maintenanceWindow.create({
       data: { ...window, reportedUntil: now, declaredBy: actor.name, declaredAt: now },
     });

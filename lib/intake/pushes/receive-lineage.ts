@@ -69,7 +69,12 @@ async function createPlacer(tx: Tx, { reads, writes }: LineageEvent, own: BoundW
 }
 
 /** Outside OneLake no address says whose a table is, so it belongs to the workspaces whose pipelines load it. */
-async function markOthers(tx: Tx, writes: Dataset[], place: (dataset: Dataset) => ReportedTarget, own: BoundWorkspace) {
+async function markOthers(
+  tx: Tx,
+  writes: Dataset[],
+  place: (dataset: Dataset) => ReportedTarget,
+  own: BoundWorkspace,
+) {
   const marked: ReportedTarget[] = [];
   for (const dataset of writes) {
     const target = place(dataset);

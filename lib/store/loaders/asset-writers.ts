@@ -18,5 +18,8 @@ export async function refuseOthersAsset(db: Reader, assetId: string): Promise<vo
   if (!db.limit) return;
   const own = await query<{ workspace: string }>(db, sql`SELECT DISTINCT "workspace" FROM "Pipeline"`);
   if (await isLoadedByOthers(db, assetId, (name) => own.some(({ workspace }) => workspace === name)))
-    throw new UserError('forbidden', 'A workspace that you cannot see loads this data. Ask its team or an admin.');
+    throw new UserError(
+      'forbidden',
+      'A workspace that you cannot see loads this data. Ask its team or an admin.',
+    );
 }

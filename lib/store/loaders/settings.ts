@@ -27,6 +27,8 @@ export const storeValue = (tx: Tx, key: string, value: object) =>
 export async function readSettings(db: Reader): Promise<Settings> {
   const settings = Settings.parse((await readValue(db, 'team')) ?? {});
   const own = db.limit?.workspaces.map((name) => name.toLowerCase());
-  const retiredWorkspaces = settings.retiredWorkspaces.filter((name) => own?.includes(name.toLowerCase()) ?? true);
+  const retiredWorkspaces = settings.retiredWorkspaces.filter(
+    (name) => own?.includes(name.toLowerCase()) ?? true,
+  );
   return { ...settings, retiredWorkspaces };
 }

@@ -102,9 +102,15 @@ const CauseElsewhere = ({ cause: { path } }: { cause: SeenCause }) => (
 export const Causes = ({ report, ...shared }: Props) => (
   <Card flush>
     <ul aria-label="Causes" className="relative divide-y">
-      {report.causes.slice(0, SHOWN).map((cause, i) => cause.isElsewhere ? <CauseElsewhere key={cause.id} cause={cause} /> : (
-        <Cause key={cause.id} cause={cause} report={report} isFirst={!i} {...shared} />
-      ))}
+      {report.causes
+        .slice(0, SHOWN)
+        .map((cause, i) =>
+          cause.isElsewhere ? (
+            <CauseElsewhere key={cause.id} cause={cause} />
+          ) : (
+            <Cause key={cause.id} cause={cause} report={report} isFirst={!i} {...shared} />
+          ),
+        )}
       {report.causes.length > SHOWN && (
         <li className="px-4 py-3 text-muted">
           And {pluralise(report.causes.length - SHOWN, 'more cause')}: see the activity runs and child runs

@@ -11,7 +11,15 @@ import { Empty } from '@/components/ui/empty';
 import { PageHeader } from '@/components/ui/page-header';
 
 /** An alert can arrive before its run does. */
-export function Waiting({ runId, inDemo, isLimited }: { runId: string; inDemo: boolean; isLimited: boolean }) {
+export function Waiting({
+  runId,
+  inDemo,
+  isLimited,
+}: {
+  runId: string;
+  inDemo: boolean;
+  isLimited: boolean;
+}) {
   const router = useRouter();
   const { data: arrived } = useQuery({
     queryKey: ['run arrived', runId],

@@ -24,7 +24,9 @@ export function SignOnForm({ saved }: { saved: SignOn | null }) {
 
   async function save({ groups, teams, ...values }: Values) {
     const mappings = [
-...ROLES.flatMap((role) => listAt(groups, role).map((value) => ({ value, role }))), ...listAt({ teams }, 'teams')];
+      ...ROLES.flatMap((role) => listAt(groups, role).map((value) => ({ value, role }))),
+      ...listAt({ teams }, 'teams'),
+    ];
     const filled = Object.entries(values).filter(([, value]) => value !== '');
     await send('PUT', API, { ...Object.fromEntries(filled), mappings });
     toast('Saved. Try it in a private window before you sign out.');

@@ -18,10 +18,14 @@ export function TeamGroups({ saved }: { saved: Mapping[] }) {
     <fieldset className="space-y-3">
       <legend className="font-medium">Groups that see only some workspaces</legend>
       <p className="text-xs text-muted">
-        Someone in several groups gets their strongest role, in every workspace for which a group gives that role.
+        Someone in several groups gets their strongest role, in every workspace for which a group gives that
+        role.
       </p>
       {rows.map(({ key, value, role, workspaces }, index) => (
-        <div key={key} className="grid items-start gap-3 rounded-md border p-3 sm:grid-cols-[1fr_7rem_1fr_auto]">
+        <div
+          key={key}
+          className="grid items-start gap-3 rounded-md border p-3 sm:grid-cols-[1fr_7rem_1fr_auto]"
+        >
           <Field label="Group or app role">
             <Input name={`teams.${index}.value`} defaultValue={value} autoComplete="off" required />
           </Field>
@@ -35,7 +39,13 @@ export function TeamGroups({ saved }: { saved: Mapping[] }) {
             </Select>
           </Field>
           <Field label="Workspaces, one on each line">
-            <Textarea name={`teams.${index}.workspaces`} rows={2} data-list defaultValue={workspaces?.join('\n')} required />
+            <Textarea
+              name={`teams.${index}.workspaces`}
+              rows={2}
+              data-list
+              defaultValue={workspaces?.join('\n')}
+              required
+            />
           </Field>
           <Button look="quiet" className="sm:mt-6" onClick={() => setRows(rows.toSpliced(index, 1))}>
             Remove

@@ -50,7 +50,9 @@ export function NewToken({ workspaces }: { workspaces: string[] }) {
               ))}
             </Select>
           </Field>
-          {role !== 'ingest' && role !== 'admin' && <WorkspaceChoice known={workspaces} hint={LIMITED_WORDS[role]} />}
+          {role !== 'ingest' && role !== 'admin' && (
+            <WorkspaceChoice known={workspaces} hint={LIMITED_WORDS[role]} />
+          )}
           {role === 'ingest' && (
             <Field label="Workspace" hint="The name of a Fabric workspace, a factory or a Synapse workspace.">
               <Input name="workspace" list="workspaces" autoComplete="off" required />

@@ -51,7 +51,13 @@ export default page('administer', async ({ db, view, query }) => {
               cell: ({ role, createdAs, workspace, workspaces }) => (
                 <>
                   {role === NO_ACCESS ? 'No access' : ROLE_WORDS[role].label}
-                  {workspaces && <p className="text-xs">{workspaces.length ? `only in ${workspaces.join(', ')}` : 'in no workspace, as its maker sees none of those it was made for'}</p>}
+                  {workspaces && (
+                    <p className="text-xs">
+                      {workspaces.length
+                        ? `only in ${workspaces.join(', ')}`
+                        : 'in no workspace, as its maker sees none of those it was made for'}
+                    </p>
+                  )}
                   {role !== createdAs && (
                     <p className="text-xs text-muted">
                       made as {createdAs}, and held to its maker’s present role

@@ -86,7 +86,9 @@ export default page('administer', async ({ db, view, actor, query }) => {
               cell: ({ role, issuer, roleMapped, workspaces }) => (
                 <>
                   {isUserRole(role) ? ROLE_WORDS[role].label : <Badge tone="warning">No access</Badge>}
-                  {workspaces && isUserRole(role) && <p className="text-xs wrap-anywhere">only in {workspaces.join(', ')}</p>}
+                  {workspaces && isUserRole(role) && (
+                    <p className="text-xs wrap-anywhere">only in {workspaces.join(', ')}</p>
+                  )}
                   {issuer && <p className="text-xs text-muted">{roleMapped ? 'by groups' : 'set here'}</p>}
                 </>
               ),
