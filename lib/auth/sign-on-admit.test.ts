@@ -9,7 +9,7 @@ import { isUserRole, COMMAND_LINE } from './rights';
 import { findSessionActor } from './sessions';
 import { NewUser, RoleChange, addUser, changeRole, listAccounts, removeUser } from './users';
 import { admitPerson, recordFailedSignOn } from './sign-on-admit';
-import { findMappedRole, readPerson } from './sign-on-claims';
+import { findMappedAccess, readPerson } from './sign-on-claims';
 import { SignOnInput, saveSignOn, turnOffSignOn } from './sign-on-save';
 import { SignOn, readStoredSignOn } from './sign-on-settings';
 
@@ -206,7 +206,7 @@ it('takes only the configured Entra tenant', () => {
     roles: ['failpath.admin'],
   };
   const other = TENANT.replace('1', '2');
-  expect(findMappedRole(signOn, readPerson(signOn, claims))).toBe('admin');
+  expect(findMappedAccess(signOn, readPerson(signOn, claims)).role).toBe('admin');
   expect(readPerson(signOn, { ...claims, tid: other })).toBeNull();
   expect(readPerson(signOn, { ...claims, iss: claims.iss.replace(TENANT, other) })).toBeNull();
   expect(SignOn.safeParse({ ...entra, tenantId: 'common' }).success).toBe(false);

@@ -95,7 +95,7 @@ const PATIENCE_MS = 2000;
 /** A decision that bears on assets. The answer waits a moment for them, so that the next page shows its effect. */
 export async function writeAndJudge<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
   const result = await db.write(work);
-  await judgeNews(db, AbortSignal.timeout(PATIENCE_MS));
+  await judgeNews(db.limit?.whole ?? db, AbortSignal.timeout(PATIENCE_MS));
   return result;
 }
 

@@ -1,0 +1,60 @@
+import { expect, it } from 'vitest';
+import { onBothDatabases } from '@/test/databases';
+import { MARK, THEIRS, addTheirDecisions, loadTwoTeams } from '@/test/two-teams';
+import { sql } from '.';
+import { JSON_SQL } from './json-sql';
+import { whole } from './limit-statement';
+import { loadAllRows, query } from './query';
+import { SHARED, listTableRules } from './table-rules';
+
+const FILTERED = Object.entries(listTableRules(JSON_SQL.sqlite)).flatMap(([table, rule]) => (rule === SHARED ? [] : table));
+
+const sortRows = (rows) => rows.map((row) => JSON.stringify(row, (_, value) => value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value)).sort();
+
+/** Every filtered table, which Prisma and a raw query must read alike. */
+async function readTables(reader) {
+  const tables = {};
+  for (const table of FILTERED) {
+    tables[table] = sortRows(await loadAllRows(reader, table));
+    const model = reader.client[table[0].toLowerCase() + table.slice(1)];
+    expect(sortRows(await model.findMany()), table).toEqual(tables[table]);
+  }
+  return tables;
+}
+
+const listMarked = (tables) => FILTERED.filter((table) => MARK.test(tables[table].join()));
+const listNames = async (reader) => (await reader.client.pipeline.findMany()).map(({ name }) => name).sort();
+
+onBothDatabases('a database limited to workspaces', (db) => {
+  it('shows nothing of another workspace in any table, in a write too', async () => {
+    await addTheirDecisions(db, await loadTwoTeams(db));
+    const all = await readTables(db);
+    expect(listMarked(all).length).toBeGreaterThan(25);
+
+    const limited = db.limitTo(['SALES']);
+    const seen = await readTables(limited);
+    expect(listMarked(seen)).toEqual([]);
+    expect(await limited.write(readTables)).toEqual(seen);
+    expect(await listNames(limited)).toEqual(['margins', 'orders', 'our_child', 'our_parent', 'prices']);
+
+    // With every workspace, nothing is held back of the tables that pages read.
+    const both = await readTables(db.limitTo(['sales', THEIRS]));
+    for (const table of FILTERED.filter((one) => seen[one].length && !['Source', 'AssetLink'].includes(one)))
+      expect(both[table], table).toEqual(all[table]);
+  });
+
+  it('keeps limits apart when they read at once, and leaves the whole database whole', async () => {
+    await loadTwoTeams(db);
+    const readers = [db.limitTo(['sales']), db, db.limitTo([THEIRS]), db.limitTo([]), db.limitTo(["x') OR 1=1 --?$1"])];
+    const { id } = await db.client.pipeline.findFirst({ where: { name: 'orders' } });
+    const found = await Promise.all(readers.map(({ client }) => client.pipeline.findUnique({ where: { id } })));
+    expect(found.map(Boolean)).toEqual([true, true, false, false, false]);
+    const written = await Promise.all(readers.map((reader) => reader.write(listNames)));
+    expect(written.map(({ length }) => length)).toEqual([5, 10, 5, 0, 0]);
+
+    const counts = sql`WITH RECURSIVE mine AS (SELECT "id" FROM "JudgedRun" WHERE "id" <> ${''})
+      SELECT (SELECT COUNT(*) FROM mine) AS "own", (SELECT COUNT(*) FROM ${whole('JudgedRun')}) AS "all"`;
+    expect(await query(readers[0], counts)).toEqual([{ own: 5, all: 10 }]);
+    expect(await query(db, counts)).toEqual([{ own: 10, all: 10 }]);
+  });
+});
