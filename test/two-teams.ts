@@ -48,22 +48,44 @@ const listRuns = (start) => ({
     ran('orders', 'orders-1', start + 5, failing('Copy', OFFLINE)),
     ran('margins', 'margins-1', start + 6, failing('Copy', OFFLINE)),
     ran('prices', 'prices-1', start + 10),
-    ran('our_parent', 'our-parent-1', start + 20, calling('Call finance', 'their-child-1', 'The child failed.')),
+    ran(
+      'our_parent',
+      'our-parent-1',
+      start + 20,
+      calling('Call finance', 'their-child-1', 'The child failed.'),
+    ),
     ran('our_child', 'our-child-1', start + 31, failing('Copy', 'Invalid column name "qty".')),
   ],
   [THEIRS]: [
     ran('zqx_rates', 'rates-1', start, failing(THEIR_STEP, `Zqx says: ${OFFLINE}`)),
     ran('zqx_ledger', 'ledger-1', start + 1, failing(THEIR_STEP, OFFLINE)),
     ran('zqx_reader', 'reader-1', start + 12, [THEIR_STEP]),
-    ran('zqx_child', 'their-child-1', start + 21, failing(THEIR_STEP, 'Zqx is denied.', { code: 'ZQX1', item: 'zqx.staff' })),
+    ran(
+      'zqx_child',
+      'their-child-1',
+      start + 21,
+      failing(THEIR_STEP, 'Zqx is denied.', { code: 'ZQX1', item: 'zqx.staff' }),
+    ),
     ran('zqx_parent', 'their-parent-1', start + 30, calling('Zqx call', 'our-child-1', 'Zqx child failed.')),
   ],
 });
 
 const makeSource = (id, names, now) => ({
-  ...{ id, name: `Zqx source ${id}`, kind: 'fabric', target: names.join(', '), everyMinutes: 5, paused: true },
+  ...{
+    id,
+    name: `Zqx source ${id}`,
+    kind: 'fabric',
+    target: names.join(', '),
+    everyMinutes: 5,
+    paused: true,
+  },
   ...{ settings: {}, secrets: {}, hosts: [], createdAt: now, dueAt: now, forced: false, progress: [] },
-  ...{ error: 'Zqx refused.', notes: ['Zqx is new.'], rejectedCount: 1, rejected: [{ place: 'zqx', reason: 'zqx' }] },
+  ...{
+    error: 'Zqx refused.',
+    notes: ['Zqx is new.'],
+    rejectedCount: 1,
+    rejected: [{ place: 'zqx', reason: 'zqx' }],
+  },
   workspaces: names.map((name, index) => ({ name, id: `id-${id}-${index}` })),
 });
 
@@ -76,12 +98,27 @@ export async function loadTwoTeams(db, start = 0) {
       runs.map(([run]) => run),
       runs.flatMap(([, ...rows]) => rows),
       ...(workspace === THEIRS
-        ? [failureLog({ runId: 'ledger-1', pipeline: 'zqx_ledger', step: THEIR_STEP, message: 'Zqx logged', time: start + 2 })]
+        ? [
+            failureLog({
+              runId: 'ledger-1',
+              pipeline: 'zqx_ledger',
+              step: THEIR_STEP,
+              message: 'Zqx logged',
+              time: start + 2,
+            }),
+          ]
         : []),
     ];
-    await importFiles(db, contents.map((content) => file(content)), { workspace });
+    await importFiles(
+      db,
+      contents.map((content) => file(content)),
+      { workspace },
+    );
   }
-  const event = { ...lineageEvent('spark', 'COMPLETE', start + 2, { outputs: [inShop('zqx.scores')] }), job: { namespace: 'spark', name: 'zqx_job' } };
+  const event = {
+    ...lineageEvent('spark', 'COMPLETE', start + 2, { outputs: [inShop('zqx.scores')] }),
+    job: { namespace: 'spark', name: 'zqx_job' },
+  };
   await receiveLineage(db, await makeIngestToken(db, THEIRS), event, now);
   await judgePending(db);
   return now;
@@ -94,18 +131,56 @@ export async function addTheirDecisions(db, now) {
   const { id } = await db.client.incident.findFirstOrThrow({ where: { pipelineId } });
   await addNotes(db, admin, { incidentIds: [id], text: 'Zqx note' }, now);
   await decideIncident(db, admin, id, { state: 'acknowledged', reason: 'Zqx reason' }, now);
-  await addRunbook(db, admin, validate(RunbookEdit, { pattern: 'denied', pipeline: 'zqx_*', title: 'Zqx runbook', steps: 'Ask zqx.' }), now);
-  await addRunbook(db, admin, validate(RunbookEdit, { pattern: 'offline', title: 'Gateway', steps: 'Restart it.', rerun: 'safe' }), now);
-  await saveOwnerRule(db, admin, null, validate(OwnerRuleInput, { workspace: 'zqx*', team: 'Zqx team', owner: 'Zqx owner', reports: ['Zqx board'] }));
-  await saveOwnerRule(db, admin, null, validate(OwnerRuleInput, { pipeline: 'prices', team: 'Pricing', reports: ['Price list'] }));
+  await addRunbook(
+    db,
+    admin,
+    validate(RunbookEdit, { pattern: 'denied', pipeline: 'zqx_*', title: 'Zqx runbook', steps: 'Ask zqx.' }),
+    now,
+  );
+  await addRunbook(
+    db,
+    admin,
+    validate(RunbookEdit, { pattern: 'offline', title: 'Gateway', steps: 'Restart it.', rerun: 'safe' }),
+    now,
+  );
+  await saveOwnerRule(
+    db,
+    admin,
+    null,
+    validate(OwnerRuleInput, {
+      workspace: 'zqx*',
+      team: 'Zqx team',
+      owner: 'Zqx owner',
+      reports: ['Zqx board'],
+    }),
+  );
+  await saveOwnerRule(
+    db,
+    admin,
+    null,
+    validate(OwnerRuleInput, { pipeline: 'prices', team: 'Pricing', reports: ['Price list'] }),
+  );
   const fed = { pipelineId: await pipelineIdOf(db, 'margins'), role: 'reads', fedBy: pipelineId };
   await declareLink(db, admin, validate(LinkDeclaration, fed), now);
-  const times = { startsAt: new Date(+now + 864e5).toISOString(), endsAt: new Date(+now + 865e5).toISOString() };
-  for (const [reason, names] of [['Zqx work', [THEIRS]], ['Patching', [THEIRS, 'sales']]])
-    await declareWindow(db, admin, validate(WindowInput, { reason, covers: 'workspace', names, ...times }), now);
+  const times = {
+    startsAt: new Date(+now + 864e5).toISOString(),
+    endsAt: new Date(+now + 865e5).toISOString(),
+  };
+  for (const [reason, names] of [
+    ['Zqx work', [THEIRS]],
+    ['Patching', [THEIRS, 'sales']],
+  ])
+    await declareWindow(
+      db,
+      admin,
+      validate(WindowInput, { reason, covers: 'workspace', names, ...times }),
+      now,
+    );
   await changeSettings(db, admin, { retiredWorkspaces: ['Zqx old'] });
   await db.write(({ client }) =>
-    client.source.createMany({ data: [makeSource('a', [THEIRS], now), makeSource('b', [THEIRS, 'sales'], now)] }),
+    client.source.createMany({
+      data: [makeSource('a', [THEIRS], now), makeSource('b', [THEIRS, 'sales'], now)],
+    }),
   );
   await judgePending(db);
 }

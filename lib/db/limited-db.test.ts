@@ -7,9 +7,18 @@ import { whole } from './limit-statement';
 import { loadAllRows, query } from './query';
 import { SHARED, listTableRules } from './table-rules';
 
-const FILTERED = Object.entries(listTableRules(JSON_SQL.sqlite)).flatMap(([table, rule]) => (rule === SHARED ? [] : table));
+const FILTERED = Object.entries(listTableRules(JSON_SQL.sqlite)).flatMap(([table, rule]) =>
+  rule === SHARED ? [] : table,
+);
 
-const sortRows = (rows) => rows.map((row) => JSON.stringify(row, (_, value) => value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value)).sort();
+const sortRows = (rows) =>
+  rows
+    .map((row) =>
+      JSON.stringify(row, (_, value) =>
+        value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value,
+      ),
+    )
+    .sort();
 
 /** Every filtered table, which Prisma and a raw query must read alike. */
 async function readTables(reader) {
@@ -45,9 +54,17 @@ onBothDatabases('a database limited to workspaces', (db) => {
 
   it('keeps limits apart when they read at once, and leaves the whole database whole', async () => {
     await loadTwoTeams(db);
-    const readers = [db.limitTo(['sales']), db, db.limitTo([THEIRS]), db.limitTo([]), db.limitTo(["x') OR 1=1 --?$1"])];
+    const readers = [
+      db.limitTo(['sales']),
+      db,
+      db.limitTo([THEIRS]),
+      db.limitTo([]),
+      db.limitTo(["x') OR 1=1 --?$1"]),
+    ];
     const { id } = await db.client.pipeline.findFirst({ where: { name: 'orders' } });
-    const found = await Promise.all(readers.map(({ client }) => client.pipeline.findUnique({ where: { id } })));
+    const found = await Promise.all(
+      readers.map(({ client }) => client.pipeline.findUnique({ where: { id } })),
+    );
     expect(found.map(Boolean)).toEqual([true, true, false, false, false]);
     const written = await Promise.all(readers.map((reader) => reader.write(listNames)));
     expect(written.map(({ length }) => length)).toEqual([5, 10, 5, 0, 0]);

@@ -222,6 +222,7 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   Run: { rows: isOwnRun('t."id"') },
   Attempt: BY_RUN,
   PrunedRun: BY_RUN,
+  RunDrawing: BY_RUN,
   LogEntry: {
     rows: `${BY_RUN.rows} OR EXISTS (SELECT 1 FROM "LogMatch" m WHERE m."key" = t."key" AND ${isOwnPipeline('m."pipelineId"')})`,
   },
@@ -239,6 +240,9 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   IncidentEvent: BY_INCIDENT,
   IncidentDecision: BY_INCIDENT,
   IncidentNote: BY_INCIDENT,
+  Standing: BY_PIPELINE,
+  Closing: BY_INCIDENT,
+  RunbookMatch: BY_INCIDENT,
   Outage: { rows: `t."mergedIntoId" IS NOT NULL OR ${isOwnOutage('t')}` },
   OutageChoice: BY_INCIDENT,
   ...listRecoveryRules(),
@@ -272,10 +276,10 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
 
   // For admins, or for importing, judging and alerting, which are never limited.
   ...hide('AuditEntry SavedMapping Import RejectedRow UploadedFile SourceCursor'),
-  ...hide('AlertChannel AlertOutbox AlertNotice AlertDelivery'),
+  ...hide('AlertChannel AlertOutbox AlertNotice AlertDelivery AlertPage'),
   ...hide('RunMention FullListing CallLead ListingPart LogReading ImportedReading ImportedFact ItemSighting'),
   ...hide(
     'SecretMark LoggedName RunIdentifier RecurringValue ObservedLimit StepDebut LoggedLink UnnamedTurn',
   ),
-  ...hide('RunStamp'),
+  ...hide('RunStamp FileEntry'),
 });
