@@ -273,6 +273,8 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   Pending: SHARED,
   Job: SHARED,
   SourceHint: SHARED,
+  // Says which rows the config file manages, and so may not be changed.
+  FileEntry: SHARED,
 
   // For admins, or for importing, judging and alerting, which are never limited.
   ...hide('AuditEntry SavedMapping Import RejectedRow UploadedFile SourceCursor'),
@@ -281,5 +283,5 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   ...hide(
     'SecretMark LoggedName RunIdentifier RecurringValue ObservedLimit StepDebut LoggedLink UnnamedTurn',
   ),
-  ...hide('RunStamp FileEntry'),
+  ...hide('RunStamp'),
 });
