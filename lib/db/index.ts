@@ -30,6 +30,8 @@ export interface Tx {
   dialect: Dialect;
   /** Set when every query sees only some workspaces. `whole` is the database without that limit. */
   limit?: { workspaces: readonly string[]; whole: Db };
+  /** Set in a limited write: see `liftLimit`. */
+  lift?<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
 }
 
 /** Anything that can be read from: the database, or a transaction on it. */

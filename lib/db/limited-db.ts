@@ -1,6 +1,6 @@
 import { Semaphore } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
-import { type Client, type Db, type Driver, Sql } from '.';
+import { type Client, type Db, type Driver, Sql, type Tx } from '.';
 import type { PrismaClient } from './generated/sqlite/client';
 import { type LimitStatement, createStatementLimiter } from './limit-statement';
 
@@ -35,12 +35,13 @@ export function fitValve<Factory extends { connect(): Promise<Adapter> }>(factor
   return factory;
 }
 
-async function useValve<T>(valve: Valve, limit: LimitStatement, work: () => Promise<T>): Promise<T> {
+async function useValve<T>(valve: Valve, limit: Valve['limit'], work: () => Promise<T>): Promise<T> {
+  const before = valve.limit;
   valve.limit = limit;
   try {
     return await work();
   } finally {
-    valve.limit = undefined;
+    valve.limit = before;
   }
 }
 
@@ -48,6 +49,9 @@ const limitDriver = (driver: Driver, limit: LimitStatement): Driver => ({
   ...driver,
   all: ({ strings, values }) => driver.all(new Sql(limit(strings), values)),
 });
+
+/** For the part of a write that judges, or marks for judging, which must see every workspace. Await it before reading on. */
+export const liftLimit = <T>(tx: Tx, work: (tx: Tx) => Promise<T>) => tx.lift?.(work) ?? work(tx);
 
 interface ValvedClient {
   client: PrismaClient;
@@ -82,7 +86,12 @@ export function addLimits(openReader: () => ValvedClient, writerValve: Valve, ba
       write: (work) =>
         db.write((tx) =>
           useValve(writerValve, limit, () =>
-            work({ ...tx, ...marks, driver: limitDriver(tx.driver, limit) }),
+            work({
+              ...tx,
+              ...marks,
+              driver: limitDriver(tx.driver, limit),
+              lift: (part) => useValve(writerValve, undefined, () => part(tx)),
+            }),
           ),
         ),
     };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db, Row, Tx } from '@/lib/db';
+import { liftLimit } from '@/lib/db/limited-db';
 import { addRelatives } from '@/lib/judge/load-families';
 import { writeAndJudge } from '@/lib/judge/judge';
 import { markAssetsOfRuns } from '@/lib/store/queues/asset-marks';
@@ -11,8 +12,8 @@ import { normaliseRunId } from '@/lib/features/runs/judged-runs';
 export const Confirm = z.object({ rerunId: z.string().transform(normaliseRunId).nullable() });
 
 /** Relatives in other workspaces must be judged again too. */
-const markFamily = async (tx: Tx, runId: string) =>
-  markAssetsOfRuns(tx, await addRelatives(tx.limit?.whole ?? tx, [runId]), 'backfill');
+const markFamily = (limited: Tx, runId: string) =>
+  liftLimit(limited, async (tx) => markAssetsOfRuns(tx, await addRelatives(tx, [runId]), 'backfill'));
 
 /** Earlier tries that this run failed to make good now wait for its rerun. */
 export async function tieRerun(tx: Tx, tie: Row.ConfirmedRerun): Promise<void> {
