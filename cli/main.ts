@@ -28,6 +28,7 @@ const commands = new Map<string, () => Promise<(program: Command) => unknown>>([
   ['lint', async () => (await import('./lint')).lintCommand],
   ['token', async () => (await import('./token')).tokenCommand],
   ['user', async () => (await import('./user')).userCommand],
+  ['config', async () => (await import('./config')).configCommand],
   ['rebuild', async () => (await import('./rebuild')).rebuildCommand],
   ['backup', async () => (await import('./backup')).backupCommand],
   ['restore', async () => (await import('./restore')).restoreCommand],

@@ -1,10 +1,13 @@
 import { readConfig } from '@/lib/base/config';
 import type { Db } from '@/lib/db';
+import { stripControlCharacters } from './output';
 
 export async function applySourcesFile(db: Db): Promise<void> {
   const { sourcesFile } = readConfig();
   if (!sourcesFile) return;
   // It brings every connector, which the launcher has no other use for.
-  const { applyConfigFile } = await import('@/lib/intake/sources/config-file');
-  await applyConfigFile(db, sourcesFile, new Date());
+  const { applyConfigFile } = await import('@/lib/features/config-file/apply');
+  const { waiting } = await applyConfigFile(db, sourcesFile, new Date());
+  for (const { what, because } of waiting)
+    console.error(stripControlCharacters(`${sourcesFile}: ${what} waits, because ${because}.`));
 }

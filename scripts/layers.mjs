@@ -68,6 +68,7 @@ const LAYERS = {
     'search',
     'metrics',
     'settings',
+    'config-file',
     'demo/script',
     'demo/workspaces',
     'demo',

@@ -1,5 +1,6 @@
 import type { ListedDeclaration } from '@/lib/features/assets/list-declared';
 import type { View } from '@/lib/view/view';
+import { SetInFile } from '../set-in-file';
 import { ApiButton } from '../ui/api-button';
 import { Time } from '../ui/time';
 
@@ -28,7 +29,8 @@ export const DeclaredLinks = ({
               Declared by {link.declaredBy}, <Time at={link.at} view={view} />
             </div>
           </div>
-          {canDecide && (
+          {link.inConfigFile && <SetInFile />}
+          {canDecide && !link.inConfigFile && (
             <ApiButton
               look="quiet"
               method="DELETE"

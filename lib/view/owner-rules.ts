@@ -4,6 +4,7 @@ import type { Actor } from '@/lib/auth/rights';
 import { type Db, type Reader, type Tx, sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { writeAndJudge } from '@/lib/judge/judge';
+import { refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { markLineage } from '@/lib/store/queues/asset-marks';
 import { UserError } from '@/lib/base/errors';
 import { redactText } from '@/lib/base/redaction/redact';
@@ -58,31 +59,44 @@ async function requireRule(tx: Tx, id: number) {
   return rule;
 }
 
-export function saveOwnerRule(
-  db: Db,
+type RuleInput = z.output<typeof OwnerRuleInput>;
+
+export const getRuleKey = ({ workspace, pipeline }: RuleInput) =>
+  JSON.stringify([workspace, pipeline]).toLowerCase();
+
+export async function writeOwnerRule(
+  tx: Tx,
   actor: Actor,
   id: number | null,
-  rule: z.output<typeof OwnerRuleInput>,
+  rule: RuleInput,
 ): Promise<{ id: number }> {
-  const data = { ...rule, key: JSON.stringify([rule.workspace, rule.pipeline]).toLowerCase() };
-  return writeAndJudge(db, async (tx) => {
-    if (id) await requireRule(tx, id);
-    const twin = await tx.client.ownerRule.findUnique({ where: { key: data.key } });
-    if (twin && twin.id !== id)
-      throw new UserError('conflict', `There is already a rule for ${describe(twin)}. Edit that one.`);
-    await recordAudit(tx, actor, id ? 'owners.edit' : 'owners.add', describe(rule), JSON.stringify(rule));
-    await markLineage(tx, 'backfill');
-    const select = { id: true };
-    return id
-      ? tx.client.ownerRule.update({ where: { id }, data, select })
-      : tx.client.ownerRule.create({ data, select });
-  });
+  const data = { ...rule, key: getRuleKey(rule) };
+  if (id) await requireRule(tx, id);
+  const twin = await tx.client.ownerRule.findUnique({ where: { key: data.key } });
+  if (twin && twin.id !== id)
+    throw new UserError('conflict', `There is already a rule for ${describe(twin)}. Edit that one.`);
+  await recordAudit(tx, actor, id ? 'owners.edit' : 'owners.add', describe(rule), JSON.stringify(rule));
+  await markLineage(tx, 'backfill');
+  const select = { id: true };
+  return id
+    ? tx.client.ownerRule.update({ where: { id }, data, select })
+    : tx.client.ownerRule.create({ data, select });
 }
 
-export function deleteOwnerRule(db: Db, actor: Actor, id: number): Promise<void> {
-  return writeAndJudge(db, async (tx) => {
-    await recordAudit(tx, actor, 'owners.delete', describe(await requireRule(tx, id)));
-    await tx.client.ownerRule.delete({ where: { id } });
-    await markLineage(tx, 'backfill');
-  });
+export async function dropOwnerRule(tx: Tx, actor: Actor, id: number): Promise<void> {
+  await recordAudit(tx, actor, 'owners.delete', describe(await requireRule(tx, id)));
+  await tx.client.ownerRule.delete({ where: { id } });
+  await markLineage(tx, 'backfill');
 }
+
+export const saveOwnerRule = (db: Db, actor: Actor, id: number | null, rule: RuleInput) =>
+  writeAndJudge(db, async (tx) => {
+    await refuseIfInFile(tx, 'owners', id);
+    return writeOwnerRule(tx, actor, id, rule);
+  });
+
+export const deleteOwnerRule = (db: Db, actor: Actor, id: number) =>
+  writeAndJudge(db, async (tx) => {
+    await refuseIfInFile(tx, 'owners', id);
+    await dropOwnerRule(tx, actor, id);
+  });

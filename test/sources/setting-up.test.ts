@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { SynapseSettings } from '@/lib/intake/connectors/factory/settings';
 import { HOUR } from '@/lib/base/days';
-import { applyConfigFile } from '@/lib/intake/sources/config-file';
+import { applyConfigFile } from '@/lib/features/config-file/apply';
 import { SourceInput, changeSource, removeSource } from '@/lib/intake/sources/save';
 import { listSources } from '@/lib/intake/sources/status';
 import { Draft, testDraft, testSource } from '@/lib/intake/sources/test-connection';

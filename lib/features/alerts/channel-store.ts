@@ -9,6 +9,7 @@ import { decryptSecret, encryptSecret } from '@/lib/base/sealing';
 import { validate } from '@/lib/base/validate';
 import type { ChannelKind } from './channels/kind';
 import { CHANNEL_KINDS, type ChannelKindName } from './channels/kinds';
+import { refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { retryDeliveries } from '@/lib/store/queues/outbox';
 import { Route } from './route';
 
@@ -135,6 +136,7 @@ export async function dropChannel(tx: Tx, actor: Pick<Actor, 'name'>, id: number
 
 export const saveChannel = (db: Db, actor: Actor, id: number | null, input: ChannelInput, now: Date) =>
   db.write(async (tx) => {
+    await refuseIfInFile(tx, 'channels', id);
     const saved = await writeChannel(tx, actor, id, input, now);
     await checkEscalations(tx);
     return saved;
@@ -142,6 +144,7 @@ export const saveChannel = (db: Db, actor: Actor, id: number | null, input: Chan
 
 export const deleteChannel = (db: Db, actor: Actor, id: number) =>
   db.write(async (tx) => {
+    await refuseIfInFile(tx, 'channels', id);
     await dropChannel(tx, actor, id);
     await checkEscalations(tx);
   });

@@ -10,6 +10,7 @@ import { readCertificateExpiry } from '@/lib/intake/connectors/azure/expiry';
 import { CREDENTIAL_FORM, type SharedCredential } from '@/lib/intake/sources/credential-form';
 import { SourceInput } from '@/lib/intake/sources/save';
 import { acceptSettings } from '@/lib/intake/sources/settings';
+import { refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { retryDeliveries } from '@/lib/store/queues/outbox';
 import { loadCredentialUses, nameUses } from './uses';
 
@@ -97,11 +98,16 @@ export async function dropCredential(
   await recordAudit(tx, actor, 'credential.remove', name);
 }
 
+async function findEditable(tx: Tx, id: string) {
+  await refuseIfInFile(tx, 'credentials', id);
+  return findCredential(tx, id);
+}
+
 export const addCredential = (db: Db, actor: Actor, input: CredentialInput, now: Date) =>
   db.write((tx) => writeCredential(tx, actor, { input }, now));
 
 export const changeCredential = (db: Db, actor: Actor, id: string, input: CredentialInput, now: Date) =>
-  db.write(async (tx) => writeCredential(tx, actor, { input, before: await findCredential(tx, id) }, now));
+  db.write(async (tx) => writeCredential(tx, actor, { input, before: await findEditable(tx, id) }, now));
 
 export const removeCredential = (db: Db, actor: Actor, id: string) =>
-  db.write(async (tx) => dropCredential(tx, actor, await findCredential(tx, id)));
+  db.write(async (tx) => dropCredential(tx, actor, await findEditable(tx, id)));

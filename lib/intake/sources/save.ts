@@ -6,6 +6,7 @@ import type { Db, Reader, Row, Tx } from '@/lib/db';
 import { UserError, badInput } from '@/lib/base/errors';
 import type { JsonObject } from '@/lib/base/json';
 import { oneLine } from '@/lib/base/validate';
+import { loadIsInFile, refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { findSourceKind } from './kinds';
 import { listStoredSecretNames } from './settings';
 import { acceptSourceSettings } from './shared-credential';
@@ -42,7 +43,7 @@ export async function findSource(db: Reader, id: string): Promise<Row.Source> {
 /** What an admin may see of a source's settings. Its secrets are only named. */
 export async function findEditableSource(db: Reader, id: string) {
   const source = await findSource(db, id);
-  const { name, kind, everyMinutes, paused, fileHash } = source;
+  const { name, kind, everyMinutes, paused } = source;
   const settings = source.settings as JsonObject;
   return {
     id,
@@ -52,7 +53,7 @@ export async function findEditableSource(db: Reader, id: string) {
     paused,
     settings,
     storedSecrets: listStoredSecretNames(source),
-    inConfigFile: !!fileHash,
+    inConfigFile: (await loadIsInFile(db, 'sources'))(id),
   };
 }
 export type EditableSource = Awaited<ReturnType<typeof findEditableSource>>;
@@ -68,7 +69,7 @@ async function forgetPlace({ client }: Tx, sourceId: string) {
 export async function writeSource(
   tx: Tx,
   actor: Pick<Actor, 'name'>,
-  { input, before, fileHash = null }: { input: SourceInput; before?: Row.Source; fileHash?: string | null },
+  { input, before, fromFile }: { input: SourceInput; before?: Row.Source; fromFile?: boolean },
   now: Date,
 ): Promise<string> {
   const { settings: given, ...common } = input;
@@ -78,14 +79,14 @@ export async function writeSource(
     tx,
     findSourceKind(common.kind),
     given,
-    fileHash ? { naming: 'name' } : { before, naming: 'label' },
+    fromFile ? { naming: 'name' } : { before, naming: 'label' },
   );
   const id = before?.id ?? randomUUID();
   if (await tx.client.source.count({ where: { name: common.name, id: { not: id } } }))
     throw new UserError('conflict', `There is already a source named "${common.name}".`);
 
   // Dropping the lease stops a sync that is still using the old settings.
-  const data = { ...common, ...stored, fileHash, dueAt: now, forced: true, leaseId: null, leasedUntil: null };
+  const data = { ...common, ...stored, dueAt: now, forced: true, leaseId: null, leasedUntil: null };
   const afresh = before?.target !== stored.target;
   if (afresh) await forgetPlace(tx, id);
   if (before) await tx.client.source.update({ where: { id }, data: { ...data, ...(afresh && UNREAD) } });
@@ -112,10 +113,8 @@ export async function dropSource(
 }
 
 async function findEditable(tx: Tx, id: string) {
-  const source = await findSource(tx, id);
-  if (source.fileHash)
-    throw new UserError('conflict', `"${source.name}" is set in the config file. Change it there.`);
-  return source;
+  await refuseIfInFile(tx, 'sources', id);
+  return findSource(tx, id);
 }
 
 export const addSource = (db: Db, actor: Actor, input: SourceInput, now: Date) =>

@@ -1,6 +1,7 @@
 import { MINUTE } from '@/lib/base/days';
 import type { Reader, Row } from '@/lib/db';
 import { loadAllRows } from '@/lib/db/query';
+import { loadIsInFile } from '@/lib/store/loaders/file-entries';
 import { formatCount, formatDuration } from '@/lib/base/words';
 import type { Progress, Rejection, SyncResult } from '@/lib/intake/connectors/source-kind';
 
@@ -59,7 +60,6 @@ export function getSourceStatus(source: Row.Source, now: Date) {
     state,
     warning: warningOf(source, state, progress, now),
     everyMinutes,
-    inConfigFile: !!source.fileHash,
     syncing: !!leasedUntil && leasedUntil > now,
     lastTryAt,
     lastGoodAt,
@@ -74,9 +74,11 @@ export function getSourceStatus(source: Row.Source, now: Date) {
     rejected: source.rejected as unknown as Rejection[],
   };
 }
-export type SourceStatus = ReturnType<typeof getSourceStatus>;
+export type SourceStatus = ReturnType<typeof getSourceStatus> & { inConfigFile: boolean };
 
-export const listSources = async (db: Reader, now: Date): Promise<SourceStatus[]> =>
-  (await loadAllRows(db, 'Source'))
-    .map((source) => getSourceStatus(source, now))
+export async function listSources(db: Reader, now: Date): Promise<SourceStatus[]> {
+  const isInFile = await loadIsInFile(db, 'sources');
+  return (await loadAllRows(db, 'Source'))
+    .map((source) => ({ ...getSourceStatus(source, now), inConfigFile: isInFile(source.id) }))
     .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+}

@@ -1,4 +1,5 @@
 import { BellOff, Trash2 } from 'lucide-react';
+import { SetInFile } from '@/components/set-in-file';
 import { ApiButton } from '@/components/ui/api-button';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
@@ -31,9 +32,14 @@ function limitsOf({ owners, teams, workspaces, tiers, environments, classes, min
   ].join('; ');
 }
 
+interface Props {
+  view: View;
+  isInFile(id: number): boolean;
+}
+
 const listNames = (channels: Channel[]) => channels.map(({ id, name }) => ({ id, name }));
 
-function ChannelRow({ channel, all, view }: { channel: Channel; all: Channel[]; view: View }) {
+function ChannelRow({ channel, all, view, isInFile }: Props & { channel: Channel; all: Channel[] }) {
   const { id, name, kind, target, route, paused } = channel;
   const limits = limitsOf(route);
   const next = all.find((other) => other.id === route.escalation?.channelId);
@@ -63,31 +69,37 @@ function ChannelRow({ channel, all, view }: { channel: Channel; all: Channel[]; 
             ` Escalates to ${next.name} after ${pluralise(route.escalation.afterMinutes, 'minute')}.`}
         </p>
       </div>
-      <div className="flex gap-2">
+      <div className="flex items-center gap-2">
         <TestButton id={id} name={name} />
-        <DialogButton label="Edit" title={`Edit ${name}`} wide>
-          <ChannelForm
-            channel={channel}
-            route={route}
-            others={listNames(all.filter((other) => other !== channel))}
-            narrowed={!!limits}
-          />
-        </DialogButton>
-        <ApiButton
-          look="quiet"
-          method="DELETE"
-          url={`/api/v1/alerts/channels/${id}`}
-          confirm={`Delete ${name}? Its waiting messages are dropped.${kind === 'pagerduty' ? ' Its open pages stay open in PagerDuty.' : ''}`}
-          aria-label={`Delete ${name}`}
-        >
-          <Trash2 aria-hidden />
-        </ApiButton>
+        {isInFile(id) ? (
+          <SetInFile />
+        ) : (
+          <>
+            <DialogButton label="Edit" title={`Edit ${name}`} wide>
+              <ChannelForm
+                channel={channel}
+                route={route}
+                others={listNames(all.filter((other) => other !== channel))}
+                narrowed={!!limits}
+              />
+            </DialogButton>
+            <ApiButton
+              look="quiet"
+              method="DELETE"
+              url={`/api/v1/alerts/channels/${id}`}
+              confirm={`Delete ${name}? Its waiting messages are dropped.${kind === 'pagerduty' ? ' Its open pages stay open in PagerDuty.' : ''}`}
+              aria-label={`Delete ${name}`}
+            >
+              <Trash2 aria-hidden />
+            </ApiButton>
+          </>
+        )}
       </div>
     </li>
   );
 }
 
-export const Channels = ({ channels, view }: { channels: Channel[]; view: View }) => (
+export const Channels = ({ channels, view, isInFile }: Props & { channels: Channel[] }) => (
   <Card
     flush
     title="Channels"
@@ -101,7 +113,7 @@ export const Channels = ({ channels, view }: { channels: Channel[]; view: View }
     {channels.length ? (
       <ul className="divide-y">
         {channels.map((channel) => (
-          <ChannelRow key={channel.id} channel={channel} all={channels} view={view} />
+          <ChannelRow key={channel.id} channel={channel} all={channels} view={view} isInFile={isInFile} />
         ))}
       </ul>
     ) : (

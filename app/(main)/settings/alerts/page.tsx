@@ -1,4 +1,5 @@
 import { page } from '@/app/_server/page';
+import { LockedIfInFile } from '@/components/set-in-file';
 import { PageHeader } from '@/components/ui/page-header';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
@@ -11,6 +12,7 @@ import { hasRight } from '@/lib/auth/rights';
 import { readConfig } from '@/lib/base/config';
 import { pluralise } from '@/lib/base/words';
 import { listCredentialNames } from '@/lib/intake/credentials/list';
+import { loadIsInFile } from '@/lib/store/loaders/file-entries';
 import { Heartbeat, ImportedFailures, LinkExpression, Networks, Timing } from './cards';
 import { Channels } from './channels';
 import { MailForm } from './mail-form';
@@ -23,14 +25,15 @@ export default page('read', async ({ view, actor }) => {
       <>
         <PageHeader title="Alerts" />
         <Notice>
-          An admin sets up alerts here: by e-mail, Teams, Slack or signed webhook, routed by owner, tier,
-          workspace, kind and error class.
+          An admin sets up alerts here: by e-mail, Teams, Slack, PagerDuty or signed webhook, routed by owner,
+          tier, workspace, kind and error class.
         </Notice>
         <LinkExpression />
       </>
     );
   const settings = hideAlertSecrets(await readAlertSettings(view));
   const channels = await listChannels(view);
+  const isInFile = (await loadIsInFile(view, 'alerts'))();
   const failing = await countFailingDeliveries(view);
   return (
     <>
@@ -52,16 +55,23 @@ export default page('read', async ({ view, actor }) => {
           opens Failpath.
         </Notice>
       )}
-      <Channels channels={channels} view={view} />
-      <div className="grid gap-4 xl:grid-cols-2">
-        <Card title="Mail server">
-          <MailForm settings={settings} credentials={await listCredentialNames(view)} />
-        </Card>
-        <Timing settings={settings} view={view} />
-        <Heartbeat settings={settings} view={view} last={await getLastHeartbeat(view)} />
-        <Networks settings={settings} />
-        <ImportedFailures view={view} />
-      </div>
+      <Channels channels={channels} view={view} isInFile={await loadIsInFile(view, 'channels')} />
+      {isInFile && (
+        <Notice>
+          Mail, timing, the heartbeat and private networks are set in the config file. Change them there.
+        </Notice>
+      )}
+      <LockedIfInFile isInFile={isInFile}>
+        <div className="grid gap-4 xl:grid-cols-2">
+          <Card title="Mail server">
+            <MailForm settings={settings} credentials={await listCredentialNames(view)} />
+          </Card>
+          <Timing settings={settings} view={view} />
+          <Heartbeat settings={settings} view={view} last={await getLastHeartbeat(view)} />
+          <Networks settings={settings} />
+        </div>
+      </LockedIfInFile>
+      <ImportedFailures view={view} />
       <LinkExpression />
     </>
   );

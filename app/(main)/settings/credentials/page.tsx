@@ -1,12 +1,14 @@
 import { KeyRound, Plus } from 'lucide-react';
 import { page } from '@/app/_server/page';
 import { href } from '@/components/href';
+import { SetInFile } from '@/components/set-in-file';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/empty';
 import { PageHeader } from '@/components/ui/page-header';
 import { type ShownCredential, listCredentials } from '@/lib/intake/credentials/list';
 import { CREDENTIAL_FORM } from '@/lib/intake/sources/credential-form';
+import { loadIsInFile } from '@/lib/store/loaders/file-entries';
 import { describeUses } from './describe';
 
 export const metadata = { title: 'Credentials' };
@@ -36,6 +38,7 @@ function Expiry({ credential: { expiry, settings } }: { credential: ShownCredent
 
 export default page('administer', async ({ view }) => {
   const credentials = await listCredentials(view, view.now);
+  const isInFile = await loadIsInFile(view, 'credentials');
   return (
     <>
       <PageHeader
@@ -56,7 +59,11 @@ export default page('administer', async ({ view }) => {
               <ButtonLink href={href('/sources/connect', { credential: credential.id })}>
                 List what it can see
               </ButtonLink>
-              <ButtonLink href={`/settings/credentials/${credential.id}`}>Edit</ButtonLink>
+              {isInFile(credential.id) ? (
+                <SetInFile />
+              ) : (
+                <ButtonLink href={`/settings/credentials/${credential.id}`}>Edit</ButtonLink>
+              )}
             </>
           }
         >

@@ -1,6 +1,7 @@
 import { Wrench } from 'lucide-react';
 import { page } from '@/app/_server/page';
 import { PeriodTimes } from '@/components/maintenance/period';
+import { SetInFile } from '@/components/set-in-file';
 import { ApiButton } from '@/components/ui/api-button';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
@@ -11,6 +12,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Table } from '@/components/ui/table';
 import { hasRight } from '@/lib/auth/rights';
 import { type ListedWindow, describeCover, listWindows } from '@/lib/features/schedules/maintenance-windows';
+import { loadIsInFile } from '@/lib/store/loaders/file-entries';
 import { REPEAT_LABELS, WindowForm } from './window-form';
 
 export const metadata = { title: 'Maintenance' };
@@ -35,6 +37,7 @@ const StopButton = ({ id, state, repeats }: ListedWindow) => (
 export default page('read', async ({ view, actor }) => {
   const mayDecide = hasRight(actor, 'decide');
   const windows = await listWindows(view);
+  const isInFile = await loadIsInFile(view, 'maintenance');
   const describe = (window: ListedWindow) => (
     <div className="flex flex-wrap items-center justify-between gap-2 wrap-anywhere">
       <div>
@@ -52,7 +55,7 @@ export default page('read', async ({ view, actor }) => {
           · declared by {window.declaredBy}
         </div>
       </div>
-      {mayDecide && window.period && <StopButton {...window} />}
+      {isInFile(window.id) ? <SetInFile /> : mayDecide && window.period && <StopButton {...window} />}
     </div>
   );
   return (

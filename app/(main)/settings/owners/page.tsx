@@ -1,6 +1,7 @@
 import { Trash2, Users } from 'lucide-react';
 import { page } from '@/app/_server/page';
 import { PipelineLink } from '@/components/names';
+import { SetInFile } from '@/components/set-in-file';
 import { PageHeader } from '@/components/ui/page-header';
 import { ApiButton } from '@/components/ui/api-button';
 import { Badge } from '@/components/ui/badge';
@@ -13,6 +14,7 @@ import { hasRight } from '@/lib/auth/rights';
 import { type OwnerRule, type Ownership, ruleCovers } from '@/lib/rules/assets/ownership';
 import { Paging, slicePage } from '@/lib/base/paging';
 import { validate } from '@/lib/base/validate';
+import { loadIsInFile } from '@/lib/store/loaders/file-entries';
 import { getOwnership, getPipelineFields } from '@/lib/view/view';
 import { formatCount } from '@/lib/base/words';
 import { RuleForm } from './rule-form';
@@ -27,26 +29,29 @@ const OWNERSHIP: Column<Ownership>[] = [
   { label: 'Reports', wide: true, cell: ({ reports }) => reports.join(', ') },
 ];
 
-const ACTIONS: Column<OwnerRule> = {
+const makeActions = (isInFile: (id: number) => boolean): Column<OwnerRule> => ({
   label: 'Change',
   number: true,
-  cell: (rule) => (
-    <div className="flex justify-end">
-      <DialogButton look="quiet" label="Edit" title="Edit the rule" wide>
-        <RuleForm rule={rule} />
-      </DialogButton>
-      <ApiButton
-        look="quiet"
-        method="DELETE"
-        url={`/api/v1/owners/${rule.id}`}
-        confirm={`Delete the rule for ${rule.pipeline}?`}
-        aria-label={`Delete the rule for ${rule.pipeline}`}
-      >
-        <Trash2 aria-hidden />
-      </ApiButton>
-    </div>
-  ),
-};
+  cell: (rule) =>
+    isInFile(rule.id) ? (
+      <SetInFile />
+    ) : (
+      <div className="flex justify-end">
+        <DialogButton look="quiet" label="Edit" title="Edit the rule" wide>
+          <RuleForm rule={rule} />
+        </DialogButton>
+        <ApiButton
+          look="quiet"
+          method="DELETE"
+          url={`/api/v1/owners/${rule.id}`}
+          confirm={`Delete the rule for ${rule.pipeline}?`}
+          aria-label={`Delete the rule for ${rule.pipeline}`}
+        >
+          <Trash2 aria-hidden />
+        </ApiButton>
+      </div>
+    ),
+});
 
 export default page('read', async ({ view, actor, query }) => {
   const admin = hasRight(actor, 'administer');
@@ -93,7 +98,7 @@ export default page('read', async ({ view, actor, query }) => {
             },
             ...OWNERSHIP.map((column) => ({ ...column, sort: undefined })),
             { label: 'Matches', number: true, wide: true, cell: matches },
-            ...(admin ? [ACTIONS] : []),
+            ...(admin ? [makeActions(await loadIsInFile(view, 'owners'))] : []),
           ]}
           empty={
             <Empty icon={Users} title="No pipeline has an owner yet">

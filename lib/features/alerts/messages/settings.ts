@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import { readConfig } from '@/lib/base/config';
-import type { Db, Reader } from '@/lib/db';
+import type { Db, Reader, Tx } from '@/lib/db';
 import { badInput } from '@/lib/base/errors';
 import { enqueueJob } from '@/lib/store/queues/jobs';
 import { encryptSecret } from '@/lib/base/sealing';
 import { retryDeliveries } from '@/lib/store/queues/outbox';
+import { refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { readValue, storeValue } from '@/lib/store/loaders/settings';
 import { findNamedCredential } from '@/lib/intake/sources/shared-credential';
 import { makePatchShape } from '@/lib/base/validate';
@@ -62,7 +63,9 @@ export const AlertSettingsChange = z.strictObject({
   heartbeatUrl: WebhookUrl.nullish(),
 });
 
-export const ShownAlertSettings = Stored.omit({ mailPassword: true, heartbeatUrl: true }).extend({
+export const OpenAlertSettings = Stored.omit({ mailPassword: true, heartbeatUrl: true });
+
+export const ShownAlertSettings = OpenAlertSettings.extend({
   hasMailPassword: z.boolean(),
   hasHeartbeat: z.boolean(),
 });
@@ -83,34 +86,43 @@ export const getBaseUrl = () => readConfig().publicUrl ?? process.env.NEXTAUTH_U
 const sealed = (given: string | null | undefined, kept: string | null) =>
   given === undefined ? kept : given && encryptSecret(given);
 
-const destination = ({ mailServer }: AlertSettings) =>
+export const getMailDestination = ({ mailServer }: Pick<AlertSettings, 'mailServer'>) =>
   [mailServer?.host, mailServer?.port, mailServer?.security].join();
 
 /** Changes the settings that are given and keeps the rest. Null removes a secret. */
-export function changeAlertSettings(
-  db: Db,
+export async function writeAlertSettings(
+  tx: Tx,
   actor: Actor,
   { mailPassword, heartbeatUrl, ...change }: z.output<typeof AlertSettingsChange>,
-  now = new Date(),
+  now: Date,
 ): Promise<ShownAlertSettings> {
-  return db.write(async (tx) => {
-    const before = await readAlertSettings(tx);
-    const after = { ...before, ...change };
-    if (change.graphMail && change.mailServer) throw badInput('Give mailServer or graphMail, not both.');
-    if (change.mailServer) after.graphMail = null;
-    if (change.graphMail) {
-      await findNamedCredential(tx, change.graphMail.credential);
-      after.mailServer = null;
-    }
-    after.heartbeatUrl = sealed(heartbeatUrl, before.heartbeatUrl);
-    after.mailPassword = after.mailServer?.user ? sealed(mailPassword, before.mailPassword) : null;
-    // Otherwise the stored password could be read by pointing it at another server.
-    if (after.mailPassword && !mailPassword && destination(after) !== destination(before))
-      throw badInput('Enter the password again, since the mail server has changed.');
-    await storeValue(tx, 'alerts', after);
-    await recordAudit(tx, actor, 'alerts.settings', 'alerts', JSON.stringify(hideAlertSecrets(after)));
-    if (heartbeatUrl) await enqueueJob(tx, 'heartbeat', '', now);
-    await retryDeliveries(tx, now);
-    return hideAlertSecrets(after);
-  });
+  const before = await readAlertSettings(tx);
+  const after = { ...before, ...change };
+  if (change.graphMail && change.mailServer) throw badInput('Give mailServer or graphMail, not both.');
+  if (change.mailServer) after.graphMail = null;
+  if (change.graphMail) {
+    await findNamedCredential(tx, change.graphMail.credential);
+    after.mailServer = null;
+  }
+  after.heartbeatUrl = sealed(heartbeatUrl, before.heartbeatUrl);
+  after.mailPassword = after.mailServer?.user ? sealed(mailPassword, before.mailPassword) : null;
+  // Otherwise the stored password could be read by pointing it at another server.
+  if (after.mailPassword && !mailPassword && getMailDestination(after) !== getMailDestination(before))
+    throw badInput('Enter the password again, since the mail server has changed.');
+  await storeValue(tx, 'alerts', after);
+  await recordAudit(tx, actor, 'alerts.settings', 'alerts', JSON.stringify(hideAlertSecrets(after)));
+  if (heartbeatUrl) await enqueueJob(tx, 'heartbeat', '', now);
+  await retryDeliveries(tx, now);
+  return hideAlertSecrets(after);
 }
+
+export const changeAlertSettings = (
+  db: Db,
+  actor: Actor,
+  change: z.output<typeof AlertSettingsChange>,
+  now = new Date(),
+) =>
+  db.write(async (tx) => {
+    await refuseIfInFile(tx, 'alerts');
+    return writeAlertSettings(tx, actor, change, now);
+  });
