@@ -63,7 +63,7 @@ onSqlite('shared credentials', (db) => {
 
   const withBody = (change) => (reply) => ({ ...reply, body: { ...reply.body, ...change } });
   test.each([
-    ['a refusal', ({ status }) => ({ status: status ?? 403, body: {} }), 2, /Reader role/],
+    ['a refusal', () => ({ status: 403 }), 2, /^The service answered 403/],
     ['a long throttle', () => ({ status: 429, headers: { 'retry-after': '600' } }), 2, /throttling/],
     ['a fault', () => ({ status: 500 }), 2, /answered 500/],
     ['a proxy’s page', () => ({ body: '<html>Sign in</html>' }), 2, /not a list/],

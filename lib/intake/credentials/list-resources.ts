@@ -23,8 +23,8 @@ const QUERY =
 // It allows 15 queries in five seconds.
 const QUERIES_PER_MINUTE = 180;
 
-function explainRefusal(error: unknown): never {
-  if (!wasAnsweredWith(error, 400, 403)) throw error;
+function explainRefusal(error: unknown, isFirstPage: boolean): never {
+  if (!isFirstPage || !wasAnsweredWith(error, 400, 403)) throw error;
   throw new Error(
     `Azure refused, as it does when an identity has no role on anything there. Give this one the Reader role on the factories and Synapse workspaces, or on their resource groups or subscriptions. ${error.message}`,
   );
@@ -46,7 +46,7 @@ export const listAzureResources: ListRecords = async function* (connection) {
     const options = { resultFormat: 'objectArray', $skipToken: token || undefined };
     const { body, headers } = await client
       .send({ method: 'POST', url: RESOURCE_GRAPH, body: { query: QUERY, options } })
-      .catch(explainRefusal);
+      .catch((error: unknown) => explainRefusal(error, !token));
     const records = getPath(body, 'data');
     if (!Array.isArray(records))
       throw new Error('The answer was not a list. Check the address and any proxy.');

@@ -64,7 +64,7 @@ const GraphFields = ({ settings: { graphMail }, credentials }: Props) => (
           <Link href="/settings/credentials" className="link">
             shared credentials
           </Link>
-          . It needs the permission Mail.Send.
+          . In Exchange, give it the role Application Mail.Send for this mailbox.
         </>
       }
     >

@@ -13,7 +13,7 @@ interface Props {
 }
 
 function describePlace({ kind, resourceGroup, source }: Listing['found'][number]) {
-  if (source) return `Already read by source "${source}"`;
+  if (source) return `Already connected as source "${source}"`;
   return resourceGroup && `${kind === 'adf' ? 'Factory' : 'Synapse workspace'} in ${resourceGroup}`;
 }
 
@@ -34,7 +34,7 @@ export function PlaceList({
       actions={
         free.length > 1 && (
           <Checkbox
-            label={`Select the ${formatCount(free.length)} ${free.length < found.length ? 'not yet read' : 'listed'}`}
+            label={`Select the ${formatCount(free.length)} ${free.length < found.length ? 'not yet connected' : 'listed'}`}
             checked={free.every((id) => ticked.has(id))}
             onChange={({ target }) => tick(free, target.checked)}
           />
