@@ -9,8 +9,7 @@ import { FilterChip, FilterSearch, FilterSelect } from '@/components/ui/filters'
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager } from '@/components/ui/pager';
 import { hasRight } from '@/lib/auth/rights';
-import { QueueFilter, loadCurrentIncidents } from '@/lib/features/incidents/queue';
-import { slicePage } from '@/lib/base/paging';
+import { QueueFilter, countQueue } from '@/lib/features/incidents/queue';
 import { getScheduleStatuses } from '@/lib/features/schedules/schedule-status';
 import { listEntries, listLatelyClosed } from '@/lib/features/triage/entries';
 import { validate } from '@/lib/base/validate';
@@ -24,8 +23,6 @@ import { UndeliveredAlerts } from './_triage/undelivered-alerts';
 import { Welcome } from './_triage/welcome';
 
 export const metadata = { title: 'Triage' };
-
-const CLOSED_SHOWN = 10;
 
 const Filters = () => (
   <>
@@ -75,19 +72,18 @@ const Filters = () => (
 export default page('read', async ({ view, actor, fresh, query, listed }) => {
   if (!fresh.workspaces.length) return <Welcome actor={actor} />;
   const { sort, cursor, limit, ...filter } = validate(QueueFilter, listed);
-  const current = await loadCurrentIncidents(view, actor, { ...filter, kind: undefined });
-  const entries = await listEntries(view, actor, filter);
-  const shown = slicePage(entries, { cursor, limit, sort }, ({ path }) => path);
+  const counts = await countQueue(view, actor, filter);
+  const shown = await listEntries(view, actor, { ...filter, sort, cursor, limit });
   const closed = filter.state === 'open' && !shown.next ? await listLatelyClosed(view, actor, filter) : [];
   const items = await Promise.all([
     ...shown.rows.map((entry) => makeQueueItem(view, entry, false)),
-    ...closed.slice(0, CLOSED_SHOWN).map((entry) => makeQueueItem(view, entry, true)),
+    ...closed.map((entry) => makeQueueItem(view, entry, true)),
   ]);
   const isFiltered = Object.entries(filter).some(
     ([name, value]) => value && (name !== 'state' || value !== 'open'),
   );
   const schedules = await getScheduleStatuses(view, filter);
-  const snoozed = current.filter(({ state }) => state === 'snoozed').length;
+  const { snoozed } = counts;
 
   return (
     <>
@@ -97,9 +93,7 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
       <UndeliveredAlerts view={view} />
       <FilterBar
         isInUse={isFiltered}
-        counts={
-          <Counts view={view} fresh={fresh} current={current} watched={schedules.watched} query={query} />
-        }
+        counts={<Counts fresh={fresh} counts={counts} watched={schedules.watched} query={query} />}
       >
         <FilterSearch label="Filter by pipeline, activity or error" />
         {query.step && <FilterChip names={['step']}>{query.step}</FilterChip>}
@@ -116,7 +110,7 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
         key={href('', query)}
         items={items}
         canDecide={hasRight(actor, 'decide')}
-        empty={!entries.length && <NothingOpen {...{ view, actor, fresh, isFiltered, snoozed }} />}
+        empty={!shown.total && <NothingOpen {...{ view, actor, fresh, isFiltered, snoozed }} />}
         foot={<Pager page={shown} query={query} api="/api/v1/incidents" />}
       />
       <ScheduleWarnings schedules={schedules} workspace={filter.workspace} />

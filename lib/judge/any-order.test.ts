@@ -6,6 +6,7 @@ import { execute } from '@/lib/db/query';
 import { onBothDatabases } from '@/test/databases';
 import { estate, factsOf } from '@/test/random-estate';
 import { knowledge } from '@/test/snapshot';
+import { tryOut } from '@/test/try-out';
 import { judgePending, rebuildJudgements } from './judge';
 import { storeFacts } from '@/lib/store/facts/store-facts';
 
@@ -26,19 +27,6 @@ async function store(db, facts, origin = 'backfill') {
   await db.write((tx) => storeFacts(tx, facts, origin));
   await judgePending(db);
 }
-
-const UNDO = new Error('Undo');
-
-/** Runs all of some work's writes in one transaction and undoes it, which spares each of them a wait for the disk. */
-const tryOut = (db, work) =>
-  db
-    .write(async (tx) => {
-      await work({ ...db, ...tx, write: (inner) => inner(tx) });
-      throw UNDO;
-    })
-    .catch((error) => {
-      if (error !== UNDO) throw error;
-    });
 
 onBothDatabases('importing', (db) => {
   test('order, batching and repetition never change the result, and neither does a rebuild', () =>

@@ -1,9 +1,9 @@
 import { uniqBy } from 'es-toolkit';
-import type { Tx } from '@/lib/db';
+import { type Tx, sql } from '@/lib/db';
 import { inChunks, loadRowsWith } from '@/lib/db/query';
 import type { Move } from './moves';
 import { markAssetsOfOccurrences } from '@/lib/store/queues/asset-marks';
-import { type Origin, markPending } from '@/lib/store/queues/pending';
+import { type Origin, markFound, markPending } from '@/lib/store/queues/pending';
 
 /** A resolution stops short of open failures that the person who made it never saw. */
 async function limitResolutions({ client }: Tx, resolvedId: number, joinedId: number) {
@@ -47,6 +47,7 @@ async function merge(tx: Tx, emptiedId: number, targetId: number, origin: Origin
 
   const change = { where: { incidentId: gone }, data: { incidentId: kept } };
   await client.occurrence.updateMany(change);
+  await client.closing.updateMany(change);
   await client.incidentDecision.updateMany(change);
   await client.incidentNote.updateMany(change);
   await client.outageChoice.updateMany(change);
@@ -57,6 +58,12 @@ async function merge(tx: Tx, emptiedId: number, targetId: number, origin: Origin
       data: { incidentId: kept, change: 'merged', origin, at: new Date() },
     });
   await markPending(tx, 'incident', [String(kept)], origin);
+  await markFound(
+    tx,
+    'match',
+    sql`SELECT "id" AS "key" FROM "Occurrence" WHERE "incidentId" = ${kept}`,
+    origin,
+  );
   return { kept, gone };
 }
 
@@ -130,4 +137,11 @@ export async function followMoves(tx: Tx, moves: Move[], origin: Origin): Promis
     decided.map(({ incidentId }) => incidentId),
     origin,
   );
+  if (decided.some(({ state }) => state === 'accepted'))
+    await markPending(
+      tx,
+      'acceptance',
+      routes.flatMap(({ from, to }) => [from, to].map(current).map(String)),
+      origin,
+    );
 }

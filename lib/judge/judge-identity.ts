@@ -5,7 +5,7 @@ import { type SeenReference, resolvePipelines } from '@/lib/rules/diagnosis/iden
 import { makePipelineReference } from '@/lib/rules/facts/pipeline-references';
 import { loadDeclaredLinks } from '@/lib/store/loaders/asset-links';
 import { markLineage } from '@/lib/store/queues/asset-marks';
-import { type Origin, markFound } from '@/lib/store/queues/pending';
+import { EVERY_KEY, type Origin, markFound, markPending } from '@/lib/store/queues/pending';
 
 /** Decides again which pipeline each reference means, and marks the runs of any pipeline that changed. */
 export async function judgeIdentity(tx: Tx, origin: Origin): Promise<void> {
@@ -33,6 +33,9 @@ export async function judgeIdentity(tx: Tx, origin: Origin): Promise<void> {
       return was && (was.workspace !== workspace || was.kind !== kind);
     })
     .map(({ id }) => id);
+  // A runbook may be for pipelines of some name.
+  if (pipelines.some(({ id, name }) => (stored.get(id)?.name ?? name) !== name))
+    await markPending(tx, 'match', [EVERY_KEY], origin);
   await upsert(
     tx,
     'Pipeline',

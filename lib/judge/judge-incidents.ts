@@ -6,6 +6,7 @@ import { getStateBeforeDecisions } from '@/lib/rules/diagnosis/states';
 import { NO_DECISIONS } from '@/lib/store/loaders/later-runs';
 import { loadDecidingOccurrences } from '@/lib/store/loaders/occurrence-outcomes';
 import type { Origin } from '@/lib/store/queues/pending';
+import { storeStandings } from './store-standings';
 
 type Progress = Pick<Row.Incident, 'occurrences' | 'state'>;
 
@@ -51,4 +52,5 @@ export async function judgeIncidents(tx: Tx, keys: string[], origin: Origin): Pr
   }
   await upsert(tx, 'Incident', changed, { key: ['id'] });
   await insertNumbered(tx, 'IncidentEvent', events);
+  await storeStandings(tx, keys.map(Number), origin);
 }

@@ -8,6 +8,7 @@ import { buildSearchText } from '@/lib/rules/diagnosis/search-text';
 import { removeKnownSecrets } from './redaction/remove-known';
 import { noteReturnedRows } from '@/lib/store/loaders/pruned-steps';
 import { readSettings } from '@/lib/store/loaders/settings';
+import { judgeClosingsAround } from './affected-closings';
 import { judgeRecoveries, markIncidentsAround } from './affected-incidents';
 import { judgePasses, findFirstPassedBy } from './judge-passes';
 import { storeLoads } from './assets/store-loads';
@@ -127,6 +128,7 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
     origin,
   );
   await markIncidentsAround(tx, ids, origin);
+  await judgeClosingsAround(tx, [...before, ...judged], passed, origin);
 
   await clearPending(tx, 'run', ids, origin);
   const days = [...before, ...judged].map(({ pipelineId, day }) => makeDayKey(pipelineId, day));

@@ -16,6 +16,10 @@ import { judgeOutages } from './judge-outages';
 import { judgeOutcomes } from './judge-outcomes';
 import { judgeOverdue } from './judge-overdue';
 import { judgeStuck } from './judge-stuck';
+import { followAcceptances } from './affected-closings';
+import { matchRunbooks } from './match-runbooks';
+import { storeClosings } from './store-closings';
+import { storeStandings } from './store-standings';
 import {
   type Origin,
   type PendingKind,
@@ -45,6 +49,9 @@ const STAGES: {
   { kind: 'run', size: 250, judge: judgeMarkedRuns },
   { kind: 'entry', size: 250, judge: judgeEntries },
   { kind: 'incident', size: 100, judge: judgeIncidents },
+  { kind: 'acceptance', size: 100, judge: followAcceptances },
+  { kind: 'closing', size: 500, judge: storeClosings },
+  { kind: 'standing', size: 500, judge: (tx, keys, origin) => storeStandings(tx, keys.map(Number), origin) },
   { kind: 'day', size: 180, judge: judgeDays },
   { kind: 'pipeline', size: 10, judge: judgePipelines },
   // These three add occurrences, whose incidents are then judged in their turn.
@@ -56,6 +63,7 @@ const STAGES: {
   { kind: 'report', size: 100, judge: judgeReports },
   { kind: 'lineage', size: 1, judge: (tx, _, origin) => judgeLineage(tx, origin) },
   { kind: 'asset', size: 100, judge: judgeAssets },
+  { kind: 'match', size: 900, judge: matchRunbooks },
 ];
 
 /** New facts go through every stage ahead of a rebuild, which may take many minutes. */

@@ -10,6 +10,7 @@ import { hashOf } from '@/lib/base/hash';
 import { findOrCreateIncidents } from './incident-rows';
 import { markAssetsOfRuns } from '@/lib/store/queues/asset-marks';
 import { type Origin, makeDayKey, markPending } from '@/lib/store/queues/pending';
+import { storeClosings } from './store-closings';
 import { updateIncidents } from './update-incidents';
 
 const MAX_NAMED_ITEMS = 1000;
@@ -136,4 +137,9 @@ export async function storeLapses(
       : { from: old.incidentId, to, fromRunId: old.runId, toRunId: old.runId };
   });
   await updateIncidents(tx, { before, after, moves }, origin);
+  await storeClosings(
+    tx,
+    written.map(({ id }) => id),
+    origin,
+  );
 }

@@ -1,9 +1,10 @@
+import { difference } from 'es-toolkit';
 import { type Failure, addToOutbox } from '@/lib/store/queues/outbox';
 import { groupInto } from '@/lib/base/collections';
 import { HOUR } from '@/lib/base/days';
 import { readSettings } from '@/lib/store/loaders/settings';
 import type { Tx } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { deleteWith, inChunks } from '@/lib/db/query';
 import { followMoves } from './follow-moves';
 import { judgePasses } from './judge-passes';
 import type { Move } from './moves';
@@ -46,6 +47,9 @@ export async function updateIncidents(
   await addToOutbox(tx, before, await selectFresh(tx, after, origin));
   const touched = [...before, ...after].map(({ incidentId }) => String(incidentId));
   await markPending(tx, 'incident', touched, origin);
+  const [oldIds, newIds] = [before.map(({ id }) => id), after.map(({ id }) => id)];
+  await deleteWith(tx, 'Closing', 'occurrenceId', difference(oldIds, newIds));
+  await markPending(tx, 'match', [...oldIds, ...newIds], origin);
   const sharing = [...before, ...after].filter(({ thing }) => thing);
   const changes = findEarliestDays(
     sharing.map(({ thing, failedAt }) => makeDayKey(thing, failedAt.getTime())),

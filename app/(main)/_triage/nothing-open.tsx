@@ -25,7 +25,7 @@ export async function NothingOpen({ view, actor, fresh, isFiltered, snoozed }: P
         {doubt}
       </Empty>
     );
-  const { data, missingLoads } = await countWork(view, actor);
+  const { data, missingLoads } = await countWork(view);
   const left = [
     doubt,
     data && `${pluralise(data, 'table or report is', 'tables and reports are')} still out of date.`,

@@ -11,6 +11,7 @@ import { describeFailedItems, formatDuration, pluralise } from '@/lib/base/words
 import { describeReachSize } from '@/lib/features/assets/reach-words';
 import type { QueuedIncident } from '@/lib/features/incidents/queue';
 import type { Outage } from '@/lib/features/outages/list-outages';
+import type { Outline } from '@/lib/features/outages/outlines';
 import { summariseOutage } from '@/lib/features/outages/summarise';
 import type { Entry } from '@/lib/features/triage/entries';
 import { describeOwners } from '@/lib/rules/assets/ownership';
@@ -111,7 +112,7 @@ function describeIncident(view: View, entry: Entry, incident: QueuedIncident) {
   };
 }
 
-async function describeOutage(view: View, entry: Entry, outage: Outage, earlier: Outage[]) {
+async function describeOutage(view: View, entry: Entry, outage: Outage, earlier: Outline[]) {
   const oldest = earlier.at(-1);
   const { title, state, firstAt, recoveredAt, members } = outage;
   const { cause, progress, advice } = await summariseOutage(view, outage);

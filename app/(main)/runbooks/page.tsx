@@ -13,7 +13,6 @@ import { Stat, Stats } from '@/components/ui/stat';
 import { hasRight } from '@/lib/auth/rights';
 import { Paging, slicePage } from '@/lib/base/paging';
 import { CoverageFilter, getRunbookCoverage } from '@/lib/features/runbooks/coverage';
-import { RECENT_FAILURES } from '@/lib/features/runbooks/past-errors';
 import { listDeletedRunbooks } from '@/lib/store/facts/runbook-versions';
 import { validate } from '@/lib/base/validate';
 import { formatCount, formatPercent, pluralise } from '@/lib/base/words';
@@ -108,10 +107,6 @@ export default page('read', async ({ view, query, actor }) => {
               : matched
                 ? 'Runbooks that have matched'
                 : 'Your runbooks'
-          }
-          description={
-            matched &&
-            `Tried on the latest ${formatCount(RECENT_FAILURES)} failures, and the latest of every incident.`
           }
         >
           <RunbookTable

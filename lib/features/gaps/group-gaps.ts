@@ -2,7 +2,7 @@ import { indexBy } from '@/lib/base/collections';
 import { slicePage } from '@/lib/base/paging';
 import { sql } from '@/lib/db';
 import { isIn, query } from '@/lib/db/query';
-import { loadIncidents } from '@/lib/features/incidents/list';
+import { loadIncidentsById } from '@/lib/features/incidents/list';
 import { describeOwners } from '@/lib/rules/assets/ownership';
 import { type View, getOwnership, perView } from '@/lib/view/view';
 import { type GapFilter, countGaps, gapsIn, resolveGapScope } from './list-gaps';
@@ -24,7 +24,7 @@ export const listGapGroups = perView(async (view: View, filter: GapFilter) => {
         ${gaps} AND ${isIn(sql`o."incidentId"`, ids)} GROUP BY o."incidentId"`,
   );
   const counts = indexBy(counted, ({ id }) => id);
-  const incidents = indexBy(await loadIncidents(view, { id: { in: ids } }), ({ id }) => id);
+  const incidents = indexBy(await loadIncidentsById(view, ids), ({ id }) => id);
   const rows = ids.flatMap((id) => {
     const [incident, count] = [incidents.get(id), counts.get(id)];
     return incident && count

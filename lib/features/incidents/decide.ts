@@ -4,7 +4,9 @@ import type { Actor } from '@/lib/auth/rights';
 import { DAY } from '@/lib/base/days';
 import type { Db, Tx } from '@/lib/db';
 import { writeAndJudge } from '@/lib/judge/judge';
+import { storeStandings } from '@/lib/judge/store-standings';
 import { markAssetsOfOccurrences } from '@/lib/store/queues/asset-marks';
+import { markPending } from '@/lib/store/queues/pending';
 import { UserError, badInput } from '@/lib/base/errors';
 import { FreeText, requireIncident } from './require';
 
@@ -118,12 +120,12 @@ export function decideIncidents(
   return writeAndJudge(db, async (tx) => {
     const made = [];
     for (const seen of choice.incidents) made.push(await decideOne(tx, actor, seen, choice, now));
-    if (ENDS[choice.state].includes('accepted'))
-      await markAssetsOfOccurrences(
-        tx,
-        'incidentId',
-        made.map(({ incidentId }) => incidentId),
-      );
+    const incidentIds = made.map(({ incidentId }) => incidentId);
+    await storeStandings(tx, incidentIds, 'backfill');
+    if (ENDS[choice.state].includes('accepted')) {
+      await markAssetsOfOccurrences(tx, 'incidentId', incidentIds);
+      await markPending(tx, 'acceptance', incidentIds.map(String), 'backfill');
+    }
     return { decisionIds: made.map(({ id }) => id) };
   });
 }

@@ -6,8 +6,9 @@ import { type Paging, makePage, readTimeCursor, makeTimeCursor } from '@/lib/bas
 import { loadReach } from '@/lib/features/assets/reach';
 import { loadOccurrences } from '@/lib/features/runs/causes';
 import { type View, getOwnership, getPipelineFields } from '@/lib/view/view';
-import { loadIncidents } from './list';
+import { loadIncidentsById } from './list';
 import { requireIncident } from './require';
+import { loadDecisions } from '@/lib/store/loaders/decisions';
 import { loadOccurrenceOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
 
 const HISTORY = 100;
@@ -52,7 +53,7 @@ async function historyOf({ client }: View, incidentId: number) {
 /** An id that was merged gives the incident that it became. */
 export async function getIncident(view: View, given: string) {
   const { incidentId: id } = await requireIncident(view, given);
-  const [incident] = await loadIncidents(view, { id });
+  const [incident] = await loadIncidentsById(view, [id]);
   if (!incident)
     throw new UserError('not-found', `Incident ${id} is still being checked. Try again in a moment.`);
   return {
@@ -86,7 +87,7 @@ export async function listOccurrences(view: View, incidentId: number, { cursor, 
     loadOccurrences(view, ids),
     loadOccurrenceOutcomes(view, ids, view.runDecisions),
   ]);
-  const decisions = view.decisions.filter((decision) => decision.incidentId === incidentId);
+  const decisions = (await loadDecisions(view, [incidentId]))(incidentId);
   const described = ids.flatMap((id) => {
     const [occurrence, outcome] = [occurrences.get(id), outcomes.find((one) => one.id === id)];
     if (!occurrence || !outcome) return [];

@@ -12,10 +12,8 @@ const failuresIn = (view: View, scope: Scope) => sql`
   WHERE ${isInScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged')
     AND NOT (${isAccepted(sql`o."incidentId"`, view.runDecisions)})`;
 
-export async function findIncidentIdsInPeriod(view: View, scope: Scope): Promise<Set<number>> {
-  const rows = await query<{ id: number }>(view, sql`SELECT DISTINCT i."id" ${failuresIn(view, scope)}`);
-  return new Set(rows.map(({ id }) => id));
-}
+export const selectIncidentIdsInPeriod = (view: View, scope: Scope) =>
+  sql`SELECT i."id" ${failuresIn(view, scope)}`;
 
 /** Each incident that occurred in a period, with its first occurrence there. Most days first. */
 export async function loadIncidentsInPeriod(view: View, scope: Scope) {

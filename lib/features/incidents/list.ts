@@ -1,98 +1,62 @@
-import { groupInto } from '@/lib/base/collections';
-import type { Row } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
-import {
-  type IncidentState,
-  getIncidentState,
-  isInForce,
-  getOccurrenceState,
-} from '@/lib/rules/diagnosis/states';
+import { groupInto, indexBy } from '@/lib/base/collections';
+import { type Row, type Sql, sql } from '@/lib/db';
+import { inChunks, loadRowsWith, query } from '@/lib/db/query';
 import { loadOccurrences } from '@/lib/features/runs/causes';
-import { type View, perView, getPipelineFields } from '@/lib/view/view';
-import { loadAssignments } from './assignments';
-import { loadDecidingOccurrences } from '@/lib/store/loaders/occurrence-outcomes';
+import { getPlace } from '@/lib/rules/diagnosis/states';
+import { assessIncidents } from '@/lib/store/loaders/standings';
+import { type View, getPipelineFields } from '@/lib/view/view';
+import { isAmongIncidents, isStanding } from './standings';
 
-const STATE_ORDER: IncidentState[] = [
-  'open',
-  'snoozed',
-  'passed-later',
-  'ended',
-  'recovered',
-  'resolved',
-  'accepted',
-];
-const KIND_ORDER = [
-  'swallowed',
-  'written-twice',
-  'empty-load',
-  'overdue',
-  'stuck',
-  'failed',
-  'logged',
-  'cancelled',
-];
-
-/** Incidents as they stand now, worst first. A swallowed failure leads because nothing else will report it. */
-export const loadIncidents = perView(async (view: View, where: Row.Prisma.IncidentWhereInput) => {
-  const rows = await view.client.incident.findMany({ where: { ...where, occurrences: { gt: 0 } } });
-  const deciding = await loadDecidingOccurrences(
+async function describeIncidents(view: View, rows: Row.Incident[]) {
+  const assessed = await assessIncidents(view, rows, view.runDecisions);
+  const occurrences = await loadOccurrences(
     view,
-    rows.map(({ id }) => id),
-    view.runDecisions,
+    assessed.map(({ shownId }) => shownId),
   );
-  const shownIds = new Map(
-    [...deciding].map(([id, outcomes]) => [
-      id,
-      (outcomes.find((one) => getOccurrenceState(one) === 'open') ?? outcomes[0])?.id ?? '',
-    ]),
-  );
-  const occurrences = await loadOccurrences(view, [...shownIds.values()]);
-  const getAssignment = await loadAssignments(
-    view,
-    rows.map(({ id }) => id),
-  );
-  const decisionsOf = groupInto(view.decisions, ({ incidentId }) => incidentId);
-
-  const incidents = rows.flatMap(
-    ({ id, pipelineId, step, signature, occurrences: count, firstAt, lastAt }) => {
-      const latest = occurrences.get(shownIds.get(id) ?? '');
-      if (!latest || !firstAt || !lastAt) return [];
-      const decisions = decisionsOf.get(id) ?? [];
-      const status = getIncidentState(deciding.get(id) ?? [], decisions, view.now);
-      const decision =
-        decisions.find((made) => made.state === status.state && isInForce(made, view.now)) ?? null;
-      return [
-        {
-          id,
-          ...getPipelineFields(view, pipelineId),
-          step,
-          signature,
-          ...status,
-          ...getAssignment(id),
-          occurrences: count,
-          firstAt,
-          lastAt,
-          latest,
-          decision,
-        },
-      ];
-    },
-  );
-  return incidents.sort(
-    (a, b) =>
-      STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state) ||
-      KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) ||
-      b.lastAt.getTime() - a.lastAt.getTime() ||
-      a.id - b.id,
-  );
-});
+  return assessed.flatMap(({ shownId, ...incident }) => {
+    const latest = occurrences.get(shownId);
+    return latest ? Object.assign(incident, getPipelineFields(view, incident.pipelineId), { latest }) : [];
+  });
+}
 
 /** `latest` is its latest open occurrence, or else its latest. */
-export type Incident = Awaited<ReturnType<typeof loadIncidents>>[number];
+export type Incident = Awaited<ReturnType<typeof describeIncidents>>[number];
 
-/** Decisions only ever close incidents, so every open one is stored as open. */
-export const loadOpenIncidents = async (view: View) =>
-  (await loadIncidents(view, { state: 'open' })).filter(({ state }) => state === 'open');
+/** Incidents as they stand now, in the order of their ids here. */
+export async function loadIncidentsById(view: View, ids: number[]): Promise<Incident[]> {
+  const incidents = await describeIncidents(view, await loadRowsWith(view, 'Incident', 'id', ids));
+  const byId = indexBy(incidents, ({ id }) => id);
+  return [...new Set(ids)].flatMap((id) => byId.get(id) ?? []);
+}
+
+const compareWorstFirst = (a: Incident, b: Incident) =>
+  getPlace(a) - getPlace(b) || b.lastAt.getTime() - a.lastAt.getTime() || a.id - b.id;
+
+/** Worst first. */
+export const loadIncidents = async (view: View, where: Row.Prisma.IncidentWhereInput) =>
+  (await describeIncidents(view, await view.client.incident.findMany({ where }))).sort(compareWorstFirst);
+
+async function loadOpenInOrder(view: View, order: Sql) {
+  const rows = await query<{ id: number }>(
+    view,
+    sql`SELECT s."incidentId" AS "id" FROM "Standing" s WHERE s."state" = 'open' AND ${isStanding(view)} ${order}`,
+  );
+  return loadIncidentsById(
+    view,
+    rows.map(({ id }) => id),
+  );
+}
+
+/** Every one, worst first. A page takes a list from `pageQueue`. */
+export const loadOpenIncidents = (view: View) =>
+  loadOpenInOrder(view, sql`ORDER BY s."place", s."lastMs" DESC, s."incidentId"`);
+
+/** The open incidents that last failed nearest to a time, apart from some. */
+export const loadOpenIncidentsNear = (view: View, time: Date, apartFrom: number[], limit: number) =>
+  loadOpenInOrder(
+    view,
+    sql`AND NOT ${isAmongIncidents(apartFrom)} ORDER BY ABS(s."lastMs" - ${time.getTime()}), s."incidentId" LIMIT ${limit}`,
+  );
 
 /** Incidents as the API and the command line give them, with the runs in which each occurred. */
 export async function addRunIds(view: View, incidents: Incident[]) {

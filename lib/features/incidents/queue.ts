@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/auth/rights';
-import { toDay, findNextWorkingDay, startOfDay } from '@/lib/base/days';
-import type { Row } from '@/lib/db';
+import { findNextWorkingDay, startOfDay } from '@/lib/base/days';
+import { type Page, Paging, slicePage } from '@/lib/base/paging';
+import { type Sql, sql } from '@/lib/db';
+import { allOf, contains, isIn } from '@/lib/db/query';
 import { loadReachSizes } from '@/lib/features/assets/reach';
-import { compareImportance, isOwnedBy } from '@/lib/rules/assets/ownership';
-import { Paging } from '@/lib/base/paging';
+import { type Ownership, isOwnedBy } from '@/lib/rules/assets/ownership';
 import { ScopeInput, findPipelinesInScope, resolveScope } from '@/lib/view/scope';
-import { findIncidentIdsInPeriod } from './incidents-in-period';
 import { type View, getOwnership } from '@/lib/view/view';
-import { type Incident, loadIncidents } from './list';
+import { selectIncidentIdsInPeriod } from './incidents-in-period';
+import { loadIncidentsById } from './list';
+import { countOpenIncidents, countStandings, pageStandings, readSort, selectWorstFirst } from './standings';
 
 export const QueueFilter = Paging.extend({
   state: z
@@ -30,86 +32,93 @@ export const QueueFilter = Paging.extend({
 export type QueueFilter = z.infer<typeof QueueFilter>;
 type Narrowing = Partial<Omit<QueueFilter, 'state'>>;
 
-// From a Friday, the next working day ends four days later.
-const CLOSED_STAYS_DAYS = 4;
+/** With no `limit`, it asks for the whole list. */
+export type QueueChoice = Narrowing & Pick<QueueFilter, 'state'>;
 
-export const isInQueue = (view: View, wanted: QueueFilter['state'], { state, closedAt }: Incident) =>
-  wanted === 'closed'
-    ? !!closedAt &&
-      state !== 'accepted' &&
-      state !== 'resolved' &&
-      findNextWorkingDay(toDay(closedAt, view.settings.timeZone)) >= view.today
-    : wanted === 'all' || wanted === state;
+export function isInState({ today, settings }: View, state: QueueFilter['state']): Sql {
+  if (state !== 'closed') return state === 'all' ? sql`true` : sql`s."state" = ${state}`;
+  let first = today;
+  while (findNextWorkingDay(first - 1) >= today) first--;
+  return sql`s."closedMs" >= ${startOfDay(first, settings.timeZone).getTime()} AND s."state" NOT IN ('accepted', 'resolved')`;
+}
 
-/** Those that are open, or that closed lately. A decision can close one that is stored as open. */
-const current = ({ today, settings }: View): Row.Prisma.IncidentWhereInput => ({
-  OR: [{ state: 'open' }, { closedAt: { gte: startOfDay(today - CLOSED_STAYS_DAYS, settings.timeZone) } }],
-});
+const isOfPipelines = (ids: string[]) => isIn(sql`s."pipelineId"`, ids);
 
-async function narrow(
-  view: View,
-  actor: Actor,
-  incidents: Incident[],
-  { team, workspace, pipeline, step, who, q, kind, from, to }: Narrowing,
-) {
-  const inPeriod =
-    (from ?? to) !== undefined && (await findIncidentIdsInPeriod(view, resolveScope(view, { from, to })));
-  const pipelineIds = findPipelinesInScope(view, { team, workspace, pipeline });
-  const user =
-    who === 'mine' && actor.kind === 'user'
-      ? await view.client.user.findUnique({ where: { id: actor.id } })
-      : null;
+async function selectWhose(view: View, actor: Actor, who: NonNullable<QueueFilter['who']>): Promise<Sql> {
+  const isLeftTo = (isOwner: (ownership: Ownership) => boolean) =>
+    sql`s."assigneeId" IS NULL AND ${isOfPipelines([...view.pipelines.keys()].filter((id) => isOwner(getOwnership(view, id))))}`;
+  if (who === 'unacknowledged') return sql`NOT s."acknowledged"`;
+  if (who === 'unowned') return isLeftTo(({ owner }) => !owner);
+  const user = actor.kind === 'user' ? await view.client.user.findUnique({ where: { id: actor.id } }) : null;
+  return sql`(s."assigneeId" = ${actor.id} OR ${isLeftTo((ownership) => isOwnedBy(ownership, user ?? actor))})`;
+}
+
+function selectWithText(view: View, text: string): Sql {
+  const named = [...view.pipelines.values()].filter(({ name }) =>
+    name.toLowerCase().includes(text.toLowerCase()),
+  );
+  return sql`(${isOfPipelines(named.map(({ id }) => id))} OR ${contains(sql`s."searchText"`, text)})`;
+}
+
+/** All of a filter but its state, as a condition on the standings. */
+export async function selectNarrowing(view: View, actor: Actor, filter: Narrowing): Promise<Sql> {
+  const { step, who, q, kind, from, to } = filter;
+  const pipelineIds = findPipelinesInScope(view, filter);
+  return allOf(
+    pipelineIds && isOfPipelines(pipelineIds),
+    step && sql`s."step" = ${step}`,
+    kind && sql`s."kind" = ${kind}`,
+    who && (await selectWhose(view, actor, who)),
+    q && selectWithText(view, q),
+    (from ?? to) !== undefined &&
+      sql`s."incidentId" IN (${selectIncidentIdsInPeriod(view, resolveScope(view, { from, to }))})`,
+  );
+}
+
+/** In the order of the ids. */
+export async function loadQueuedIncidents(view: View, ids: number[]) {
   const sizes = await loadReachSizes(view);
-  const owned = incidents.map((incident) => ({
+  return (await loadIncidentsById(view, ids)).map((incident) => ({
     ...incident,
     ownership: getOwnership(view, incident.pipelineId),
     reachSize: sizes.get(incident.id) ?? { reports: 0, others: 0 },
   }));
-  return owned
-    .filter(({ assignee, assigneeId, acknowledgedBy, ownership }) => {
-      if (who === 'unowned') return !assignee && !ownership.owner;
-      if (who === 'unacknowledged') return !acknowledgedBy;
-      return !who || (assignee ? assigneeId === actor.id : isOwnedBy(ownership, user ?? actor));
-    })
-    .filter(
-      (one) =>
-        (!pipelineIds || pipelineIds.includes(one.pipelineId)) &&
-        (!inPeriod || inPeriod.has(one.id)) &&
-        (!step || one.step === step) &&
-        (!kind || one.kind === kind),
-    )
-    .filter(
-      ({ pipeline: name, step: failed, latest: { message, serviceCode, teamCodes } }) =>
-        !q ||
-        [name, failed, message, serviceCode, ...teamCodes].join('\n').toLowerCase().includes(q.toLowerCase()),
-    )
-    .sort(
-      (a, b) =>
-        Number(b.state === 'open') - Number(a.state === 'open') ||
-        compareImportance(a.ownership, b.ownership) ||
-        b.reachSize.reports - a.reachSize.reports ||
-        b.reachSize.others - a.reachSize.others,
-    );
 }
-export type QueuedIncident = Awaited<ReturnType<typeof narrow>>[number];
+export type QueuedIncident = Awaited<ReturnType<typeof loadQueuedIncidents>>[number];
 
-/** All that is open, snoozed or lately closed: production first, then by tier, then by reach, then worst first. */
-export const loadCurrentIncidents = async (view: View, actor: Actor, filter: Narrowing) =>
-  narrow(view, actor, await loadIncidents(view, { ...current(view), pipelineId: filter.pipeline }), filter);
+async function loadRanked(view: View, actor: Actor, filter: QueueChoice, first: Sql[]) {
+  const condition = allOf(isInState(view, filter.state), await selectNarrowing(view, actor, filter));
+  const keys = [...first, ...(await selectWorstFirst(view))];
+  const { rows, next } = await pageStandings(view, { condition, keys, others: [] }, filter);
+  const ids = rows.map(({ id }) => id);
+  return { rows: await loadQueuedIncidents(view, ids), next };
+}
 
-export async function loadQueue(
+/** The whole of a list, worst first. */
+export const loadQueue = async (view: View, actor: Actor, filter: QueueChoice) =>
+  (await loadRanked(view, actor, { ...filter, cursor: undefined, limit: undefined }, [])).rows;
+
+/** An export, and a list in the order of a field that is not stored, have to read every incident. */
+export async function pageQueue(
   view: View,
   actor: Actor,
-  { state, ...filter }: Narrowing & Pick<QueueFilter, 'state'>,
-) {
-  const incidents = await loadIncidents(view, {
-    ...(['open', 'snoozed', 'closed'].includes(state) && current(view)),
-    pipelineId: filter.pipeline,
-  });
-  return narrow(
-    view,
-    actor,
-    incidents.filter((incident) => isInQueue(view, state, incident)),
-    filter,
-  );
+  filter: QueueFilter & { whole?: boolean },
+): Promise<Page<QueuedIncident>> {
+  const sort = filter.sort ? readSort(filter.sort) : undefined;
+  if (filter.whole || sort === null)
+    return slicePage(await loadQueue(view, actor, filter), filter, ({ id }) => String(id));
+  return loadRanked(view, actor, filter, sort ? [sort.key] : []);
 }
+
+/** The figures above triage, which follow every filter but the state and the kind. */
+export async function countQueue(view: View, actor: Actor, filter: Narrowing) {
+  const narrowing = await selectNarrowing(view, actor, { ...filter, kind: undefined });
+  const count = (state: QueueFilter['state']) =>
+    countStandings(view, allOf(isInState(view, state), narrowing));
+  return {
+    openByKind: await countOpenIncidents(view, 'kind', narrowing),
+    snoozed: await count('snoozed'),
+    closed: await count('closed'),
+  };
+}
+export type QueueCounts = Awaited<ReturnType<typeof countQueue>>;

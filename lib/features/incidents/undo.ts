@@ -3,7 +3,9 @@ import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db } from '@/lib/db';
 import { writeAndJudge } from '@/lib/judge/judge';
+import { storeStandings } from '@/lib/judge/store-standings';
 import { markAssetsOfOccurrences } from '@/lib/store/queues/asset-marks';
+import { markPending } from '@/lib/store/queues/pending';
 import { UserError } from '@/lib/base/errors';
 
 export const Undo = z.object({
@@ -23,6 +25,7 @@ export const Undo = z.object({
 export function undoDecisions(db: Db, actor: Actor, { decisionIds }: z.output<typeof Undo>): Promise<void> {
   return writeAndJudge(db, async (tx) => {
     const { incidentDecision } = tx.client;
+    const incidentIds = [];
     for (const id of decisionIds.toSorted((a, b) => b - a)) {
       const decision = await incidentDecision.findUnique({ where: { id } });
       if (!decision) throw new UserError('conflict', 'That has already been undone.');
@@ -40,8 +43,11 @@ export function undoDecisions(db: Db, actor: Actor, { decisionIds }: z.output<ty
         where: { incidentId: decision.incidentId, endedById: id },
         data: { withdrawnAt: null, endedById: null },
       });
-      await markAssetsOfOccurrences(tx, 'incidentId', [decision.incidentId]);
+      incidentIds.push(decision.incidentId);
       await recordAudit(tx, actor, 'incident.undo', `incident ${decision.incidentId}`, decision.state);
     }
+    await storeStandings(tx, incidentIds, 'backfill');
+    await markAssetsOfOccurrences(tx, 'incidentId', incidentIds);
+    await markPending(tx, 'acceptance', incidentIds.map(String), 'backfill');
   });
 }

@@ -1,7 +1,7 @@
 import { countFailingDeliveries } from '@/lib/features/alerts/delivery-log';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
-import { loadOpenIncidents } from '@/lib/features/incidents/list';
+import { countOpenIncidents } from '@/lib/features/incidents/standings';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { COUNTED, countRunsByDay } from '@/lib/features/runs/rates';
 import type { View } from '@/lib/view/view';
@@ -22,14 +22,14 @@ function gauge(name: string, help: string, samples: Sample[]): string {
 export async function renderMetrics(view: View): Promise<string> {
   const { client, now, today } = view;
   const fresh = await getFreshness(view);
-  const open = await loadOpenIncidents(view);
+  const open = await countOpenIncidents(view, 'kind');
   const [counts] = await countRunsByDay(view, { from: today, to: today, pipelineIds: null });
   const [backlog] = await query<{ count: number }>(view, sql`SELECT COUNT(*) AS "count" FROM "Pending"`);
   const waiting = await client.job.findFirst({
     where: { runAt: { lte: now }, OR: [{ leasedUntil: null }, { leasedUntil: { lte: now } }] },
     orderBy: { runAt: 'asc' },
   });
-  const kinds = new Set<string>(['failed', 'swallowed', 'logged', ...open.map(({ kind }) => kind)]);
+  const kinds = new Set<string>(['failed', 'swallowed', 'logged', ...open.keys()]);
 
   return [
     gauge(
@@ -52,7 +52,7 @@ export async function renderMetrics(view: View): Promise<string> {
     gauge(
       'open_incidents',
       'Open incidents.',
-      [...kinds].map((kind) => [open.filter((one) => one.kind === kind).length, { kind }]),
+      [...kinds].map((kind) => [open.get(kind) ?? 0, { kind }]),
     ),
     gauge(
       'runs_today',

@@ -1,21 +1,21 @@
 import { maxBy, uniq } from 'es-toolkit';
 import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
-import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
-import { loadSpoiledAssets } from '@/lib/features/assets/states';
-import { findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
-import { type View, perView } from '@/lib/view/view';
-import { type Member, loadChoices, loadMembersOfOutages } from './members';
+import { loadRowsWith, query } from '@/lib/db/query';
+import { type Failed, findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
+import type { View } from '@/lib/view/view';
+import { findHolders } from './holders';
+import { type Member, loadMembersOfOutages } from './members';
+import { compareNewestFirst, loadOutlines } from './outlines';
 import { buildPlan, findStaleLoads } from './plan';
-import { loadRecoveryRuns } from './recovery-runs';
 import { findLastReloadEnd } from './spoiled-periods';
 
 /** An outage as it stands now, without its plan, which is dearer. */
 async function describeOutage(view: View, stored: Row.Outage, members: Member[]) {
   const { id, thing: key, firstAt, lastAt } = stored;
-  const [first] = await query<Row.Occurrence>(
+  const [first] = await query<Failed>(
     view,
-    sql`SELECT * FROM "Occurrence" WHERE "thing" = ${key} AND "failedAt" = ${firstAt} ORDER BY "id" LIMIT 1`,
+    sql`SELECT "kind", "message", "serviceCode", "connection" FROM "Occurrence" WHERE "thing" = ${key} AND "failedAt" = ${firstAt} ORDER BY "id" LIMIT 1`,
   );
   const thing = first && findSharedThing(first);
   if (!thing || !members.length) return null;
@@ -40,70 +40,31 @@ async function describeOutage(view: View, stored: Row.Outage, members: Member[])
 }
 export type Outage = NonNullable<Awaited<ReturnType<typeof describeOutage>>>;
 
-async function describeAll(view: View, stored: Row.Outage[]): Promise<Outage[]> {
+/** Newest first. */
+export async function describeOutages(view: View, stored: Row.Outage[]): Promise<Outage[]> {
   const members = await loadMembersOfOutages(view, stored);
   const outages = [];
-  for (const one of stored.toSorted((a, b) => b.firstAt.getTime() - a.firstAt.getTime() || b.id - a.id))
+  for (const one of stored.toSorted(compareNewestFirst))
     outages.push(await describeOutage(view, one, members.get(one.id) ?? []));
   return outages.filter((outage) => outage !== null);
 }
 
-const HOLDS = sql`o."thing" = g."thing" AND o."failedAt" BETWEEN g."firstAt" AND g."lastAt"`;
-
-/** The outages in which some occurrences lie by their errors. A person may have moved them since. */
-export const findOutageIds = async (view: View, occurrenceIds: string[]) =>
-  inChunks(occurrenceIds, (ids) =>
-    query<{ id: number; occurrenceId: string }>(
-      view,
-      sql`SELECT g."id", o."id" AS "occurrenceId" FROM "Occurrence" o CROSS JOIN "Outage" g
-          WHERE ${isIn(sql`o."id"`, ids)} AND ${HOLDS} AND NOT g."dissolved"`,
-    ),
-  );
-
-/** Newest first. */
-export const loadOpenOutages = perView(async (view: View): Promise<Outage[]> => {
-  const unclosed = await query<{ id: number }>(
-    view,
-    sql`SELECT g."id" FROM "Outage" g WHERE NOT g."dissolved" AND EXISTS (SELECT 1 FROM "Occurrence" o CROSS JOIN "Incident" i
-          WHERE ${HOLDS} AND NOT o."recovered" AND o."passStartedAt" IS NULL AND i."id" = o."incidentId" AND i."state" = 'open')`,
-  );
-  const stale = [...(await loadSpoiledAssets(view)).values()].filter(({ state }) => state === 'stale-input');
-  const ids = [
-    ...[
-      ...unclosed,
-      ...(await findOutageIds(
-        view,
-        stale.flatMap(({ occurrenceIds }) => occurrenceIds),
-      )),
-    ].map(({ id }) => id),
-    ...(await loadChoices(view)).flatMap(({ included, outageId }) => (included ? outageId : [])),
-    ...(await loadRecoveryRuns(view)).outageIds,
-  ];
-  const stored = await inChunks(ids, (some) =>
-    view.client.outage.findMany({ where: { id: { in: some }, dissolved: false } }),
-  );
-  return (await describeAll(view, stored)).filter(({ state }) => state === 'open');
-});
+/** Newest first, with all their members. To count or rank them, `loadOutlines` is enough. */
+export const loadOpenOutages = async (view: View) => describeOutages(view, await loadOutlines(view));
 
 /** The outages that hold any of these failures, once people have added and removed members. Newest first. */
-export const loadOutagesOf = perView(async (view: View, occurrenceIds: string[]) => {
-  const wanted = new Set(occurrenceIds);
-  const incidentIds = new Set(
-    (await loadRowsWith(view, 'Occurrence', 'id', wanted)).map(({ incidentId }) => incidentId),
+export async function loadOutagesOf(view: View, occurrenceIds: string[]) {
+  const ids = (await findHolders(view, occurrenceIds)).map(({ outageId }) => outageId);
+  const stored = await loadRowsWith(view, 'Outage', 'id', ids);
+  return describeOutages(
+    view,
+    stored.filter(({ dissolved }) => !dissolved),
   );
-  const ids = [
-    ...(await findOutageIds(view, occurrenceIds)).map(({ id }) => id),
-    ...(await loadChoices(view)).flatMap(({ incidentId, outageId }) =>
-      incidentIds.has(incidentId) ? outageId : [],
-    ),
-  ];
-  const stored = (await loadRowsWith(view, 'Outage', 'id', ids)).filter(({ dissolved }) => !dissolved);
-  return (await describeAll(view, stored)).filter(({ members }) => members.some(({ id }) => wanted.has(id)));
-});
+}
 
 /** Open or not, newest first. With a period, those that had a failure in it. */
 export const loadOutages = async (view: View, period?: { from: Date; to: Date }) =>
-  describeAll(
+  describeOutages(
     view,
     await view.client.outage.findMany({
       where: {
@@ -117,7 +78,7 @@ export const loadOutages = async (view: View, period?: { from: Date; to: Date })
 export async function requireOutage(view: View, id: number): Promise<Outage> {
   const found = await view.client.outage.findUnique({ where: { id } });
   if (found?.mergedIntoId) return requireOutage(view, found.mergedIntoId);
-  const [outage] = await describeAll(view, found && !found.dissolved ? [found] : []);
+  const [outage] = await describeOutages(view, found && !found.dissolved ? [found] : []);
   if (outage) return outage;
   throw new UserError(
     'not-found',

@@ -1,11 +1,9 @@
-import type { Actor } from '@/lib/auth/rights';
 import { sql } from '@/lib/db';
 import { isIn, query } from '@/lib/db/query';
 import { countGaps, resolveGapScope } from '@/lib/features/gaps/list-gaps';
-import { loadQueue } from '@/lib/features/incidents/queue';
 import { SPOILING } from '@/lib/rules/assets/periods';
 import { type View, perView } from '@/lib/view/view';
-import { groupByOutage } from '@/lib/features/triage/group-by-outage';
+import { countTriage } from '@/lib/features/triage/group-by-outage';
 
 /** The tables, folders, models and reports that are behind, stale or suspect now. */
 const countSpoiledAssets = perView(async (view: View) => {
@@ -19,11 +17,10 @@ const countSpoiledAssets = perView(async (view: View) => {
 const countAllGaps = perView((view: View) => countGaps(view, resolveGapScope(view, {})));
 
 /** The figures of the navigation. */
-export async function countWork(view: View, actor: Actor) {
-  const { outages, others } = await groupByOutage(view, await loadQueue(view, actor, { state: 'open' }), {});
+export async function countWork(view: View) {
   const { count, more } = await countAllGaps(view);
   return {
-    triage: outages.length + others.length,
+    triage: await countTriage(view),
     data: await countSpoiledAssets(view),
     missingLoads: count + Number(more),
   };

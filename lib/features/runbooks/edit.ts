@@ -3,6 +3,7 @@ import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db, Tx } from '@/lib/db';
 import { UserError } from '@/lib/base/errors';
+import { writeAndJudge } from '@/lib/judge/judge';
 import type { Runbook } from '@/lib/rules/facts/facts';
 import { fillInTitle, RunbookFields, getRunbookKey } from '@/lib/rules/formats/tables/runbook-table';
 import { makeNoSuchRunbookError } from './get-runbook';
@@ -30,7 +31,7 @@ async function refuseTwin(tx: Tx, id: number | null, runbook: Runbook) {
 }
 
 export async function addRunbook(db: Db, actor: Actor, runbook: Runbook, at: Date): Promise<{ id: number }> {
-  return db.write(async (tx) => {
+  return writeAndJudge(db, async (tx) => {
     await refuseTwin(tx, null, runbook);
     const { id } = await tx.client.runbook.create({ data: toRunbookRow(runbook, at) });
     await recordVersion(tx, id, runbook, { change: 'added', author: actor.name, at });
@@ -47,7 +48,7 @@ export async function editRunbook(
   { version, ...runbook }: z.output<typeof RunbookEdit>,
   at: Date,
 ): Promise<void> {
-  return db.write(async (tx) => {
+  return writeAndJudge(db, async (tx) => {
     if (isSameRunbook(await requireRunbook(tx, id), runbook)) return;
     const [latest] = await listRunbookVersions(tx, id);
     if (version !== undefined && latest && latest.version !== version)
@@ -63,7 +64,7 @@ export async function editRunbook(
 }
 
 export function deleteRunbook(db: Db, actor: Actor, id: number, at: Date): Promise<void> {
-  return db.write(async (tx) => {
+  return writeAndJudge(db, async (tx) => {
     const runbook = await requireRunbook(tx, id);
     await tx.client.runbook.delete({ where: { id } });
     await recordVersion(tx, id, runbook, { change: 'deleted', author: actor.name, at });
@@ -73,7 +74,7 @@ export function deleteRunbook(db: Db, actor: Actor, id: number, at: Date): Promi
 
 /** Makes an earlier version the current one, also of a deleted runbook. */
 export function restoreRunbook(db: Db, actor: Actor, id: number, version: number, at: Date): Promise<void> {
-  return db.write(async (tx) => {
+  return writeAndJudge(db, async (tx) => {
     const runbook = (await listRunbookVersions(tx, id)).find((one) => one.version === version)?.runbook;
     if (!runbook) throw new UserError('not-found', `Runbook ${id} has no version ${version}.`);
     await refuseTwin(tx, id, runbook);

@@ -1,12 +1,12 @@
 import { uniqBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Occurrence, loadOccurrences } from '@/lib/features/runs/causes';
-import { type View, perView } from '@/lib/view/view';
+import type { View } from '@/lib/view/view';
 
-/** Runbooks are tried on this many of the latest failures, and on the latest of every incident. */
-export const RECENT_FAILURES = 2000;
+/** A draft is tried on this many of the latest failures, and on the latest of every incident. */
+const RECENT_FAILURES = 2000;
 
-export interface PastIncident {
+interface PastIncident {
   /** Its occurrences in all. */
   times: number;
   latest: Occurrence;
@@ -15,7 +15,7 @@ export interface PastIncident {
 }
 
 /** Every incident, commonest first, with the runbooks that its occurrences have today. */
-export const loadPastIncidents = perView(async (view: View): Promise<PastIncident[]> => {
+export async function loadPastIncidents(view: View): Promise<PastIncident[]> {
   const [incidents, recent] = await Promise.all([
     view.client.incident.findMany({
       where: { occurrences: { gt: 0 } },
@@ -39,7 +39,7 @@ export const loadPastIncidents = perView(async (view: View): Promise<PastInciden
     );
     return tried[0] ? [{ times, latest: tried[0], tried }] : [];
   });
-});
+}
 
 /** An incident as the runbook pages list it. */
 export const toErrorRow = ({ times, latest }: PastIncident, shown = latest) => ({

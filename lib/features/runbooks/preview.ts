@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { matchRunbook } from '@/lib/rules/diagnosis/runbook-match';
+import { compileRunbooks } from '@/lib/rules/diagnosis/runbook-match';
 import { fillInTitle, RunbookFields, getRunbookKey } from '@/lib/rules/formats/tables/runbook-table';
 import type { View } from '@/lib/view/view';
 import { toErrorRow, loadPastIncidents } from './past-errors';
@@ -23,13 +23,16 @@ export async function previewRunbook(view: View, draft: z.output<typeof PreviewI
   const { id } = draft;
   const others = view.runbooks.filter((other) => other.id !== id);
   const twin = others.find((other) => getRunbookKey(other) === getRunbookKey(draft));
-  const table = twin ? others : [...others, draft];
+  const [findDraft, findWinner] = [
+    compileRunbooks([draft]),
+    compileRunbooks(twin ? others : [...others, draft]),
+  ];
 
   const rows = (await loadPastIncidents(view)).flatMap((incident) => {
     const tries = incident.tried.flatMap((occurrence) => {
       const had = occurrence.runbook?.id === id;
-      if (!had && !matchRunbook(occurrence, [draft])) return [];
-      const winner = matchRunbook(occurrence, table);
+      if (!had && !findDraft(occurrence)) return [];
+      const winner = findWinner(occurrence);
       const outcome: (typeof OUTCOMES)[number] = winner?.id === id ? 'matches' : had ? 'lost' : 'outranked';
       // The runbook that it displaces, or the one that beats it.
       const other = outcome !== 'matches' ? winner : had ? null : occurrence.runbook;

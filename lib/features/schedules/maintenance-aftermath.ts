@@ -3,7 +3,7 @@ import { toDay } from '@/lib/base/days';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { loadReach } from '@/lib/features/assets/reach';
-import { findOutageIds } from '@/lib/features/outages/list-outages';
+import { findOutageIds } from '@/lib/features/outages/holders';
 import { loadMembersById } from '@/lib/features/outages/members';
 import { buildPlan } from '@/lib/features/outages/plan';
 import { type Occurrence, loadOccurrences } from '@/lib/features/runs/causes';

@@ -16,7 +16,7 @@ const TITLE = 'gateway-1 is offline: 3 pipelines failed';
 
 onBothDatabases('the rows of triage', (db) => {
   const list = async (filter = {}) =>
-    listEntries(await openView(db, NOW), operator, { state: 'open', ...filter });
+    (await listEntries(await openView(db, NOW), operator, { state: 'open', ...filter })).rows;
   const name = ({ outage, incidents }) => outage?.title ?? incidents[0].pipeline;
   const own = (rule) => saveOwnerRule(db, operator, null, validate(OwnerRuleInput, rule));
   const rerun = (pipeline, id, start) => ran(pipeline, `${id}-again`, start, undefined, { runGroupId: id });
@@ -76,7 +76,7 @@ onBothDatabases('the rows of triage', (db) => {
     expect([name(stale), stale.incidents]).toEqual([TITLE, []]);
     const view = await openView(db, NOW);
     expect(await listLatelyClosed(view, operator, {})).toEqual([]);
-    expect(await countWork(view, operator)).toEqual({ triage: 1, data: 1, missingLoads: 0 });
+    expect(await countWork(view)).toEqual({ triage: 1, data: 1, missingLoads: 0 });
     const { plan, impact } = await previewOutage(view, stale.outage.id);
     expect(plan).toContain('The failures are fixed');
     expect(impact[0].text).toBe('silver.a');

@@ -1,100 +1,230 @@
+import { uniq } from 'es-toolkit';
 import type { Actor } from '@/lib/auth/rights';
+import { groupInto, indexBy } from '@/lib/base/collections';
+import { badInput } from '@/lib/base/errors';
+import type { Page } from '@/lib/base/paging';
+import { type Sql, sql } from '@/lib/db';
+import { allOf, loadRowsWith } from '@/lib/db/query';
 import { type ReachSize, loadReachSize } from '@/lib/features/assets/reach';
-import { type QueueFilter, type QueuedIncident, loadQueue } from '@/lib/features/incidents/queue';
-import { type Outage, loadOpenOutages } from '@/lib/features/outages/list-outages';
-import { type Ownership, compareImportance } from '@/lib/rules/assets/ownership';
+import { loadSpoiledAssets } from '@/lib/features/assets/states';
+import {
+  type QueueChoice,
+  type QueuedIncident,
+  isInState,
+  loadQueuedIncidents,
+  selectNarrowing,
+} from '@/lib/features/incidents/queue';
+import {
+  countStandings,
+  isAmongIncidents,
+  pageStandings,
+  readSort,
+  selectWorstFirst,
+  weighReach,
+} from '@/lib/features/incidents/standings';
+import { findHolders } from '@/lib/features/outages/holders';
+import { type Outage, describeOutages } from '@/lib/features/outages/list-outages';
+import { type Outline, loadOutlines, loadParts } from '@/lib/features/outages/outlines';
+import { type Ownership, compareImportance, getImportance } from '@/lib/rules/assets/ownership';
 import { type View, getOwnership } from '@/lib/view/view';
-import { groupByOutage } from './group-by-outage';
-import { loadOutagesOf } from '@/lib/features/outages/list-outages';
+import { findOutageRows, loadShown } from './group-by-outage';
 
-/** One row of triage: an incident, or an outage with those of its incidents that a decision on the row applies to. */
-export type Entry = {
-  /** The address of its page. */
-  path: string;
+/** What a row is ranked by. */
+interface Measures {
   ownership: Ownership;
   reachSize: ReachSize;
   firstAt: Date;
   lastAt: Date;
   occurrences: number;
+}
+
+/** One row of triage: an incident, or an outage with those of its incidents that a decision on the row applies to. */
+export type Entry = Measures & {
+  /** The address of its page. */
+  path: string;
 } & (
-  | { outage: Outage; earlier: Outage[]; incidents: QueuedIncident[] }
-  | { outage: null; incidents: [QueuedIncident] }
-);
+    | { outage: Outage; earlier: Outline[]; incidents: QueuedIncident[] }
+    | { outage: null; incidents: [QueuedIncident] }
+  );
 
-type Filter = Partial<QueueFilter> & Pick<QueueFilter, 'state'>;
-
-function makeIncidentEntry(incident: QueuedIncident): Entry {
-  const { id, ownership, reachSize, firstAt, lastAt, occurrences } = incident;
-  const path = `/incidents/${id}`;
-  return { path, ownership, reachSize, firstAt, lastAt, occurrences, outage: null, incidents: [incident] };
+/** The outages of a list, and the incidents that they take out of it. */
+interface Outages {
+  rows: { id: number; firstAt: Date; lastAt: Date; earlier: Outline[]; described?: Outage }[];
+  takenIds: number[];
 }
 
 /** It is as important as the most important of its pipelines. */
-async function makeOutageEntry(
-  view: View,
-  outage: Outage,
-  among: QueuedIncident[],
-  earlier: Outage[] = [],
-): Promise<Entry> {
-  const { id, members, pipelineIds, firstAt, lastAt } = outage;
-  const memberIds = new Set(members.map((member) => member.id));
-  const ownership = pipelineIds
-    .map((pipelineId) => getOwnership(view, pipelineId))
-    .reduce((first, other) => (compareImportance(other, first) < 0 ? other : first));
+async function measureOutages(view: View, rows: Outages['rows']) {
+  if (!rows.length) return [];
+  const partsOf = await loadParts(view, rows);
+  const spoiling = [...(await loadSpoiledAssets(view)).values()].flatMap(
+    ({ occurrenceIds }) => occurrenceIds,
+  );
+  const spoilingOf = groupInto(await findHolders(view, spoiling), ({ outageId }) => outageId);
+  const measured = [];
+  for (const row of rows) {
+    const pipelineIds = uniq(partsOf(row.id).map(({ pipelineId }) => pipelineId));
+    if (!pipelineIds.length) continue;
+    measured.push({
+      ...row,
+      pipelines: pipelineIds.length,
+      occurrences: partsOf(row.id).length,
+      ownership: pipelineIds
+        .map((pipelineId) => getOwnership(view, pipelineId))
+        .reduce((first, other) => (compareImportance(other, first) < 0 ? other : first)),
+      reachSize: await loadReachSize(view, spoilingOf.get(row.id)?.map(({ id }) => id) ?? []),
+    });
+  }
+  return measured;
+}
+type Measured = Awaited<ReturnType<typeof measureOutages>>[number];
+
+const AFTER_INCIDENTS = 1000;
+
+/**
+ * In the terms of `selectWorstFirst`. An outage ranks one tier higher than its pipelines would alone, and each
+ * further pipeline that failed adds to its reach.
+ */
+const rankOutage = ({ id, ownership, reachSize, pipelines, firstAt }: Measured, isOpen: boolean) => [
+  Number(!isOpen),
+  getImportance({ ...ownership, tier: ownership.tier === 3 ? 2 : 1 }),
+  -weighReach({ ...reachSize, others: reachSize.others + pipelines - 1 }),
+  AFTER_INCIDENTS,
+  -firstAt.getTime(),
+  -id,
+];
+
+async function findOpenOutages(view: View, condition: Sql, filter: QueueChoice): Promise<Outages> {
+  const found = await findOutageRows(view, condition, filter);
   return {
-    ...{ path: `/outages/${id}`, outage, earlier, ownership, firstAt, lastAt, occurrences: members.length },
-    reachSize: await loadReachSize(view, [...memberIds]),
-    incidents: among.filter(({ latest }) => memberIds.has(latest.id)),
+    rows: found
+      .filter(({ incidentIds }) => filter.state === 'open' || incidentIds.length)
+      .map(({ outline: { id, firstAt, lastAt }, earlier }) => ({ id, firstAt, lastAt, earlier })),
+    takenIds: found.flatMap(({ incidentIds }) => incidentIds),
   };
 }
 
-/** An outage ranks one tier higher than its pipelines would alone, and each pipeline that failed adds to its reach. */
-function compareEntries(a: Entry, b: Entry): number {
-  const countReach = ({ reachSize, outage }: Entry) => reachSize.others + (outage?.pipelineIds.length ?? 1);
-  const getRanked = ({ ownership, outage }: Entry): Ownership =>
-    outage ? { ...ownership, tier: ownership.tier === 3 ? 2 : 1 } : ownership;
-  return (
-    compareImportance(getRanked(a), getRanked(b)) ||
-    b.reachSize.reports - a.reachSize.reports ||
-    countReach(b) - countReach(a)
-  );
-}
-
-async function listOpen(view: View, actor: Actor, filter: Filter): Promise<Entry[]> {
-  const { outages, others } = await groupByOutage(view, await loadQueue(view, actor, filter), filter);
-  const shown = outages.filter(({ incidents }) => filter.state === 'open' || incidents.length);
-  // A filter chooses the rows, but an outage is decided whole.
-  const all = shown.length ? await loadQueue(view, actor, { state: filter.state }) : [];
-  const entries = others.map(makeIncidentEntry);
-  for (const { outage, earlier } of shown) entries.push(await makeOutageEntry(view, outage, all, earlier));
-  return entries.sort(compareEntries);
-}
-
-/** What closed lately, latest first. */
-async function listClosed(view: View, actor: Actor, filter: Filter): Promise<Entry[]> {
-  const closed = await loadQueue(view, actor, filter);
-  const outages = await loadOutagesOf(
+/** With `hidesMended`, the incidents of outages that are still open are taken too. */
+async function findRecoveredOutages(view: View, condition: Sql, hidesMended: boolean): Promise<Outages> {
+  const held = await findHolders(
     view,
-    closed.map(({ latest }) => latest.id),
+    (await loadShown(view, condition)).map(({ shownId }) => shownId),
   );
-  const recovered = outages.filter(({ state }) => state === 'recovered');
-  const taken = new Set(recovered.flatMap(({ members }) => members.map(({ id }) => id)));
-  const entries = closed.filter(({ latest }) => !taken.has(latest.id)).map(makeIncidentEntry);
-  for (const outage of recovered) entries.push(await makeOutageEntry(view, outage, closed));
-  const getClosedAt = ({ outage, incidents }: Entry) => Number(outage?.recoveredAt ?? incidents[0]?.closedAt);
-  return entries.sort((a, b) => getClosedAt(b) - getClosedAt(a));
+  const openIds = new Set((await loadOutlines(view)).map(({ id }) => id));
+  const stored = await loadRowsWith(
+    view,
+    'Outage',
+    'id',
+    held.flatMap(({ outageId }) => (openIds.has(outageId) ? [] : outageId)),
+  );
+  const described = await describeOutages(
+    view,
+    stored.filter(({ dissolved }) => !dissolved),
+  );
+  const recovered = described.filter(({ state }) => state === 'recovered');
+  const takers = new Set([...recovered.map(({ id }) => id), ...(hidesMended ? openIds : [])]);
+  return {
+    rows: recovered.map((one) => ({ ...one, earlier: [], described: one })),
+    takenIds: held.flatMap(({ outageId, incidentId }) => (takers.has(outageId) ? incidentId : [])),
+  };
 }
 
-/** The rows of triage, worst first. Lists of the past show each incident on its own. */
-export async function listEntries(view: View, actor: Actor, filter: Filter): Promise<Entry[]> {
-  if (filter.state === 'open' || filter.state === 'snoozed') return listOpen(view, actor, filter);
-  if (filter.state === 'closed') return listClosed(view, actor, filter);
-  return (await loadQueue(view, actor, filter)).map(makeIncidentEntry);
+/** Only the rows of one page are read in full. An outage's incidents are those of `among` that show one of its members. */
+async function describeRows(view: View, rows: ({ id: number } | Measured)[], among: Sql): Promise<Entry[]> {
+  const measured = rows.filter((row) => 'earlier' in row);
+  const stored = await loadRowsWith(
+    view,
+    'Outage',
+    'id',
+    measured.flatMap(({ id, described }) => (described ? [] : id)),
+  );
+  const outages = indexBy(
+    [...(await describeOutages(view, stored)), ...measured.flatMap(({ described }) => described ?? [])],
+    ({ id }) => id,
+  );
+  const memberIds = uniq([...outages.values()].flatMap(({ incidentIds }) => incidentIds));
+  const shown = indexBy(
+    await loadShown(view, allOf(isAmongIncidents(memberIds), among)),
+    (one) => one.shownId,
+  );
+  const listOwn = ({ members }: Outage) => members.flatMap(({ id }) => shown.get(id)?.incidentId ?? []);
+  const incidents = indexBy(
+    await loadQueuedIncidents(view, [
+      ...rows.flatMap((row) => ('earlier' in row ? [] : row.id)),
+      ...[...outages.values()].flatMap(listOwn),
+    ]),
+    ({ id }) => id,
+  );
+
+  return rows.flatMap((row): Entry | [] => {
+    if ('earlier' in row) {
+      const outage = outages.get(row.id);
+      if (!outage) return [];
+      const { id, ownership, reachSize, occurrences, earlier } = row;
+      const { firstAt, lastAt } = outage;
+      const own = listOwn(outage).flatMap((incidentId) => incidents.get(incidentId) ?? []);
+      const path = `/outages/${id}`;
+      return { path, ownership, reachSize, firstAt, lastAt, occurrences, outage, earlier, incidents: own };
+    }
+    const incident = incidents.get(row.id);
+    if (!incident) return [];
+    const { id, ownership, reachSize, firstAt, lastAt, occurrences } = incident;
+    const path = `/incidents/${id}`;
+    return { path, ownership, reachSize, firstAt, lastAt, occurrences, outage: null, incidents: [incident] };
+  });
 }
+
+/**
+ * The rows of triage, worst first, or for what closed lately, latest first. Lists of the past show each incident on its own.
+ */
+export async function listEntries(
+  view: View,
+  actor: Actor,
+  filter: QueueChoice,
+  hidesMended = false,
+): Promise<Page<Entry> & { total: number }> {
+  const { state } = filter;
+  const sort = filter.sort ? readSort(filter.sort) : undefined;
+  if (sort === null) throw badInput(`sort: this list has no field "${filter.sort?.replace(/^-/, '')}".`);
+  const listed = allOf(isInState(view, state), await selectNarrowing(view, actor, filter));
+  const isClosed = state === 'closed';
+  let found: Outages = { rows: [], takenIds: [] };
+  if (isClosed) found = await findRecoveredOutages(view, listed, hidesMended);
+  else if (state === 'open' || state === 'snoozed') found = await findOpenOutages(view, listed, filter);
+
+  const condition = sql`${listed} AND NOT ${isAmongIncidents(found.takenIds)}`;
+  const keys = [
+    ...(sort ? [sort.key] : []),
+    ...(isClosed ? [sql`-s."closedMs"`] : []),
+    ...(await selectWorstFirst(view)),
+  ];
+  const others = (await measureOutages(view, found.rows)).map((outage) => ({
+    ...outage,
+    rank: [
+      ...(sort ? [sort.sign * Number(outage[sort.field])] : []),
+      ...(isClosed ? [-Number(outage.described?.recoveredAt)] : []),
+      ...rankOutage(outage, state === 'open'),
+    ],
+  }));
+  const { rows, next } = await pageStandings(view, { condition, keys, others }, filter);
+  return {
+    // A filter chooses the rows, but an open outage is decided whole.
+    rows: await describeRows(view, rows, isClosed ? listed : isInState(view, state)),
+    next,
+    total: others.length + (await countStandings(view, condition)),
+  };
+}
+
+const CLOSED_SHOWN = 10;
 
 /** What is shown beneath the open rows. The row of an open outage speaks for its mended members too. */
-export async function listLatelyClosed(view: View, actor: Actor, filter: Partial<QueueFilter>) {
-  const taken = new Set((await loadOpenOutages(view)).flatMap(({ members }) => members.map(({ id }) => id)));
-  const closed = await listClosed(view, actor, { ...filter, state: 'closed' });
-  return closed.filter(({ incidents }) => !incidents.some(({ latest }) => taken.has(latest.id)));
+export async function listLatelyClosed(view: View, actor: Actor, filter: Partial<QueueChoice>) {
+  const closed = {
+    ...filter,
+    state: 'closed',
+    sort: undefined,
+    cursor: undefined,
+    limit: CLOSED_SHOWN,
+  } as const;
+  return (await listEntries(view, actor, closed, true)).rows;
 }

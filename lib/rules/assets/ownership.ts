@@ -60,9 +60,11 @@ export function resolveOwnership(pipeline: Named, rules: OwnerRule[]): Ownership
 const environmentRank = ({ environment }: Ownership) => ENVIRONMENTS.indexOf(environment ?? 'production');
 const tierRank = ({ tier }: Ownership) => tier ?? 2.5;
 
-/** Production first, then by tier. */
-export const compareImportance = (a: Ownership, b: Ownership) =>
-  environmentRank(a) - environmentRank(b) || tierRank(a) - tierRank(b);
+/** A whole number, the least first: production, then by tier. */
+export const getImportance = (ownership: Ownership) =>
+  environmentRank(ownership) * 10 + tierRank(ownership) * 2;
+
+export const compareImportance = (a: Ownership, b: Ownership) => getImportance(a) - getImportance(b);
 
 export function isOwnedBy({ owner, email }: Ownership, person: { name: string; email?: string }): boolean {
   const names = [person.name, person.email].flatMap((name) => (name ? name.toLowerCase() : []));

@@ -1,4 +1,5 @@
 import { once } from 'es-toolkit';
+import { groupInto } from '@/lib/base/collections';
 import type { Runbook } from '@/lib/rules/facts/facts';
 import type { Cause } from './types';
 import { summariseError, findInnerCode } from '@/lib/rules/errors/unwrap';
@@ -10,20 +11,28 @@ export type Matchable = Pick<Cause, 'message' | 'serviceCode' | 'teamCodes'> & {
 /** Whether the parts between stars occur in order. No regular expression, so no pattern can make it slow. */
 function holdsInOrder(text: string, parts: string[]): boolean {
   let from = 0;
-  return parts.every((part) => {
+  for (const part of parts) {
     const at = text.indexOf(part, from);
+    if (at < 0) return false;
     from = at + part.length;
-    return at >= 0;
-  });
+  }
+  return true;
 }
 
 export const matchesGlob = (name: string, glob: string) =>
   holdsInOrder(`\0${name}\0`.toLowerCase(), `\0${glob}\0`.toLowerCase().split('*'));
 
-/** Tries patterns on a message, both as it was written and as it is shown. */
-export function compilePattern(message: string): (pattern: string) => boolean {
+const splitPattern = (pattern: string) => pattern.toLowerCase().split('*');
+
+/** Tries the parts of patterns on a message, both as it was written and as it is shown. */
+function compileMessage(message: string): (parts: string[]) => boolean {
   const texts = once(() => [message.toLowerCase(), summariseError(message).toLowerCase()]);
-  return (pattern) => texts().some((text) => holdsInOrder(text, pattern.toLowerCase().split('*')));
+  return (parts) => texts().some((text) => holdsInOrder(text, parts));
+}
+
+export function compilePattern(message: string): (pattern: string) => boolean {
+  const holds = compileMessage(message);
+  return (pattern) => holds(splitPattern(pattern));
 }
 
 const literalLength = (text: string) => text.replaceAll('*', '').length;
@@ -43,30 +52,38 @@ function byNarrowness(a: Runbook, b: Runbook): number {
   );
 }
 
-export function matchRunbook<R extends Runbook>(
-  cause: Matchable,
-  runbooks: R[],
-): (R & { matchedBy: MatchedBy }) | null {
-  const service = cause.serviceCode.toLowerCase();
-  const matches = compilePattern(cause.message);
-  const levels: [MatchedBy, string][] = [
-    ...cause.teamCodes
-      .filter((code) => code.toLowerCase() !== service)
-      .map((code): [MatchedBy, string] => ['team-code', code]),
-    ['inner-code', findInnerCode(cause.message)],
-    ['pattern', ''],
-    ['service-code', service],
-  ];
-  for (const [matchedBy, code] of levels) {
-    if (!code && matchedBy !== 'pattern') continue;
-    const [best] = runbooks
-      .filter(({ errorCode }) => errorCode.toLowerCase() === code.toLowerCase())
-      .filter(
-        ({ pipeline, pattern }) =>
-          (!pipeline || matchesGlob(cause.pipeline, pipeline)) && (!pattern || matches(pattern)),
-      )
-      .sort(byNarrowness);
-    if (best) return { ...best, matchedBy };
-  }
-  return null;
+/** For matching many failures with one table. */
+export function compileRunbooks<R extends Runbook>(runbooks: R[]) {
+  const byCode = groupInto(
+    runbooks.map((runbook) => ({ runbook, parts: splitPattern(runbook.pattern) })),
+    ({ runbook }) => runbook.errorCode.toLowerCase(),
+  );
+  return (cause: Matchable): (R & { matchedBy: MatchedBy }) | null => {
+    if (!byCode.size) return null;
+    const service = cause.serviceCode.toLowerCase();
+    const holds = compileMessage(cause.message);
+    const levels: [MatchedBy, string][] = [
+      ...cause.teamCodes
+        .filter((code) => code.toLowerCase() !== service)
+        .map((code): [MatchedBy, string] => ['team-code', code]),
+      ['inner-code', findInnerCode(cause.message)],
+      ['pattern', ''],
+      ['service-code', service],
+    ];
+    for (const [matchedBy, code] of levels) {
+      if (!code && matchedBy !== 'pattern') continue;
+      const [best] = (byCode.get(code.toLowerCase()) ?? [])
+        .filter(
+          ({ runbook: { pipeline, pattern }, parts }) =>
+            (!pattern || holds(parts)) && (!pipeline || matchesGlob(cause.pipeline, pipeline)),
+        )
+        .map(({ runbook }) => runbook)
+        .sort(byNarrowness);
+      if (best) return { ...best, matchedBy };
+    }
+    return null;
+  };
 }
+
+export const matchRunbook = <R extends Runbook>(cause: Matchable, runbooks: R[]) =>
+  compileRunbooks(runbooks)(cause);

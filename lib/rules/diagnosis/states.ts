@@ -15,6 +15,30 @@ export const STOPPED: Verdict[] = ['failed', 'cancelled'];
 export const DECISIONS = ['snoozed', 'resolved', 'accepted'] as const;
 export type IncidentState = OccurrenceState | (typeof DECISIONS)[number];
 
+const STATE_ORDER: IncidentState[] = [
+  'open',
+  'snoozed',
+  'passed-later',
+  'ended',
+  'recovered',
+  'resolved',
+  'accepted',
+];
+const KIND_ORDER: OccurrenceKind[] = [
+  'swallowed',
+  'written-twice',
+  'empty-load',
+  'overdue',
+  'stuck',
+  'failed',
+  'logged',
+  'cancelled',
+];
+
+/** The lower, the worse. A swallowed failure leads because nothing else will report it. */
+export const getPlace = ({ state, kind }: { state: IncidentState; kind: OccurrenceKind }) =>
+  STATE_ORDER.indexOf(state) * KIND_ORDER.length + KIND_ORDER.indexOf(kind);
+
 export interface LaterRun {
   runId: string;
   at: Date;

@@ -2,6 +2,7 @@ import { pick } from 'es-toolkit';
 import type { Reader, Tx } from '@/lib/db';
 import type { Runbook } from '@/lib/rules/facts/facts';
 import { RUNBOOK_COLUMNS, getRunbookKey } from '@/lib/rules/formats/tables/runbook-table';
+import { EVERY_KEY, markPending } from '@/lib/store/queues/pending';
 
 export const CHANGES = ['imported', 'added', 'edited', 'restored', 'deleted'] as const;
 
@@ -18,10 +19,12 @@ export const getRunbookContent = (runbook: Runbook): Runbook => pick(runbook, FI
 
 export const isSameRunbook = (a: Runbook, b: Runbook) => FIELDS.every((field) => a[field] === b[field]);
 
+/** Every change to a runbook comes through here. Any failure may then have another one. */
 export async function recordVersion(tx: Tx, runbookId: number, runbook: Runbook, made: Made): Promise<void> {
   await tx.client.runbookVersion.create({
     data: { runbookId, key: getRunbookKey(runbook), content: { ...getRunbookContent(runbook) }, ...made },
   });
+  await markPending(tx, 'match', [EVERY_KEY], 'backfill');
 }
 
 /** A runbook's versions, newest first, each with what it changed. */

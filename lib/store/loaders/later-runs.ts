@@ -1,7 +1,7 @@
 import { type Sql, empty, raw, sql } from '@/lib/db';
 import { isIn } from '@/lib/db/query';
 import { ANY_WORK } from '@/lib/rules/diagnosis/same-work';
-import { STOPPED } from '@/lib/rules/diagnosis/states';
+import { PASSABLE_KINDS, STOPPED } from '@/lib/rules/diagnosis/states';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 
 // SQL that finds the runs which close an occurrence. Each takes the aliases of the tables around it.
@@ -14,7 +14,7 @@ export interface RunDecisions {
   confirmedReruns: boolean;
 }
 
-/** Stored judgements depend on no decision. */
+/** For the judgements that depend on no decision. */
 export const NO_DECISIONS: RunDecisions = {
   acceptedIncidents: [],
   asOf: new Date(0),
@@ -34,7 +34,7 @@ export const hasOnlyAcceptedCauses = (run: string, runDecisions: RunDecisions): 
 
 function isGood(run: string, runDecisions: RunDecisions): Sql {
   const r = raw(run);
-  const accepted = sql`OR (${r}."verdict" = 'swallowed' AND ${r}."complete" AND ${r}."doubtKind" = '' AND ${hasOnlyAcceptedCauses(run, runDecisions)})`;
+  const accepted = sql`OR (${r}."verdict" = 'swallowed' AND ${r}."complete" AND ${r}."doubtKind" = '' AND NOT ${r}."partOfStep" AND ${hasOnlyAcceptedCauses(run, runDecisions)})`;
   // The concatenation keeps SQLite from starting at the verdict index, which would scan every clean run.
   return sql`(${r}."verdict" || '' IN ('clean', 'retried') ${runDecisions.acceptedIncidents.length ? accepted : empty})`;
 }
@@ -59,11 +59,24 @@ export function selectGoodRerun(run: string, runDecisions: RunDecisions): Sql {
 }
 
 /** The id of a good rerun of an occurrence's run, or of a parent that waited, with no failed parent waiting above it. */
-export const selectRecovery = (occurrence: string, runDecisions: RunDecisions): Sql => sql`(
+const searchForRecovery = (occurrence: string, runDecisions: RunDecisions): Sql => sql`(
   CASE WHEN ${raw(occurrence)}."kind" IN ('cancelled', 'empty-load')
   THEN (SELECT ${selectGoodRerun('holder', runDecisions)} FROM "JudgedRun" holder WHERE holder."id" = ${raw(occurrence)}."runId")
   ELSE (SELECT MIN(${selectGoodRerun('holder', runDecisions)}) FROM "RunCause" link JOIN "JudgedRun" holder ON holder."id" = link."runId"
     WHERE link."occurrenceId" = ${raw(occurrence)}."id" AND link."waited" AND NOT link."outranked") END)`;
+
+export type ClosingKind = 'recovery' | 'pass';
+
+/** The id of the run that closes an occurrence in one way at some time, as stored. */
+export const selectClosing = (kind: ClosingKind, occurrence: string, asOf: Date): Sql =>
+  sql`(SELECT closing."runId" FROM "Closing" closing
+    WHERE closing."occurrenceId" = ${raw(occurrence)}."id" AND closing."kind" = ${kind} AND closing."until" > ${asOf} ORDER BY closing."until" LIMIT 1)`;
+
+/** With decisions, the answer is stored. Only judging asks without them, and has to search. */
+export const selectRecovery = (occurrence: string, runDecisions: RunDecisions): Sql =>
+  runDecisions === NO_DECISIONS
+    ? searchForRecovery(occurrence, runDecisions)
+    : selectClosing('recovery', occurrence, runDecisions.asOf);
 
 /**
  * Whether no rerun has recovered an occurrence. PostgreSQL takes a bare IS NULL to be rare, and would then check
@@ -111,3 +124,20 @@ export const selectLaterPass = (occurrence: string, incident: string, runDecisio
     sql`${raw(occurrence)}."work"`,
     isLaterPass('p', occurrence, runDecisions),
   );
+
+/** The id of the run that closes an occurrence in one way. A stuck run that has ended passes itself. */
+export function searchForClosing(
+  kind: ClosingKind,
+  occurrence: string,
+  incident: string,
+  runDecisions: RunDecisions,
+): Sql {
+  if (kind === 'recovery') return searchForRecovery(occurrence, runDecisions);
+  const o = raw(occurrence);
+  // Only an acceptance can pass what `judgePasses` has found no pass for.
+  const mayBePassed = runDecisions.acceptedIncidents.length
+    ? empty
+    : sql`AND (${o}."passStartedAt" IS NOT NULL OR ${o}."work" IS NULL)`;
+  return sql`CASE WHEN ${isIn(sql`${o}."kind"`, PASSABLE_KINDS)} ${mayBePassed} THEN ${selectLaterPass(occurrence, incident, runDecisions)}
+    WHEN ${o}."kind" = 'stuck' AND ${o}."recovered" THEN ${o}."runId" END`;
+}

@@ -1,9 +1,21 @@
 import { groupInto } from '@/lib/base/collections';
-import { type Reader, type Sql, join, sql } from '@/lib/db';
+import { type Reader, type Row, type Sql, join, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
-import { CAUSE_KINDS, PASSABLE_KINDS, type OccurrenceOutcome } from '@/lib/rules/diagnosis/states';
+import {
+  CAUSE_KINDS,
+  PASSABLE_KINDS,
+  type LaterRun,
+  type OccurrenceOutcome,
+} from '@/lib/rules/diagnosis/states';
 import { UNREPORTED_KINDS } from '@/lib/rules/diagnosis/unreported';
-import { type RunDecisions, lacksRecovery, selectLaterPass, selectRecovery } from './later-runs';
+import {
+  type ClosingKind,
+  NO_DECISIONS,
+  type RunDecisions,
+  lacksRecovery,
+  searchForClosing,
+  selectClosing,
+} from './later-runs';
 
 export interface StoredOutcome extends OccurrenceOutcome {
   id: string;
@@ -11,9 +23,61 @@ export interface StoredOutcome extends OccurrenceOutcome {
   runId: string;
 }
 
-interface Found extends Omit<StoredOutcome, 'recoveredBy' | 'passedBy'> {
-  recoveryId: string | null;
-  passId: string | null;
+interface Closed extends LaterRun {
+  occurrenceId: string;
+  kind: ClosingKind;
+}
+
+/** Of several for one occurrence and kind, the last counts. */
+const loadClosings = (db: Reader, occurrenceIds: string[], { asOf }: RunDecisions) =>
+  query<Closed>(
+    db,
+    sql`SELECT "occurrenceId", "kind", "runId", "at" FROM "Closing"
+        WHERE ${isIn(sql`"occurrenceId"`, occurrenceIds)} AND "until" > ${asOf} ORDER BY "until" DESC`,
+  );
+
+/** The runs that close some occurrences in one way, from the judged runs themselves. */
+export const searchForClosings = (
+  db: Reader,
+  occurrenceIds: string[],
+  kind: ClosingKind,
+  runDecisions: RunDecisions,
+) =>
+  inChunks(occurrenceIds, async (ids) => {
+    type Found = Pick<Row.JudgedRun, 'topRunId' | 'startedAt' | 'endedAt'> &
+      Pick<Closed, 'occurrenceId' | 'runId'> & { incidentId: number; occurrenceKind: string };
+    const rows = await query<Found>(
+      db,
+      sql`WITH found AS MATERIALIZED (
+            SELECT o."id" AS "occurrenceId", o."incidentId", o."kind" AS "occurrenceKind", ${searchForClosing(kind, 'o', 'i', runDecisions)} AS "runId"
+            FROM "Occurrence" o CROSS JOIN "Incident" i WHERE ${isIn(sql`o."id"`, ids)} AND i."id" = o."incidentId")
+          SELECT found.*, r."topRunId", r."startedAt", r."endedAt" FROM found CROSS JOIN "JudgedRun" r WHERE r."id" = found."runId"`,
+    );
+    return rows.map(({ startedAt, endedAt, ...row }) => ({ ...row, kind, at: endedAt ?? startedAt }));
+  });
+
+/** Gives some occurrences their outcomes, in place. */
+export async function addOutcomes<Found extends { id: string }>(
+  db: Reader,
+  occurrences: Found[],
+  runDecisions: RunDecisions,
+) {
+  const ids = occurrences.map(({ id }) => id);
+  const closings =
+    runDecisions === NO_DECISIONS
+      ? [
+          ...(await searchForClosings(db, ids, 'recovery', runDecisions)),
+          ...(await searchForClosings(db, ids, 'pass', runDecisions)),
+        ]
+      : await inChunks(ids, (some) => loadClosings(db, some, runDecisions));
+  const later = { recovery: new Map<string, LaterRun>(), pass: new Map<string, LaterRun>() };
+  for (const { occurrenceId, kind, runId, at } of closings) later[kind].set(occurrenceId, { runId, at });
+  return occurrences.map((occurrence) =>
+    Object.assign(occurrence, {
+      recoveredBy: later.recovery.get(occurrence.id) ?? null,
+      passedBy: later.pass.get(occurrence.id) ?? null,
+    }),
+  );
 }
 
 /** Latest first. */
@@ -23,32 +87,14 @@ export async function loadOccurrenceOutcomes(
   runDecisions: RunDecisions,
 ): Promise<StoredOutcome[]> {
   const found = await inChunks(occurrenceIds, (ids) =>
-    query<Found>(
+    query<Omit<StoredOutcome, 'recoveredBy' | 'passedBy'>>(
       db,
-      sql`SELECT o."id", o."incidentId", o."runId", o."kind", o."failedAt", ${selectRecovery('o', runDecisions)} AS "recoveryId",
-            CASE WHEN ${isIn(sql`o."kind"`, PASSABLE_KINDS)} THEN ${selectLaterPass('o', 'i', runDecisions)}
-              WHEN o."kind" = 'stuck' AND o."recovered" THEN o."runId" END AS "passId"
-          FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId" WHERE ${isIn(sql`o."id"`, ids)}`,
+      sql`SELECT "id", "incidentId", "runId", "kind", "failedAt" FROM "Occurrence" WHERE ${isIn(sql`"id"`, ids)}`,
     ),
   );
-  const runs = await inChunks(
-    found.flatMap(({ recoveryId, passId }) => [recoveryId ?? [], passId ?? []].flat()),
-    (ids) =>
-      query<{ id: string; startedAt: Date; endedAt: Date | null }>(
-        db,
-        sql`SELECT "id", "startedAt", "endedAt" FROM "JudgedRun" WHERE ${isIn(sql`"id"`, ids)}`,
-      ),
+  return (await addOutcomes(db, found, runDecisions)).sort(
+    (a, b) => b.failedAt.getTime() - a.failedAt.getTime() || (a.id < b.id ? 1 : -1),
   );
-  const later = new Map<string | null, OccurrenceOutcome['passedBy']>(
-    runs.map(({ id, startedAt, endedAt }) => [id, { runId: id, at: endedAt ?? startedAt }]),
-  );
-  return found
-    .map(({ recoveryId, passId, ...occurrence }) => ({
-      ...occurrence,
-      recoveredBy: later.get(recoveryId) ?? null,
-      passedBy: later.get(passId) ?? null,
-    }))
-    .sort((a, b) => b.failedAt.getTime() - a.failedAt.getTime() || (a.id < b.id ? 1 : -1));
 }
 
 const KINDS = [...CAUSE_KINDS, ...UNREPORTED_KINDS];
@@ -62,14 +108,14 @@ export async function loadDecidingOccurrences(
   incidentIds: number[],
   runDecisions: RunDecisions,
 ): Promise<Map<number, StoredOutcome[]>> {
-  const pick = (condition: Sql, order: Sql) => sql`
-    SELECT (SELECT o."id" FROM "Occurrence" o WHERE o."incidentId" = wanted."id" ${condition} ORDER BY ${order} DESC, o."id" DESC LIMIT 1) AS "id" FROM wanted`;
-  // Only an acceptance can pass more than is stored.
+  const pick = (condition: Sql, order: Sql, among = sql`wanted."tally" > 1`) => sql`
+    SELECT (SELECT o."id" FROM "Occurrence" o WHERE o."incidentId" = wanted."id" ${condition} ORDER BY ${order} DESC, o."id" DESC LIMIT 1) AS "id" FROM wanted WHERE ${among}`;
+  // Only an acceptance can pass more than `passStartedAt` shows.
   const unpassedNow = runDecisions.acceptedIncidents.length
-    ? sql`AND CASE WHEN ${selectLaterPass('o', 'wanted', runDecisions)} IS NULL THEN true ELSE false END`
+    ? sql`AND CASE WHEN ${selectClosing('pass', 'o', runDecisions.asOf)} IS NULL THEN true ELSE false END`
     : sql``;
   const picks = [
-    pick(sql``, sql`o."failedAt"`),
+    pick(sql``, sql`o."failedAt"`, sql`true`),
     ...KINDS.map((kind) =>
       pick(sql`AND o."kind" = ${kind} AND ${lacksRecovery('o', runDecisions)}`, sql`o."runStartedAt"`),
     ),
@@ -84,7 +130,7 @@ export async function loadDecidingOccurrences(
   const picked = await inChunks(incidentIds, (ids) =>
     query<{ id: string | null }>(
       db,
-      sql`WITH wanted AS (SELECT "id", "pipelineId" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}`,
+      sql`WITH wanted AS (SELECT "id", "tally" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}`,
     ),
   );
   return groupInto(

@@ -14,6 +14,10 @@ export type PendingKind =
   | 'run'
   | 'entry'
   | 'incident'
+  | 'acceptance'
+  | 'closing'
+  | 'standing'
+  | 'match'
   | 'day'
   | 'pipeline'
   | 'outcome'
@@ -24,6 +28,9 @@ export type PendingKind =
   | 'report'
   | 'lineage'
   | 'asset';
+
+/** Stands for all the keys of its kind, where the stage knows it. */
+export const EVERY_KEY = '';
 
 export const markPending = (tx: Tx, kind: PendingKind, keys: Iterable<string>, origin: Origin) =>
   upsert(
@@ -97,5 +104,6 @@ export async function markAllForRebuild(tx: Tx): Promise<void> {
     sql`
     UPDATE "Incident" SET "tally" = (SELECT COUNT(*) FROM "Occurrence" o WHERE o."incidentId" = "Incident"."id")`,
   );
+  await markFound(tx, 'closing', sql`SELECT "id" AS "key" FROM "Occurrence"`, 'rebuild');
   await markFound(tx, 'incident', sql`SELECT CAST("id" AS TEXT) AS "key" FROM "Incident"`, 'rebuild');
 }

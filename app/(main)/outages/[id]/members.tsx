@@ -12,12 +12,10 @@ import type { Incident } from '@/lib/features/incidents/list';
 import type { OutageReport } from '@/lib/features/outages/get-outage';
 import type { View } from '@/lib/view/view';
 
-const OFFERED = 200;
-
 interface Props {
   view: View;
   outage: OutageReport;
-  /** The open incidents that could be added. */
+  /** The open incidents that could be added, nearest in time first. */
   others: Incident[];
   canDecide: boolean;
 }
@@ -27,9 +25,7 @@ export function Members({ view, outage, others, canDecide }: Props) {
   const rows = [...groupInto(outage.members, ({ incidentId }) => incidentId).values()].flatMap(
     (own) => own.find(({ isOpen }) => isOpen) ?? own[0] ?? [],
   );
-  const distance = ({ lastAt }: Incident) => Math.abs(lastAt.getTime() - outage.lastAt.getTime());
-  const nearest = others.toSorted((a, b) => distance(a) - distance(b)).slice(0, OFFERED);
-  const add = nearest.length > 0 && (
+  const add = others.length > 0 && (
     <DialogButton
       label="Add an incident"
       title="Add an incident"
@@ -44,7 +40,7 @@ export function Members({ view, outage, others, canDecide }: Props) {
       >
         <Field label="Incident">
           <Select name="incidentId" required>
-            {nearest.map(({ id, pipeline, step, latest }) => (
+            {others.map(({ id, pipeline, step, latest }) => (
               <option key={id} value={id}>{`${pipeline}, ${step}: ${latest.summary.slice(0, 60)}`}</option>
             ))}
           </Select>

@@ -14,8 +14,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Time } from '@/components/ui/time';
 import { hasRight } from '@/lib/auth/rights';
 import { formatDuration, pluralise } from '@/lib/base/words';
-import { inChunks } from '@/lib/db/query';
-import { loadIncidents, loadOpenIncidents } from '@/lib/features/incidents/list';
+import { loadIncidentsById, loadOpenIncidentsNear } from '@/lib/features/incidents/list';
 import { getOutage } from '@/lib/features/outages/get-outage';
 import { describeOwners } from '@/lib/rules/assets/ownership';
 import { getOwnership } from '@/lib/view/view';
@@ -25,14 +24,16 @@ import { Timeline } from './timeline';
 
 export const metadata = { title: 'Outage' };
 
+const OFFERED = 200;
+
 export default page('read', async ({ view, actor, params }) => {
   const outage = await getOutage(view, parseNumericId(params));
   if (String(outage.id) !== params.id) redirect(`/outages/${outage.id}`);
   const { id, title, state, firstAt, recoveredAt, cause, missingLoads, doubt } = outage;
   const canDecide = hasRight(actor, 'decide');
-  const incidents = await inChunks(outage.incidentIds, (ids) => loadIncidents(view, { id: { in: ids } }));
+  const incidents = await loadIncidentsById(view, outage.incidentIds);
   const others = canDecide
-    ? (await loadOpenIncidents(view)).filter((one) => !outage.incidentIds.includes(one.id))
+    ? await loadOpenIncidentsNear(view, outage.lastAt, outage.incidentIds, OFFERED)
     : [];
   // An incident that has failed again since is decided on its own page.
   const memberIds = new Set(outage.members.map((member) => member.id));

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { listRoute } from '@/app/_server/list-route';
 import { addRunIds } from '@/lib/features/incidents/list';
-import { QueueFilter, loadQueue } from '@/lib/features/incidents/queue';
+import { QueueFilter, pageQueue } from '@/lib/features/incidents/queue';
 import { IncidentRow } from '@/lib/features/incidents/incident-schemas';
-import { slicePage } from '@/lib/base/paging';
 
 export const GET = listRoute(
   {
@@ -16,8 +15,7 @@ export const GET = listRoute(
   },
   async ({ openView, actor, input }) => {
     const view = await openView();
-    const incidents = await loadQueue(view, actor, input);
-    const { rows, next } = slicePage(incidents, input, ({ id }) => String(id));
+    const { rows, next } = await pageQueue(view, actor, input);
     return { rows: await addRunIds(view, rows), next };
   },
 );

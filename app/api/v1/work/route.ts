@@ -4,5 +4,5 @@ import { WorkReply } from '@/lib/features/triage/triage-schemas';
 
 export const GET = route(
   { right: 'read', summary: 'The counts that the navigation shows.', reply: WorkReply },
-  async ({ openView, actor }) => countWork(await openView(), actor),
+  async ({ openView }) => countWork(await openView()),
 );
