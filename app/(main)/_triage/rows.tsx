@@ -10,7 +10,7 @@ import { formatTime } from '@/lib/base/times';
 import { describeFailedItems, formatDuration, pluralise } from '@/lib/base/words';
 import { describeReachSize } from '@/lib/features/assets/reach-words';
 import type { QueuedIncident } from '@/lib/features/incidents/queue';
-import type { Outage } from '@/lib/features/outages/list-outages';
+import type { Brief } from '@/lib/features/outages/briefs';
 import type { Outline } from '@/lib/features/outages/outlines';
 import { summariseOutage } from '@/lib/features/outages/summarise';
 import type { Entry } from '@/lib/features/triage/entries';
@@ -112,13 +112,12 @@ function describeIncident(view: View, entry: Entry, incident: QueuedIncident) {
   };
 }
 
-async function describeOutage(view: View, entry: Entry, outage: Outage, earlier: Outline[]) {
+async function describeOutage(view: View, entry: Entry, outage: Brief, earlier: Outline[]) {
   const oldest = earlier.at(-1);
-  const { title, state, firstAt, recoveredAt, members } = outage;
+  const { title, state, firstAt, recoveredAt, missingLoads: missing } = outage;
   const { cause, progress, advice } = await summariseOutage(view, outage);
   const runbook = cause?.runbook ?? cause?.starter;
   const lasted = formatDuration((recoveredAt ?? view.now).getTime() - firstAt.getTime());
-  const missing = members.filter((member) => member.state === 'passed-later').length;
   const owner = describeOwners(outage.pipelineIds.map((id) => getOwnership(view, id)));
   return {
     title,

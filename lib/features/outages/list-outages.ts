@@ -10,14 +10,19 @@ import { compareNewestFirst, loadOutlines } from './outlines';
 import { buildPlan, findStaleLoads } from './plan';
 import { findLastReloadEnd } from './spoiled-periods';
 
-/** An outage as it stands now, without its plan, which is dearer. */
-async function describeOutage(view: View, stored: Row.Outage, members: Member[]) {
-  const { id, thing: key, firstAt, lastAt } = stored;
+/** What its failures share, as the first of them names it. */
+export async function loadThing(view: View, { thing, firstAt }: Row.Outage) {
   const [first] = await query<Failed>(
     view,
-    sql`SELECT "kind", "message", "serviceCode", "connection" FROM "Occurrence" WHERE "thing" = ${key} AND "failedAt" = ${firstAt} ORDER BY "id" LIMIT 1`,
+    sql`SELECT "kind", "message", "serviceCode", "connection" FROM "Occurrence" WHERE "thing" = ${thing} AND "failedAt" = ${firstAt} ORDER BY "id" LIMIT 1`,
   );
-  const thing = first && findSharedThing(first);
+  return first && findSharedThing(first);
+}
+
+/** An outage as it stands now, without its plan, which is dearer. */
+async function describeOutage(view: View, stored: Row.Outage, members: Member[]) {
+  const { id, firstAt, lastAt } = stored;
+  const thing = await loadThing(view, stored);
   if (!thing || !members.length) return null;
   const isOpen = members.some((member) => member.isOpen) || (await findStaleLoads(view, members)).length > 0;
   const ends = isOpen

@@ -1,17 +1,19 @@
-import { groupInto, indexBy } from '@/lib/base/collections';
+import { difference, uniq } from 'es-toolkit';
+import { groupInto } from '@/lib/base/collections';
 import { type Row, sql } from '@/lib/db';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
+import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import { isStanding } from '@/lib/features/incidents/standings';
 import { loadStaleLoads } from '@/lib/features/reruns/spoiled-data';
 import { type View, perView } from '@/lib/view/view';
-import { HOLDS, type Held, dropRemoved, findHolders, loadAdded } from './holders';
+import { HOLDS, type Held, dropRemoved, findHolders, loadAdded, loadChoices } from './holders';
 import { type Member, loadMembersById } from './members';
 import { loadRecoveryRuns } from './recovery-runs';
 
 /** Enough of an open outage to count and rank it, found without reading the failures that are over. */
 export interface Outline extends Row.Outage {
-  /** Some of its members, among them all that no run and no decision on their incident has closed. */
-  unclosed: Member[];
+  /** At least those that spoil data now, and those that no run and no decision on their incident has closed. */
+  members: Member[];
 }
 
 async function findUnclosed(view: View): Promise<Held[]> {
@@ -37,68 +39,62 @@ export const compareNewestFirst = (a: Row.Outage, b: Row.Outage) =>
 
 /** The open outages, newest first. */
 export const loadOutlines = perView(async (view: View): Promise<Outline[]> => {
-  const held = await findUnclosed(view);
-  const members = indexBy(
-    await loadMembersById(
-      view,
-      held.map(({ id }) => id),
-    ),
-    ({ id }) => id,
+  const listCauses = (assets: Iterable<Asset>) => new Set([...assets].flatMap((one) => one.occurrenceIds));
+  const spoiling = await findHolders(view, listCauses((await loadSpoiledAssets(view)).values()));
+  const staleIds = listCauses(await loadStaleLoads(view, () => true));
+  const holders = groupInto([...(await findUnclosed(view)), ...spoiling], ({ id }) => id);
+  const held = (await loadMembersById(view, [...holders.keys()])).flatMap((member) =>
+    uniq(holders.get(member.id)?.map(({ outageId }) => outageId) ?? []).map((outageId) => ({
+      outageId,
+      member,
+    })),
   );
-  const stale = await loadStaleLoads(view, () => true);
-  const open = [
-    ...held.filter(({ id }) => members.get(id)?.isOpen),
-    ...(await findHolders(
-      view,
-      stale.flatMap(({ occurrenceIds }) => occurrenceIds),
-    )),
-  ];
   const heldBy = groupInto(held, ({ outageId }) => outageId);
-  const outages = await loadRowsWith(
-    view,
-    'Outage',
-    'id',
-    open.map(({ outageId }) => outageId),
+  const openIds = held.flatMap(({ outageId, member }) =>
+    member.isOpen || staleIds.has(member.id) ? outageId : [],
   );
-  return outages
+  return (await loadRowsWith(view, 'Outage', 'id', openIds))
     .filter(({ dissolved }) => !dissolved)
     .sort(compareNewestFirst)
-    .map((outage) => ({
-      ...outage,
-      unclosed: heldBy.get(outage.id)?.flatMap(({ id }) => members.get(id) ?? []) ?? [],
-    }));
+    .map((outage) => ({ ...outage, members: heldBy.get(outage.id)?.map(({ member }) => member) ?? [] }));
 });
 
-interface Part {
-  outageId: number;
-  incidentId: number;
-  pipelineId: string;
+/** For each of these outages, the incident of each of its members. */
+export async function loadIncidentIds(view: View, outages: Row.Outage[]): Promise<Map<number, number[]>> {
+  // As one text for each outage, which is several times cheaper to read than a row for each member.
+  const rows = await inChunks(
+    outages.map(({ id }) => id),
+    (ids) =>
+      query<{ id: number; incidentIds: string | null }>(
+        view,
+        sql`SELECT g."id", (SELECT string_agg(CAST(o."incidentId" AS TEXT), ',') FROM "Occurrence" o WHERE ${HOLDS}) AS "incidentIds"
+            FROM "Outage" g WHERE ${isIn(sql`g."id"`, ids)}`,
+      ),
+  );
+  const choicesOf = groupInto(await loadChoices(view), ({ outageId }) => outageId);
+  const addedTo = groupInto(await loadAdded(view), ({ outageId }) => outageId);
+  return new Map(
+    rows.map(({ id, incidentIds }) => {
+      const removed = choicesOf.get(id)?.flatMap(({ included, incidentId }) => (included ? [] : incidentId));
+      const sharing = difference(incidentIds?.split(',').map(Number) ?? [], removed ?? []);
+      return [id, [...sharing, ...(addedTo.get(id) ?? []).map(({ incidentId }) => incidentId)]];
+    }),
+  );
 }
 
-/** Gives the incident and the pipeline of each member of these outages. */
-export async function loadParts(view: View, outages: { id: number }[]): Promise<(id: number) => Part[]> {
-  const outageIds = new Set(outages.map(({ id }) => id));
-  const sharing = await inChunks(outageIds, (ids) =>
-    query<Part>(
+/** Gives how many members each of these outages has, and their pipelines. */
+export async function measureOutages(view: View, outages: Row.Outage[]) {
+  const incidentIds = await loadIncidentIds(view, outages);
+  const incidents = await inChunks([...incidentIds.values()].flat(), (ids) =>
+    query<{ id: number; pipelineId: string }>(
       view,
-      sql`SELECT g."id" AS "outageId", o."incidentId", i."pipelineId" FROM "Outage" g CROSS JOIN "Occurrence" o CROSS JOIN "Incident" i
-          WHERE ${isIn(sql`g."id"`, ids)} AND ${HOLDS} AND i."id" = o."incidentId"`,
+      sql`SELECT "id", "pipelineId" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}`,
     ),
   );
-  const added = (await loadAdded(view)).filter(({ outageId }) => outageIds.has(outageId));
-  const incidents = await loadRowsWith(
-    view,
-    'Incident',
-    'id',
-    added.map(({ incidentId }) => incidentId),
-  );
   const pipelineOf = new Map(incidents.map(({ id, pipelineId }) => [id, pipelineId]));
-  const parts = groupInto(
-    [
-      ...(await dropRemoved(view, sharing)),
-      ...added.map((one) => ({ ...one, pipelineId: pipelineOf.get(one.incidentId) ?? '' })),
-    ],
-    ({ outageId }) => outageId,
-  );
-  return (id) => parts.get(id) ?? [];
+  return (id: number) => {
+    const own = incidentIds.get(id) ?? [];
+    const pipelineIds = uniq(own.map((incidentId) => pipelineOf.get(incidentId)));
+    return { occurrences: own.length, pipelineIds: pipelineIds.filter((one) => one !== undefined) };
+  };
 }

@@ -1,30 +1,35 @@
 import { countBy, maxBy, uniq } from 'es-toolkit';
 import { pluralise } from '@/lib/base/words';
+import { loadRowsWith } from '@/lib/db/query';
 import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { loadOccurrences } from '@/lib/features/runs/causes';
 import { type View, getOwnership } from '@/lib/view/view';
 import type { Outage } from './list-outages';
+import type { Member } from './members';
+
+const SAMPLES = 20;
+
+/** The earliest of those that have the commonest runbook. */
+async function chooseCause(view: View, samples: Member[]) {
+  const ids = samples.map(({ id }) => id);
+  const matches = await loadRowsWith(view, 'RunbookMatch', 'occurrenceId', ids);
+  const runbookOf = new Map(matches.map(({ occurrenceId, runbookId }) => [occurrenceId, runbookId]));
+  const counts = countBy(matches, ({ runbookId }) => runbookId ?? 0);
+  const chosen = maxBy(ids, (id) => counts[runbookOf.get(id) ?? -1] ?? 0);
+  return chosen ? (await loadOccurrences(view, [chosen])).get(chosen) : undefined;
+}
 
 /** What a row or a message says of an outage: whose it is, what it leaves stale, and what to do. It needs no plan. */
-export async function summariseOutage(view: View, { members, pipelineIds, state }: Outage) {
+export async function summariseOutage(
+  view: View,
+  { members, pipelineIds, state }: Pick<Outage, 'members' | 'pipelineIds' | 'state'>,
+) {
   const ids = new Set(members.map(({ id }) => id));
   const spoiled = [...(await loadSpoiledAssets(view)).values()].filter(
     (asset) => asset.kind !== 'pipeline' && asset.occurrenceIds.some((id) => ids.has(id)),
   );
   const open = members.filter(({ isOpen }) => isOpen);
-  const samples = [
-    ...(
-      await loadOccurrences(
-        view,
-        (open.length ? open : members).slice(0, 20).map(({ id }) => id),
-      )
-    ).values(),
-  ];
-  const counts = countBy(samples, ({ runbook }) => runbook?.id ?? 0);
-  const cause = maxBy(
-    samples.toSorted((a, b) => +a.failedAt - +b.failedAt),
-    ({ runbook }) => (runbook ? (counts[runbook.id] ?? 0) : 0),
-  );
+  const cause = await chooseCause(view, (open.length ? open : members).slice(0, SAMPLES));
   const waiting = uniq(open.map(({ pipelineId }) => pipelineId)).length;
   const mustFix =
     !!cause &&

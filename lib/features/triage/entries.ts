@@ -1,12 +1,11 @@
-import { uniq } from 'es-toolkit';
+import { memoize, minBy, uniq } from 'es-toolkit';
 import type { Actor } from '@/lib/auth/rights';
-import { groupInto, indexBy } from '@/lib/base/collections';
+import { indexBy } from '@/lib/base/collections';
 import { badInput } from '@/lib/base/errors';
 import type { Page } from '@/lib/base/paging';
 import { type Sql, sql } from '@/lib/db';
 import { allOf, loadRowsWith } from '@/lib/db/query';
 import { type ReachSize, loadReachSize } from '@/lib/features/assets/reach';
-import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import {
   type QueueChoice,
   type QueuedIncident,
@@ -22,10 +21,11 @@ import {
   selectWorstFirst,
   weighReach,
 } from '@/lib/features/incidents/standings';
+import { type Brief, loadBriefs, toBrief } from '@/lib/features/outages/briefs';
 import { findHolders } from '@/lib/features/outages/holders';
-import { type Outage, describeOutages } from '@/lib/features/outages/list-outages';
-import { type Outline, loadOutlines, loadParts } from '@/lib/features/outages/outlines';
-import { type Ownership, compareImportance, getImportance } from '@/lib/rules/assets/ownership';
+import { describeOutages } from '@/lib/features/outages/list-outages';
+import { type Outline, loadOutlines, measureOutages } from '@/lib/features/outages/outlines';
+import { type Ownership, getImportance } from '@/lib/rules/assets/ownership';
 import { type View, getOwnership } from '@/lib/view/view';
 import { findOutageRows, loadShown } from './group-by-outage';
 
@@ -43,41 +43,36 @@ export type Entry = Measures & {
   /** The address of its page. */
   path: string;
 } & (
-    | { outage: Outage; earlier: Outline[]; incidents: QueuedIncident[] }
+    | { outage: Brief; earlier: Outline[]; incidents: QueuedIncident[] }
     | { outage: null; incidents: [QueuedIncident] }
   );
 
 /** The outages of a list, and the incidents that they take out of it. */
 interface Outages {
-  rows: { id: number; firstAt: Date; lastAt: Date; earlier: Outline[]; described?: Outage }[];
+  rows: (Outline & { earlier: Outline[]; recovered?: Brief })[];
   takenIds: number[];
 }
 
 /** It is as important as the most important of its pipelines. */
-async function measureOutages(view: View, rows: Outages['rows']) {
-  if (!rows.length) return [];
-  const partsOf = await loadParts(view, rows);
-  const spoiling = [...(await loadSpoiledAssets(view)).values()].flatMap(
-    ({ occurrenceIds }) => occurrenceIds,
-  );
-  const spoilingOf = groupInto(await findHolders(view, spoiling), ({ outageId }) => outageId);
+async function addMeasures(view: View, rows: Outages['rows']) {
+  const measure = await measureOutages(view, rows);
+  const getOwnershipOnce = memoize((pipelineId: string) => getOwnership(view, pipelineId));
   const measured = [];
   for (const row of rows) {
-    const pipelineIds = uniq(partsOf(row.id).map(({ pipelineId }) => pipelineId));
-    if (!pipelineIds.length) continue;
-    measured.push({
-      ...row,
-      pipelines: pipelineIds.length,
-      occurrences: partsOf(row.id).length,
-      ownership: pipelineIds
-        .map((pipelineId) => getOwnership(view, pipelineId))
-        .reduce((first, other) => (compareImportance(other, first) < 0 ? other : first)),
-      reachSize: await loadReachSize(view, spoilingOf.get(row.id)?.map(({ id }) => id) ?? []),
-    });
+    const { pipelineIds, occurrences } = measure(row.id);
+    const ownership = minBy(
+      pipelineIds.map((id) => getOwnershipOnce(id)),
+      getImportance,
+    );
+    const reachSize = await loadReachSize(
+      view,
+      row.members.map(({ id }) => id),
+    );
+    if (ownership) measured.push({ ...row, pipelineIds, occurrences, ownership, reachSize });
   }
   return measured;
 }
-type Measured = Awaited<ReturnType<typeof measureOutages>>[number];
+type Measured = Awaited<ReturnType<typeof addMeasures>>[number];
 
 const AFTER_INCIDENTS = 1000;
 
@@ -85,10 +80,10 @@ const AFTER_INCIDENTS = 1000;
  * In the terms of `selectWorstFirst`. An outage ranks one tier higher than its pipelines would alone, and each
  * further pipeline that failed adds to its reach.
  */
-const rankOutage = ({ id, ownership, reachSize, pipelines, firstAt }: Measured, isOpen: boolean) => [
+const rankOutage = ({ id, ownership, reachSize, pipelineIds, firstAt }: Measured, isOpen: boolean) => [
   Number(!isOpen),
   getImportance({ ...ownership, tier: ownership.tier === 3 ? 2 : 1 }),
-  -weighReach({ ...reachSize, others: reachSize.others + pipelines - 1 }),
+  -weighReach({ ...reachSize, others: reachSize.others + pipelineIds.length - 1 }),
   AFTER_INCIDENTS,
   -firstAt.getTime(),
   -id,
@@ -99,7 +94,7 @@ async function findOpenOutages(view: View, condition: Sql, filter: QueueChoice):
   return {
     rows: found
       .filter(({ incidentIds }) => filter.state === 'open' || incidentIds.length)
-      .map(({ outline: { id, firstAt, lastAt }, earlier }) => ({ id, firstAt, lastAt, earlier })),
+      .map(({ outline, earlier }) => ({ ...outline, earlier })),
     takenIds: found.flatMap(({ incidentIds }) => incidentIds),
   };
 }
@@ -121,10 +116,16 @@ async function findRecoveredOutages(view: View, condition: Sql, hidesMended: boo
     view,
     stored.filter(({ dissolved }) => !dissolved),
   );
-  const recovered = described.filter(({ state }) => state === 'recovered');
-  const takers = new Set([...recovered.map(({ id }) => id), ...(hidesMended ? openIds : [])]);
+  const recovered = indexBy(
+    described.filter(({ state }) => state === 'recovered'),
+    ({ id }) => id,
+  );
+  const takers = new Set([...recovered.keys(), ...(hidesMended ? openIds : [])]);
   return {
-    rows: recovered.map((one) => ({ ...one, earlier: [], described: one })),
+    rows: stored.flatMap((row) => {
+      const outage = recovered.get(row.id);
+      return outage ? { ...row, members: outage.members, earlier: [], recovered: toBrief(outage) } : [];
+    }),
     takenIds: held.flatMap(({ outageId, incidentId }) => (takers.has(outageId) ? incidentId : [])),
   };
 }
@@ -132,22 +133,19 @@ async function findRecoveredOutages(view: View, condition: Sql, hidesMended: boo
 /** Only the rows of one page are read in full. An outage's incidents are those of `among` that show one of its members. */
 async function describeRows(view: View, rows: ({ id: number } | Measured)[], among: Sql): Promise<Entry[]> {
   const measured = rows.filter((row) => 'earlier' in row);
-  const stored = await loadRowsWith(
-    view,
-    'Outage',
-    'id',
-    measured.flatMap(({ id, described }) => (described ? [] : id)),
-  );
+  const open = measured.filter(({ recovered }) => !recovered);
   const outages = indexBy(
-    [...(await describeOutages(view, stored)), ...measured.flatMap(({ described }) => described ?? [])],
+    [...(await loadBriefs(view, open)), ...measured.flatMap(({ recovered }) => recovered ?? [])],
     ({ id }) => id,
   );
-  const memberIds = uniq([...outages.values()].flatMap(({ incidentIds }) => incidentIds));
+  const memberIds = uniq(
+    [...outages.values()].flatMap(({ members }) => members.map((one) => one.incidentId)),
+  );
   const shown = indexBy(
     await loadShown(view, allOf(isAmongIncidents(memberIds), among)),
     (one) => one.shownId,
   );
-  const listOwn = ({ members }: Outage) => members.flatMap(({ id }) => shown.get(id)?.incidentId ?? []);
+  const listOwn = ({ members }: Brief) => members.flatMap(({ id }) => shown.get(id)?.incidentId ?? []);
   const incidents = indexBy(
     await loadQueuedIncidents(view, [
       ...rows.flatMap((row) => ('earlier' in row ? [] : row.id)),
@@ -198,11 +196,11 @@ export async function listEntries(
     ...(isClosed ? [sql`-s."closedMs"`] : []),
     ...(await selectWorstFirst(view)),
   ];
-  const others = (await measureOutages(view, found.rows)).map((outage) => ({
+  const others = (await addMeasures(view, found.rows)).map((outage) => ({
     ...outage,
     rank: [
       ...(sort ? [sort.sign * Number(outage[sort.field])] : []),
-      ...(isClosed ? [-Number(outage.described?.recoveredAt)] : []),
+      ...(isClosed ? [-Number(outage.recovered?.recoveredAt)] : []),
       ...rankOutage(outage, state === 'open'),
     ],
   }));

@@ -5,7 +5,7 @@ import type { Incident } from '@/lib/features/incidents/list';
 import type { QueueFilter } from '@/lib/features/incidents/queue';
 import { countStandings, isAmongIncidents, isStanding } from '@/lib/features/incidents/standings';
 import { describeOutages } from '@/lib/features/outages/list-outages';
-import { type Outline, loadOutlines, loadParts } from '@/lib/features/outages/outlines';
+import { type Outline, loadIncidentIds, loadOutlines, measureOutages } from '@/lib/features/outages/outlines';
 import { findPipelinesInScope } from '@/lib/view/scope';
 import type { View } from '@/lib/view/view';
 
@@ -23,21 +23,18 @@ export const loadShown = (view: View, condition: Sql) =>
 
 /** For each outage with no incident of its own, the later one in which the same thing broke the same steps again. */
 async function findRepeats(view: View, idle: Outline[], deciding: Outline[]): Promise<Map<Outline, Outline>> {
-  const listWaiting = ({ unclosed }: Outline) => unclosed.filter(({ isOpen }) => isOpen);
+  const listWaiting = ({ members }: Outline) => members.filter(({ isOpen }) => isOpen);
   const waiting = idle.filter((outage) => listWaiting(outage).length);
   const things = new Set(waiting.map(({ thing }) => thing));
   const alike = deciding.filter(({ thing }) => things.has(thing));
-  const partsOf = await loadParts(view, alike);
-  const hosts = alike.map((outage) => ({
-    outage,
-    incidentIds: new Set(partsOf(outage.id).map(({ incidentId }) => incidentId)),
-  }));
+  const incidentIds = await loadIncidentIds(view, alike);
+  const hosts = alike.map((outage) => ({ outage, ownIds: new Set(incidentIds.get(outage.id)) }));
   return new Map(
     waiting.flatMap((earlier) => {
       const members = listWaiting(earlier);
       const host = hosts.find(
-        ({ outage, incidentIds }) =>
-          outage.thing === earlier.thing && members.every(({ incidentId }) => incidentIds.has(incidentId)),
+        ({ outage, ownIds }) =>
+          outage.thing === earlier.thing && members.every(({ incidentId }) => ownIds.has(incidentId)),
       );
       return host ? [[earlier, host.outage]] : [];
     }),
@@ -51,18 +48,18 @@ async function findRepeats(view: View, idle: Outline[], deciding: Outline[]): Pr
  */
 async function arrangeOutages(view: View, listed: Shown[], filter: Partial<QueueFilter>) {
   const open = await loadOutlines(view);
-  const outageOf = new Map(open.flatMap((outage) => outage.unclosed.map(({ id }) => [id, outage])));
+  const outageOf = new Map(open.flatMap((outage) => outage.members.map(({ id }) => [id, outage])));
   const shownBy = groupInto(listed, ({ shownId }) => outageOf.get(shownId));
   const isNarrowed = (['kind', 'step', 'who', 'q', 'from', 'to'] as const).some((name) => filter[name]);
   const alone = open.filter(
     (outage) =>
-      !isNarrowed && !shownBy.has(outage) && !outage.unclosed.some(({ state }) => state === 'snoozed'),
+      !isNarrowed && !shownBy.has(outage) && !outage.members.some(({ state }) => state === 'snoozed'),
   );
   const inScope = findPipelinesInScope(view, filter);
-  const partsOf = await loadParts(view, inScope ? alone : []);
+  const measure = await measureOutages(view, inScope ? alone : []);
   const pipelineIds = new Set(inScope);
   const idle = alone.filter(
-    ({ id }) => !inScope || partsOf(id).some(({ pipelineId }) => pipelineIds.has(pipelineId)),
+    ({ id }) => !inScope || measure(id).pipelineIds.some((own) => pipelineIds.has(own)),
   );
   const deciding = open.filter((outage) => shownBy.has(outage));
   const hostOf = await findRepeats(view, idle, deciding);
@@ -80,7 +77,7 @@ async function arrangeOutages(view: View, listed: Shown[], filter: Partial<Queue
 /** The rows that outages have in the list of the standings that meet a condition. */
 export async function findOutageRows(view: View, condition: Sql, filter: Partial<QueueFilter>) {
   const open = await loadOutlines(view);
-  const ids = new Set(open.flatMap(({ unclosed }) => unclosed.map(({ incidentId }) => incidentId)));
+  const ids = new Set(open.flatMap(({ members }) => members.map(({ incidentId }) => incidentId)));
   const listed = await loadShown(view, sql`${isAmongIncidents([...ids])} AND ${condition}`);
   return arrangeOutages(view, listed, filter);
 }

@@ -1,0 +1,76 @@
+import { type Row, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
+import { PASSABLE_KINDS } from '@/lib/rules/diagnosis/states';
+import { writeOutageTitle } from '@/lib/rules/outages/shared-thing';
+import { isAccepted, lacksRecovery, selectClosing } from '@/lib/store/loaders/later-runs';
+import type { View } from '@/lib/view/view';
+import { HOLDS, loadChoices } from './holders';
+import { type Outage, describeOutages, loadThing } from './list-outages';
+import type { Outline } from './outlines';
+import { loadRecoveryRuns } from './recovery-runs';
+
+/** What the row of an outage shows. Its `members` may leave out those that are closed and spoil nothing. */
+export type Brief = Pick<
+  Outage,
+  'id' | 'title' | 'state' | 'firstAt' | 'lastAt' | 'recoveredAt' | 'pipelineIds' | 'members'
+> & { missingLoads: number };
+
+export const toBrief = (outage: Outage): Brief => ({
+  ...outage,
+  missingLoads: outage.members.filter(({ state }) => state === 'passed-later').length,
+});
+
+/** The members that are `passed-later`, counted without reading them. */
+async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map<number, number>> {
+  const { runDecisions, now } = view;
+  const rows = await inChunks(
+    outages.map(({ id }) => id),
+    (ids) =>
+      query<{ id: number; found: number }>(
+        view,
+        sql`SELECT g."id", COUNT(*) AS "found" FROM "Outage" g CROSS JOIN "Occurrence" o
+            WHERE ${isIn(sql`g."id"`, ids)} AND ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)}
+              AND (o."passStartedAt" IS NOT NULL OR ${selectClosing('pass', 'o', now)} IS NOT NULL) AND ${lacksRecovery('o', runDecisions)}
+              AND NOT EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step" AND m."occurrenceId" IN (o."id", ''))
+              AND NOT (${isAccepted(sql`o."incidentId"`, runDecisions)})
+              AND NOT EXISTS (SELECT 1 FROM "IncidentDecision" d WHERE d."incidentId" = o."incidentId" AND d."state" || '' = 'resolved'
+                AND d."withdrawnAt" IS NULL AND d."coversUntil" >= o."failedAt")
+            GROUP BY g."id"`,
+      ),
+  );
+  return new Map(rows.map(({ id, found }) => [id, found]));
+}
+
+/** An outage is read in full only once all its members are closed, or while people steer it. */
+export async function loadBriefs(
+  view: View,
+  outlines: (Outline & Pick<Outage, 'pipelineIds'>)[],
+): Promise<Brief[]> {
+  const steered = new Set([
+    ...(await loadChoices(view)).map(({ outageId }) => outageId),
+    ...(await loadRecoveryRuns(view)).outageIds,
+  ]);
+  const isPlain = ({ id, members }: Outline) => !steered.has(id) && members.some(({ isOpen }) => isOpen);
+  const plain = outlines.filter(isPlain);
+  const missing = await countMissingLoads(view, plain);
+  const others = outlines.filter((outline) => !isPlain(outline));
+  const briefs = (await describeOutages(view, others)).map(toBrief);
+  for (const outline of plain) {
+    const { id, firstAt, lastAt, members, pipelineIds } = outline;
+    const thing = await loadThing(view, outline);
+    if (!thing) continue;
+    const [title, missingLoads] = [writeOutageTitle(thing, pipelineIds.length), missing.get(id) ?? 0];
+    briefs.push({
+      id,
+      title,
+      state: 'open',
+      firstAt,
+      lastAt,
+      recoveredAt: null,
+      pipelineIds,
+      members,
+      missingLoads,
+    });
+  }
+  return briefs;
+}
