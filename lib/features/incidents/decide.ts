@@ -3,6 +3,7 @@ import { getActorId, recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import { DAY } from '@/lib/base/days';
 import type { Db, Tx } from '@/lib/db';
+import { liftLimit } from '@/lib/db/limited-db';
 import { writeAndJudge } from '@/lib/judge/judge';
 import { storeStandings } from '@/lib/judge/store-standings';
 import { markAssetsOfOccurrences } from '@/lib/store/queues/asset-marks';
@@ -121,7 +122,7 @@ export function decideIncidents(
     const made = [];
     for (const seen of choice.incidents) made.push(await decideOne(tx, actor, seen, choice, now));
     const incidentIds = made.map(({ incidentId }) => incidentId);
-    await storeStandings(tx, incidentIds, 'backfill');
+    await liftLimit(tx, (whole) => storeStandings(whole, incidentIds, 'backfill'));
     if (ENDS[choice.state].includes('accepted')) {
       await markAssetsOfOccurrences(tx, 'incidentId', incidentIds);
       await markPending(tx, 'acceptance', incidentIds.map(String), 'backfill');

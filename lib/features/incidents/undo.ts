@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db } from '@/lib/db';
+import { liftLimit } from '@/lib/db/limited-db';
 import { writeAndJudge } from '@/lib/judge/judge';
 import { storeStandings } from '@/lib/judge/store-standings';
 import { markAssetsOfOccurrences } from '@/lib/store/queues/asset-marks';
@@ -25,7 +26,7 @@ export const Undo = z.object({
 export function undoDecisions(db: Db, actor: Actor, { decisionIds }: z.output<typeof Undo>): Promise<void> {
   return writeAndJudge(db, async (tx) => {
     const { incidentDecision } = tx.client;
-    const incidentIds = [];
+    const incidentIds: number[] = [];
     for (const id of decisionIds.toSorted((a, b) => b - a)) {
       const decision = await incidentDecision.findUnique({ where: { id } });
       if (!decision) throw new UserError('conflict', 'That has already been undone.');
@@ -46,7 +47,7 @@ export function undoDecisions(db: Db, actor: Actor, { decisionIds }: z.output<ty
       incidentIds.push(decision.incidentId);
       await recordAudit(tx, actor, 'incident.undo', `incident ${decision.incidentId}`, decision.state);
     }
-    await storeStandings(tx, incidentIds, 'backfill');
+    await liftLimit(tx, (whole) => storeStandings(whole, incidentIds, 'backfill'));
     await markAssetsOfOccurrences(tx, 'incidentId', incidentIds);
     await markPending(tx, 'acceptance', incidentIds.map(String), 'backfill');
   });

@@ -93,8 +93,9 @@ export async function measureOutages(view: View, outages: Row.Outage[]) {
   );
   const pipelineOf = new Map(incidents.map(({ id, pipelineId }) => [id, pipelineId]));
   return (id: number) => {
-    const own = incidentIds.get(id) ?? [];
-    const pipelineIds = uniq(own.map((incidentId) => pipelineOf.get(incidentId)));
-    return { occurrences: own.length, pipelineIds: pipelineIds.filter((one) => one !== undefined) };
+    const own = (incidentIds.get(id) ?? [])
+      .map((one) => pipelineOf.get(one))
+      .filter((one) => one !== undefined);
+    return { occurrences: own.length, pipelineIds: uniq(own) };
   };
 }

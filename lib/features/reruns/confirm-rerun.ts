@@ -3,6 +3,7 @@ import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db, Row, Tx } from '@/lib/db';
 import { liftLimit } from '@/lib/db/limited-db';
+import { judgeClosingsOfRuns } from '@/lib/judge/affected-closings';
 import { addRelatives } from '@/lib/judge/load-families';
 import { writeAndJudge } from '@/lib/judge/judge';
 import { markAssetsOfRuns } from '@/lib/store/queues/asset-marks';
@@ -12,8 +13,11 @@ import { normaliseRunId } from '@/lib/features/runs/judged-runs';
 export const Confirm = z.object({ rerunId: z.string().transform(normaliseRunId).nullable() });
 
 /** Relatives in other workspaces must be judged again too. */
-const markFamily = (limited: Tx, runId: string) =>
-  liftLimit(limited, async (tx) => markAssetsOfRuns(tx, await addRelatives(tx, [runId]), 'backfill'));
+const followTie = (limited: Tx, runId: string, rerunId: string | null) =>
+  liftLimit(limited, async (tx) => {
+    await judgeClosingsOfRuns(tx, rerunId ? [runId, rerunId] : [runId]);
+    await markAssetsOfRuns(tx, await addRelatives(tx, [runId]), 'backfill');
+  });
 
 /** Earlier tries that this run failed to make good now wait for its rerun. */
 export async function tieRerun(tx: Tx, tie: Row.ConfirmedRerun): Promise<void> {
@@ -22,7 +26,7 @@ export async function tieRerun(tx: Tx, tie: Row.ConfirmedRerun): Promise<void> {
   await confirmedRerun.upsert({ where: { runId }, create: tie, update: tie });
   if (!(await judgedRun.count({ where: { id: runId, verdict: { in: ['clean', 'retried'] } } })))
     await confirmedRerun.updateMany({ where: { rerunId: runId }, data: { rerunId } });
-  await markFamily(tx, runId);
+  await followTie(tx, runId, rerunId);
 }
 
 /** Records that a later run repeated this one, or with a null `rerunId` takes that back. */
@@ -42,7 +46,7 @@ export function confirmRerun(
       // If Failpath started the run that was no rerun, this one may be run again.
       if ((await confirmedRerun.deleteMany({ where: { runId } })).count)
         await tx.client.rerunRequest.deleteMany({ where: { runId, state: 'sent' } });
-      await markFamily(tx, runId);
+      await followTie(tx, runId, null);
     } else {
       const later = await judgedRun.count({
         where: { id: rerunId, pipelineId: run.pipelineId, startedAt: { gt: run.startedAt } },

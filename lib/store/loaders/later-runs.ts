@@ -1,4 +1,5 @@
 import { type Sql, empty, raw, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { isIn } from '@/lib/db/query';
 import { ANY_WORK } from '@/lib/rules/diagnosis/same-work';
 import { PASSABLE_KINDS, STOPPED } from '@/lib/rules/diagnosis/states';
@@ -69,7 +70,7 @@ export type ClosingKind = 'recovery' | 'pass';
 
 /** The id of the run that closes an occurrence in one way at some time, as stored. */
 export const selectClosing = (kind: ClosingKind, occurrence: string, asOf: Date): Sql =>
-  sql`(SELECT closing."runId" FROM "Closing" closing
+  sql`(SELECT closing."runId" FROM ${whole('Closing')} closing
     WHERE closing."occurrenceId" = ${raw(occurrence)}."id" AND closing."kind" = ${kind} AND closing."until" > ${asOf} ORDER BY closing."until" LIMIT 1)`;
 
 /** With decisions, the answer is stored. Only judging asks without them, and has to search. */
