@@ -3,6 +3,7 @@ import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import { UserError } from '@/lib/base/errors';
 import { listReachLines } from '@/lib/features/assets/reach-words';
 import { type RunReport, getRun, hasAdvice } from '@/lib/features/run-report/get-run';
+import { loadCauses } from '@/lib/features/runs/causes';
 import { describeFailedItems } from '@/lib/base/words';
 import { ADVICE_LABELS, SAFETY_LABELS } from '@/lib/rules/rerun/rerun-words';
 import { ITEM_KIND_WORDS } from '@/lib/rules/facts/item-kinds';
@@ -46,7 +47,7 @@ function describe(report: RunReport): Line[] {
 }
 
 async function showRuns(runIds: string[], flags: JsonFlag) {
-  const runs = await withView((view) => Promise.all(runIds.map((id) => getRun(view, id))));
+  const runs = await withView((view) => Promise.all(runIds.map((id) => getRun(view, id, loadCauses))));
   const found = runs.filter((run) => run !== null);
   if (found.length || flags.json) print(found, flags, () => found.flatMap(describe));
   const missing = runIds.filter((_, index) => !runs[index]);

@@ -35,14 +35,15 @@ const loadLater = (view: View, runIds: string[], ignoredRunIds: string[]) =>
     ),
   );
 
-/** In how many runs of each group each incident occurred. */
+/** In how many runs each incident occurred, for the groups that have more than one. */
 async function loadRepeats(view: View, groupIds: string[]) {
   const rows = await inChunks(groupIds, (ids) =>
     query<{ groupId: string; incidentId: number; runs: number }>(
       view,
       sql`SELECT r."groupId", o."incidentId", COUNT(DISTINCT r."id") AS "runs" FROM "JudgedRun" r
           JOIN "RunCause" c ON c."runId" = r."id" JOIN "Occurrence" o ON o."id" = c."occurrenceId"
-          WHERE ${isIn(sql`r."groupId"`, ids)} GROUP BY r."groupId", o."incidentId"`,
+          WHERE ${isIn(sql`r."groupId"`, ids)} AND EXISTS (SELECT 1 FROM "JudgedRun" g WHERE g."groupId" = r."groupId" AND g."id" <> r."id")
+          GROUP BY r."groupId", o."incidentId"`,
     ),
   );
   return new Map(rows.map(({ groupId, incidentId, runs }) => [`${groupId}/${incidentId}`, runs]));

@@ -12,7 +12,8 @@ import { loadPipelineCatalogs } from '@/lib/features/definitions/step-effects';
 import { getOnDemandIntervalMs } from '@/lib/store/loaders/on-demand';
 import { type View, getPipelineFields } from '@/lib/view/view';
 import { adviseRuns } from './advise';
-import { type SeenCause, loadCauses } from '@/lib/features/runs/causes';
+import type { SeenCause } from '@/lib/features/runs/causes';
+import { loadTellingCauses } from '@/lib/features/runs/telling-causes';
 import { type JudgedRun, loadJudgedRuns, summariseRun } from '@/lib/features/runs/judged-runs';
 import { makePortalLink, addCommandWarning, makeRerunCommand } from './portal';
 import { findSpoiledData } from './spoiled-data';
@@ -139,7 +140,7 @@ export async function planRerunFrom(
   causes: SeenCause[],
   inFull = false,
 ) {
-  const startCauses = start.id === run.id ? causes : await loadCauses(view, [start.id]);
+  const startCauses = start.id === run.id ? causes : await loadTellingCauses(view, [start.id]);
   return {
     failedSteps: [
       ...new Set(startCauses.filter(({ waited }) => waited).flatMap(({ path }) => path[0]?.step ?? [])),

@@ -1,5 +1,6 @@
 import { getSourceStatus } from '@/lib/intake/sources/status';
-import { type SeenCause, loadCauses } from '@/lib/features/runs/causes';
+import type { SeenCause } from '@/lib/features/runs/causes';
+import { loadTellingCauses } from '@/lib/features/runs/telling-causes';
 import { CALLED_FROM_ELSEWHERE, findCalledFromElsewhere } from '@/lib/features/runs/elsewhere';
 import { loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
@@ -70,7 +71,7 @@ export async function getRerunOffer(
     available: true as const,
     ...{ why: null, request, ...order, isNewRun },
     plan: isNewRun
-      ? (await planRerunFrom(view, start, start, [...causes, ...(await loadCauses(view, [start.id]))], true))
+      ? (await planRerunFrom(view, start, start, [...causes, ...(await loadTellingCauses(view, [start.id]))], true))
           .plan
       : rerun,
     parameterNames: isNewRun ? await findParameterNames(view, start.pipelineId) : [],

@@ -47,8 +47,10 @@ export async function loadOccurrences(view: View, ids: string[]): Promise<Map<st
 export type SeenCause = Occurrence & { seenFrom: string; waited: boolean; path: PathStep[] };
 
 /** The causes of some runs, their children's included: earliest first, and accepted ones last. */
-export async function loadCauses(view: View, runIds: string[]): Promise<SeenCause[]> {
-  const links = await loadRowsWith(view, 'RunCause', 'runId', runIds);
+export const loadCauses = async (view: View, runIds: string[]) =>
+  describeCauses(view, await loadRowsWith(view, 'RunCause', 'runId', runIds));
+
+export async function describeCauses(view: View, links: Row.RunCause[]): Promise<SeenCause[]> {
   const occurrences = await loadOccurrences(
     view,
     links.map(({ occurrenceId }) => occurrenceId),

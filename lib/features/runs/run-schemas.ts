@@ -20,17 +20,7 @@ export const RunRow = z.object({
 
 const Reasons = z.array(z.object({ text: z.string(), runId: z.string().optional() }));
 
-export const RunReply = RunRow.extend({
-  parentRunId: z.string().nullable(),
-  partOfStep: z
-    .string()
-    .nullable()
-    .describe('For a job that a pipeline started, the activity that it is counted in.'),
-  doubts: z
-    .array(z.object({ kind: z.enum(DOUBT_KINDS), text: z.string(), remedy: z.string() }))
-    .describe('Why a failure could have gone unseen in it. A clean or retried run has none.'),
-  causes: z.array(
-    z.object({
+export const CauseRow = z.object({
       runId: z.string(),
       incidentId: z.number(),
       step: z.string(),
@@ -42,8 +32,19 @@ export const RunReply = RunRow.extend({
       timedOut: z.boolean(),
       accepted: z.boolean(),
       runbook: z.object({ title: z.string() }).nullable(),
-    }),
-  ),
+    });
+
+export const RunReply = RunRow.extend({
+  parentRunId: z.string().nullable(),
+  partOfStep: z
+    .string()
+    .nullable()
+    .describe('For a job that a pipeline started, the activity that it is counted in.'),
+  doubts: z
+    .array(z.object({ kind: z.enum(DOUBT_KINDS), text: z.string(), remedy: z.string() }))
+    .describe('Why a failure could have gone unseen in it. A clean or retried run has none.'),
+  causes: z.array(CauseRow).describe('The first 100, and one of each other sort. `/runs/{id}/causes` gives them all.'),
+  causeCount: z.number(),
   unreported: z
     .array(
       z.object({

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { loadIncidents } from '@/lib/features/incidents/list';
 import { loadOutagesOf } from '@/lib/features/outages/list-outages';
 import { loadMembersById } from '@/lib/features/outages/members';
+import { loadCauseIds } from '@/lib/features/runs/telling-causes';
 import type { View } from '@/lib/view/view';
 
 /** As many as one decision takes. */
@@ -21,3 +22,6 @@ export type FailureStates = Awaited<ReturnType<typeof loadFailureStates>>;
 
 export const findState = ({ failures }: FailureStates, occurrenceId: string) =>
   failures.find(({ id }) => id === occurrenceId)?.state ?? 'open';
+
+export const areAllBackfilled = async (view: View, runId: string) =>
+  (await loadMembersById(view, await loadCauseIds(view, runId))).every(({ state }) => state === 'backfilled');

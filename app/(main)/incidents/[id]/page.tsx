@@ -60,7 +60,7 @@ export default page('read', async ({ view, actor, params: { id = '' }, query }) 
             <IncidentChange view={view} incidentId={incident.id} pipelineId={incident.pipelineId} />
           )}
           <RunbookCard cause={latest} actor={actor} />
-          {!isBackfilled && report?.causes.some((cause) => cause.id === latest.id) && (
+          {!isBackfilled && report && !isUnreported(latest.kind) && (
             <GuidanceCard view={view} report={report} canDecide={canDecide}>
               <RerunButton view={view} report={report} actor={actor} />
             </GuidanceCard>

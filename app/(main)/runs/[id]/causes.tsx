@@ -111,9 +111,9 @@ export const Causes = ({ report, ...shared }: Props) => (
             <Cause key={cause.id} cause={cause} report={report} isFirst={!i} {...shared} />
           ),
         )}
-      {report.causes.length > SHOWN && (
+      {report.causeCount > SHOWN && (
         <li className="px-4 py-3 text-muted">
-          And {pluralise(report.causes.length - SHOWN, 'more cause')}: see the activity runs and child runs
+          And {pluralise(report.causeCount - SHOWN, 'more cause')}: see the activity runs and child runs
           below.
         </li>
       )}

@@ -9,7 +9,7 @@ import { hasRight } from '@/lib/auth/rights';
 import { getRun, hasAdvice } from '@/lib/features/run-report/get-run';
 import { normaliseRunId } from '@/lib/features/runs/judged-runs';
 import { getRunContext } from '@/lib/features/run-report/run-detail';
-import { findState, loadFailureStates } from '@/lib/features/triage/failure-states';
+import { areAllBackfilled, findState, loadFailureStates } from '@/lib/features/triage/failure-states';
 import { promptPoll } from '@/lib/intake/sources/prompt';
 import { Attempts } from './attempts';
 import { Causes } from './causes';
@@ -35,7 +35,10 @@ export default page('read', async ({ view, db, actor, demo, params, query }) => 
     [...report.causes, ...report.unreported].map(({ id }) => id),
   );
   const [first] = report.causes;
-  const isBackfilled = !!first && report.causes.every(({ id }) => findState(standing, id) === 'backfilled');
+  const isBackfilled =
+    !!first &&
+    report.causes.every(({ id }) => findState(standing, id) === 'backfilled') &&
+    (report.causeCount === report.causes.length || (await areAllBackfilled(view, runId)));
   const canDecide = hasRight(actor, 'decide');
   const isOnlyToCheck = !first && !!report.staleInput && report.rerun.advice === 'check-first';
   return (

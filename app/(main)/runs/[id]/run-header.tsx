@@ -97,7 +97,14 @@ export function RunHeader({
           </>
         }
       >
-        {canDecide && <Extent view={view} incidents={incidents} />}
+        {report.causeCount > report.causes.length ? (
+          <p className="text-xs text-muted">
+            This run has {pluralise(report.causeCount, 'cause')}. The state and the decisions here are those of{' '}
+            {pluralise(incidents.length, 'incident')} only. Triage lists the others.
+          </p>
+        ) : (
+          canDecide && <Extent view={view} incidents={incidents} />
+        )}
       </FailureHeader>
       {report.partOfStep && parent && (
         <Notice>
