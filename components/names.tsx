@@ -1,3 +1,4 @@
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { ITEM_KIND_WORDS, type ItemKind } from '@/lib/rules/facts/item-kinds';
 import { pipelineHref, runHref } from './href';
 import { Badge } from './ui/badge';
@@ -19,7 +20,7 @@ export const KindBadge = ({ itemKind = 'pipeline' }: Pick<Named, 'itemKind'>) =>
     </>
   );
 
-export const PipelineLink = ({ pipelineId, pipeline, itemKind }: Omit<Named, 'workspace'>) => (
+export const PipelineLink = ({ pipelineId, pipeline, itemKind }: Omit<Named, 'workspace'>) => pipeline === ELSEWHERE.pipeline ? pipeline : (
   <>
     <Link href={pipelineHref(pipelineId)} className="wrap-anywhere hover:underline">
       {pipeline}

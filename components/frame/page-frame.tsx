@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { type Actor, hasRight } from '@/lib/auth/rights';
 import type { Freshness } from '@/lib/features/freshness/freshness';
 import { formatTime } from '@/lib/base/times';
+import { listSome } from '@/lib/base/words';
 import type { View } from '@/lib/view/view';
 import { MaintenanceBanner } from '../maintenance/banner';
 import { DemoMark } from './demo-mark';
@@ -26,6 +27,7 @@ export const PageFrame = ({ view, actor, fresh, changeToken, demo, children }: P
   >
     <div className="mb-0! flex min-h-9 flex-wrap items-center justify-between gap-x-3 py-1 text-xs sm:min-h-12">
       <FreshnessLine view={view} fresh={fresh} />
+      {actor.workspaces && <p className="wrap-anywhere text-muted">You see only {listSome(actor.workspaces) || 'what is shared'}.</p>}
       {demo && <DemoMark canLeave={demo === 'visited'} />}
     </div>
     <SectionTabs actor={actor} />

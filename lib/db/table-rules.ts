@@ -61,10 +61,12 @@ const isOwnFailure = (id: string) =>
 /** A parent keeps the cause that a hidden child gave it, or it would seem to have none. */
 function listFailureRules(json: JsonSql) {
   const own = BY_INCIDENT.rows;
+  const isOwnOrCause = (id: string) =>
+    `${own} OR EXISTS (SELECT 1 FROM "RunCause" c WHERE c."occurrenceId" = ${id} AND ${isOwnRun('c."runId"')})`;
   const hasOnlyOwnCauses = `NOT EXISTS (SELECT 1 FROM "RunCause" c WHERE c."runId" = t."id" AND NOT ${isOwnFailure('c."occurrenceId"')})`;
   return {
     Occurrence: {
-      rows: `${own} OR EXISTS (SELECT 1 FROM "RunCause" c WHERE c."occurrenceId" = t."id" AND ${isOwnRun('c."runId"')})`,
+      rows: isOwnOrCause('t."id"'),
       columns: {
         ...show('id incidentId runId kind runStartedAt failedAt day failedItems totalItems timedOut'),
         ...show('evidence thing recovered work passStartedAt'),
@@ -75,6 +77,7 @@ function listFailureRules(json: JsonSql) {
         errorClass: showIf(own, `'investigate'`),
       },
     },
+    Closing: { rows: isOwnOrCause('t."occurrenceId"') },
     RunCause: {
       ...BY_RUN,
       columns: {
@@ -169,7 +172,7 @@ function makeSourceRule(json: JsonSql) {
       ...show('uncheckedRuns'),
       ...giveEach('notes rejected', showListIf(json, saysOnlyOwn)),
       name: showIf(allOwn, `'shared ' || SUBSTR(t."id", 1, 4)`),
-      target: showIf(saysOnlyOwn),
+      target: showIf(saysOnlyOwn, `'Only an admin sees what else it reads'`),
       error: showIf(`t."error" IS NULL OR ${saysOnlyOwn}`, `'The last sync failed. An admin can see why.'`),
       workspaces: showListIf(json, allOwn, (list) => json.keep(list, isOwn)),
     },
@@ -241,7 +244,6 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   IncidentDecision: BY_INCIDENT,
   IncidentNote: BY_INCIDENT,
   Standing: BY_PIPELINE,
-  Closing: BY_INCIDENT,
   RunbookMatch: BY_INCIDENT,
   Outage: { rows: `t."mergedIntoId" IS NOT NULL OR ${isOwnOutage('t')}` },
   OutageChoice: BY_INCIDENT,

@@ -11,9 +11,9 @@ export async function UndeliveredAlerts({ view }: { view: View }) {
     <Notice tone="warning">
       {failing > 0 && (
         <p>
-          <Link className="link" href="/settings/deliveries?state=waiting">
+          {view.limit ? pluralise(failing, 'alert') : (<Link className="link" href="/settings/deliveries?state=waiting">
             {pluralise(failing, 'alert')}
-          </Link>{' '}
+          </Link>)}{' '}
           could not be delivered yet, so someone may not have heard of a failure.
         </p>
       )}

@@ -28,7 +28,7 @@ export const Welcome = ({ actor }: { actor: Actor }) => (
   <div className="mx-auto max-w-4xl space-y-6 pt-6 sm:pt-16">
     <PageHeader
       title="Welcome to Failpath"
-      description="It has seen no runs yet, so it cannot say whether anything has failed."
+      description={`It has seen no runs ${actor.workspaces ? 'in your workspaces ' : ''}yet, so it cannot say whether anything has failed.`}
     />
     <div className="grid gap-4 md:grid-cols-3">
       <Way
@@ -52,7 +52,7 @@ export const Welcome = ({ actor }: { actor: Actor }) => (
         {hasRight(actor, 'import') ? (
           <ButtonLink href="/import">Import files</ButtonLink>
         ) : (
-          <p>Ask an operator to import files.</p>
+          <p>Ask {actor.workspaces ? 'an admin' : 'an operator'} to import files.</p>
         )}
       </Way>
       <Way

@@ -6,6 +6,7 @@ import { DAY, MINUTE } from '@/lib/base/days';
 import type { Db, Reader } from '@/lib/db';
 import { UserError } from '@/lib/base/errors';
 import { Paging, makePage } from '@/lib/base/paging';
+import { pluralise } from '@/lib/base/words';
 import type { Severity } from './messages/alert';
 import { forgetNotices } from './notices';
 import { wakeAlerts } from '@/lib/store/queues/outbox';
@@ -76,12 +77,14 @@ export const countFailingDeliveries = (db: Reader, createdBefore?: Date) =>
 const STALLED_AFTER = 15 * MINUTE;
 
 /** The ways in which someone may not be hearing of failures. */
-export async function getAlertingTrouble(db: Reader, now: Date) {
+export async function getAlertingTrouble(reader: Reader, now: Date) {
+  // Any channel may be the one that carries a limited person's alerts, but its name may tell of another team.
+  const db = reader.limit?.whole ?? reader;
   const paused = (await listChannels(db)).filter((channel) => channel.paused);
   const since = new Date(now.getTime() - STALLED_AFTER);
   const hasChannel = !!(await db.client.alertChannel.findFirst({ where: { paused: false } }));
   return {
-    pausedChannels: paused.map(({ name }) => name),
+    pausedChannels: reader.limit && paused.length ? [pluralise(paused.length, 'channel')] : paused.map(({ name }) => name),
     failing: await countFailingDeliveries(db),
     /** No worker is turning failures into messages. */
     isStalled: hasChannel && !!(await db.client.alertOutbox.findFirst({ where: { at: { lt: since } } })),

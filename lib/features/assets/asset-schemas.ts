@@ -27,13 +27,14 @@ const Step = PipelineName.extend({ step: z.string().describe('Empty for the whol
 const Incidents = z.array(
   z.object({ id: z.number(), pipeline: z.string(), step: z.string(), runId: z.string().nullable() }),
 );
-const Extent = z.object({ total: z.number(), hidden: z.number() });
+const Extent = z.object({ total: z.number(), hidden: z.number(), goesElsewhere: z.boolean() });
 
 export const ReachReply = z.object({
   spoiled: z.array(Named).describe('Behind, stale or suspect now.'),
   missing: z.array(Named).describe('Loaded since, but still without a load that was missed.'),
   atRisk: z.array(Named).describe('Downstream of what is spoiled.'),
   unlinked: z.array(Step).describe('Stopped too, but not linked. More may be stale.'),
+  goesElsewhere: z.boolean().describe('It also reaches data outside the workspaces that you are limited to.'),
 });
 
 export const StaleInputReply = z

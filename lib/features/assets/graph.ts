@@ -1,5 +1,6 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
+import type { Reader } from '@/lib/db';
 import { loadRowsWith } from '@/lib/db/query';
 import { EVIDENCE } from '@/lib/rules/assets/links';
 import { type StoredLink, asLinks } from '@/lib/store/loaders/asset-links';
@@ -55,6 +56,14 @@ function listEvidence(view: View, from: Asset, to: Asset, linksInto: Map<string,
   return found.length ? uniqBy(found, ({ pipelineId, step }) => `${pipelineId}/${step}`) : [ofRuns];
 }
 
+/** Whether a lineage goes on outside the view's limit to workspaces. */
+async function leadsElsewhere(view: View, direction: Direction, lineage: Lineage): Promise<boolean> {
+  if (!view.limit) return false;
+  const count = async (db: Reader) =>
+    (await loadRowsWith(db, 'AssetEdge', direction === 'upstream' ? 'toId' : 'fromId', lineage.keys())).length;
+  return (await count(view)) < (await count(view.limit.whole));
+}
+
 /** The assets around one. `level` is below 0 upstream. A wide or deep lineage is cut, and `total` counts all of it. */
 export async function getAssetGraph(view: View, asset: Asset) {
   const lineage = {
@@ -80,19 +89,19 @@ export async function getAssetGraph(view: View, asset: Asset) {
     const [from, to] = [edge.fromId, edge.toId].map((id) => shown.has(id) && assets.get(id));
     return from && to ? { ...edge, evidence: listEvidence(view, from, to, linksInto) } : [];
   });
-  const count = (direction: Direction) => {
+  const count = async (direction: Direction) => {
     const all = walkLineage(lineage[direction], [asset.id]).filter(
       (id) => assets.get(id)?.kind !== 'pipeline',
     );
-    return { total: all.length, hidden: all.filter((id) => !shown.has(id)).length };
+    return { total: all.length, hidden: all.filter((id) => !shown.has(id)).length, goesElsewhere: await leadsElsewhere(view, direction, lineage[direction]) };
   };
   return {
     nodes: placed.map(({ asset: { id, name, kind, store, state }, level }) => ({
       ...{ id, name, kind, store, state, level },
     })),
     edges,
-    upstream: count('upstream'),
-    downstream: count('downstream'),
+    upstream: await count('upstream'),
+    downstream: await count('downstream'),
   };
 }
 export type AssetGraph = Awaited<ReturnType<typeof getAssetGraph>>;

@@ -14,8 +14,13 @@ export const dropPipelines = (assets: ReachedAsset[]) => assets.filter(({ kind }
 export const nameAssetInText = ({ kind, name }: Pick<ReachedAsset, 'kind' | 'name'>) =>
   kind === 'pipeline' ? `what ${name} loads` : name;
 
+const GOES_ELSEWHERE = 'This affects data in a workspace that you cannot see.';
+
 /** What a reach cannot show. Null when it names some data, and every step that was stopped is linked. */
-export function describeReachDoubt({ spoiled, missing, atRisk, unlinked }: Reach): string | null {
+export function describeReachDoubt(reach: Reach): string | null {
+  const { spoiled, missing, atRisk, unlinked, goesElsewhere } = reach;
+  if (goesElsewhere)
+    return `${GOES_ELSEWHERE} ${unlinked.length ? describeReachDoubt({ ...reach, goesElsewhere: false }) : ''}`.trim();
   const steps = unlinked.map(({ step }) => step);
   const isShared = (step: string) => steps.indexOf(step) !== steps.lastIndexOf(step);
   const names = listSome(

@@ -5,7 +5,7 @@ import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { OVERDUE_RUN } from '@/lib/rules/assets/loads';
 import { FOREVER } from '@/lib/rules/assets/periods';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
-import { type View, getPipelineFields, perView } from '@/lib/view/view';
+import { type View, getPipelineFields, getWholeView, perView } from '@/lib/view/view';
 import { loadLineage, walkLineage } from './lineage';
 import { type ReachedAsset, listReached, loadAssets, loadSpoiledAssets } from './states';
 import { loadWorkingSteps } from './working-steps';
@@ -20,6 +20,8 @@ export interface Reach {
   atRisk: ReachedAsset[];
   /** The steps that they stopped and that are not linked, so that more may be stale. No step means the whole pipeline. */
   unlinked: (ReturnType<typeof getPipelineFields> & { step: string })[];
+  /** They also reach data outside the view's limit to workspaces. */
+  goesElsewhere: boolean;
 }
 
 /** `sampleIds` may name just one occurrence of each kind for each step and run, which saves reading a loop's thousands. */
@@ -140,6 +142,13 @@ async function findUnlinked(view: View, failures: Failures): Promise<Reach['unli
   return uniqBy(unlinked, ({ pipelineId, step }) => `${pipelineId}/${step}`);
 }
 
+async function reachesHidden(view: View, failures: Failures): Promise<boolean> {
+  if (!view.limit) return false;
+  const { spoiled, missing, atRisk } = await loadReach(await getWholeView(view), failures);
+  const ids = [...spoiled, ...missing, ...atRisk].flatMap(({ id, kind }) => (kind === 'pipeline' ? [] : id));
+  return (await loadRowsWith(view, 'Asset', 'id', ids)).length < new Set(ids).size;
+}
+
 /** The one answer to "what do these failures leave stale?", for incidents, runs, alerts and outages. */
 export async function loadReach(view: View, failures: Failures): Promise<Reach> {
   const spoiledIds = new Set((await findSpoiled(view, failures)).map(({ id }) => id));
@@ -154,6 +163,7 @@ export async function loadReach(view: View, failures: Failures): Promise<Reach> 
       below.filter((id) => !missingIds.has(id)),
     ),
     unlinked: await findUnlinked(view, failures),
+    goesElsewhere: await reachesHidden(view, failures),
   };
 }
 

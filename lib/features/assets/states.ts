@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { HOUR } from '@/lib/base/days';
 import { type Row, type Sql, sql } from '@/lib/db';
@@ -14,7 +15,7 @@ import {
   findAssetDoubt,
 } from '@/lib/rules/assets/status';
 import { type StoredLink, asLinks } from '@/lib/store/loaders/asset-links';
-import { type View, getPipelineFields, perView } from '@/lib/view/view';
+import { type View, getPipelineFields, getWholeView, perView } from '@/lib/view/view';
 
 export type StoredAsset = AssetName & StoredStatus & Pick<Row.Asset, 'id' | 'follows'>;
 
@@ -60,7 +61,9 @@ type Standing = Pick<
 
 /** Applies the clock and the age of the sources to stored assets. */
 const createAssetReader = perView(async (view: View) => {
-  const { workspaces } = await loadAges(view);
+  // A table that a team reads is as fresh as the workspace that loads it.
+  const whole = await getWholeView(view);
+  const { workspaces } = await loadAges(whole);
   const watched = new Set(
     workspaces.flatMap(({ workspace, stale, retired }) => (stale || retired ? [] : workspace)),
   );
@@ -70,7 +73,7 @@ const createAssetReader = perView(async (view: View) => {
   /** No source shows that a job which only sends events has been quiet. Its rhythm must, or else the clock. */
   const isFresh = ({ pipelineId, loadedAt, expiresAt }: Standing) =>
     pipelineId
-      ? watched.has(view.pipelines.get(pipelineId)?.workspace ?? '')
+      ? watched.has(whole.pipelines.get(pipelineId)?.workspace ?? '')
       : !!expiresAt || view.now.getTime() - Number(loadedAt) <= view.settings.staleAfterHours * HOUR;
 
   return <Stored extends AssetName & Standing>(row: Stored) => {
@@ -108,8 +111,13 @@ export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map
   const assets = new Map<string, Asset>();
   if (!stored.size) return assets;
   const readAsset = await createAssetReader(view);
+  const followerIds = [...stored.values()].filter(isFollowing).map(({ id }) => id);
+  // Some of their inputs may be hidden, and those count too.
+  const inWhole = view.limit && (await loadAssets(await getWholeView(view), followerIds));
 
   function followInputs({ id, kind }: StoredAsset): Partial<Asset> {
+    const judged = inWhole?.get(id);
+    if (judged) return pick(judged, ['state', 'doubt', 'occurrenceIds', 'inputIds']);
     const links = standing.get(id) ?? [];
     const inputs = links.flatMap((link) => link.inputs.flatMap((input) => judge(input.id) ?? []));
     const gapped = inputs.filter(({ state }) => state === 'gaps');

@@ -47,7 +47,7 @@ const Evidence = ({ view, evidence }: { view: View; evidence: AssetGraph['edges'
   ));
 
 function Side({ view, asset: { id, graph }, side }: { view: View; asset: AssetReport; side: Direction }) {
-  const [{ title, verb, none }, { total, hidden }] = [SIDES[side], graph[side]];
+  const [{ title, verb, none }, { total, hidden, goesElsewhere }] = [SIDES[side], graph[side]];
   const [own, other] = side === 'upstream' ? (['fromId', 'toId'] as const) : (['toId', 'fromId'] as const);
   const byId = indexBy(graph.nodes, (node) => node.id);
   const nodes = sortBy(
@@ -57,7 +57,7 @@ function Side({ view, asset: { id, graph }, side }: { view: View; asset: AssetRe
   return (
     <section aria-label={title} className="min-w-0 space-y-2 p-4">
       <h3 className="font-semibold">{title}</h3>
-      {!nodes.length && <p className="text-muted">{none}</p>}
+      {!nodes.length && !goesElsewhere && <p className="text-muted">{none}</p>}
       <ul className="space-y-2">
         {nodes.map((node) => (
           <li key={node.id}>
@@ -74,6 +74,7 @@ function Side({ view, asset: { id, graph }, side }: { view: View; asset: AssetRe
           </li>
         ))}
       </ul>
+      {goesElsewhere && <p className="text-muted">Some data {side} is in a workspace that you cannot see.</p>}
       {hidden > 0 && (
         <p className="text-[13px]">
           The nearest and worst are shown.{' '}

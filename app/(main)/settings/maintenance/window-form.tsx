@@ -1,3 +1,5 @@
+import { pick } from 'es-toolkit';
+import { pick } from 'es-toolkit';
 import { Field, Input, Options, Select, Textarea } from '@/components/ui/field';
 import { ApiForm } from '@/components/ui/form';
 
@@ -9,19 +11,19 @@ export const REPEAT_LABELS = {
   monthly: 'Every month',
 };
 
-export const WindowForm = ({ timeZone }: { timeZone: string }) => (
+export const WindowForm = ({ timeZone, isLimited }: { timeZone: string; isLimited: boolean }) => (
   <ApiForm url="/api/v1/maintenance" submit="Declare" done="The maintenance window is declared.">
     <Field label="What is the work?">
       <Input name="reason" required maxLength={200} placeholder="Patching the gateway" />
     </Field>
     <Field label="It covers">
       <Select name="covers">
-        <Options labels={COVER_LABELS} />
+        <Options labels={isLimited ? pick(COVER_LABELS, ['workspace', 'pipelines']) : COVER_LABELS} />
       </Select>
     </Field>
     <Field
       label="Their names"
-      hint="One on each line, with * for any text. A pipeline’s name covers it in every workspace, unless you write workspace/pipeline."
+      hint={`One on each line, with * for any text. A pipeline’s name covers it in ${isLimited ? 'all your workspaces' : 'every workspace'}, unless you write workspace/pipeline.`}
     >
       <Textarea name="names" data-list required rows={2} />
     </Field>
