@@ -31,6 +31,15 @@ onBothDatabases('access from the command line', (db, location) => {
     });
   });
 
+  it('limits a person and a token to workspaces', async () => {
+    const some = ['--workspace', 'sales', '--workspace', 'hr'];
+    await json('user', 'add', 'duty@example.com', '--role', 'operator', ...some);
+    expect((await json('user', 'role', 'duty@example.com', 'viewer')).workspaces).toEqual(['sales', 'hr']);
+    expect((await json('user', 'role', 'duty@example.com', 'viewer', '--all-workspaces')).workspaces).toBeNull();
+    const { token } = await json('token', 'create', '--role', 'gate', ...some);
+    expect((await findTokenActor(db, token)).workspaces).toEqual(['sales', 'hr']);
+  });
+
   it('lists and revokes tokens', async () => {
     const { id, token } = await json('token', 'create', '--role', 'ingest', '--workspace', 'Sales');
     const listed = await json('token', 'list');

@@ -2,8 +2,9 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { COMMAND_LINE, TOKEN_ROLES } from '@/lib/auth/rights';
 import { NewToken, createToken } from '@/lib/auth/tokens';
 import { validate } from '@/lib/base/validate';
+import { MARK, addTheirDecisions, loadTwoTeams } from '../test/two-teams';
 import { row, run } from '../test/wire';
-import { expect, test } from './fixtures';
+import { expect, hoursAgo, test } from './fixtures';
 import { breachesOf } from './openapi';
 
 const appFiles = readdirSync('app', { recursive: true }).map((file) => ({
@@ -32,8 +33,8 @@ const routes = named(/route\.ts$/)
 
 const PUBLIC = ['GET /api/health', 'GET /api/ready', 'POST /api/v1/setup'];
 
-const bearer = async ({ db }, role) => ({
-  Authorization: `Bearer ${(await createToken(db, COMMAND_LINE, validate(NewToken, { name: role, role }))).token}`,
+const bearer = async ({ db }, role, workspaces) => ({
+  Authorization: `Bearer ${(await createToken(db, COMMAND_LINE, validate(NewToken, { name: role, role, workspaces }))).token}`,
 });
 
 test('every route and page goes through its wrapper, and there is no server action', () => {
@@ -88,6 +89,103 @@ test('every route refuses strangers, other sites and the roles that lack its rig
     const response = await request.get(install.url + path.replace(/\{\w+\}/g, '1'), { maxRedirects: 0 });
     expect(response.headers().location, path).toContain('/sign-in?callbackUrl=');
   }
+});
+
+/** By the noun before an id in a path, every id that there is, whoever it belongs to. */
+async function listAllIds({ client }) {
+  const models = {
+    ...{ assets: 'asset', data: 'asset', incidents: 'incident', outages: 'outage', pipelines: 'pipeline' },
+    ...{ runs: 'judgedRun', runbooks: 'runbook', maintenance: 'maintenanceWindow', sources: 'source' },
+    ...{ import: 'import', imports: 'import' },
+  };
+  const ids = {};
+  for (const [noun, model] of Object.entries(models)) ids[noun] = (await client[model].findMany()).map(({ id }) => id);
+  return ids;
+}
+
+test('no route or page tells a limited team of another workspace, or changes anything there', async ({ request, install, openApi }) => {
+  const { db, url } = install;
+  await addTheirDecisions(db, await loadTwoTeams(db, hoursAgo(2)));
+  await install.failpath('import', install.write([run('late', 'Failed', hoursAgo(1))], 'zqx.json'), '--workspace', 'Zqx Finance');
+  const [limited, unlimited] = [await bearer(install, 'operator', ['sales']), await bearer(install, 'operator')];
+  const ids = await listAllIds(db);
+  const fill = (path) => (path.includes('{') ? (ids[/(\w+)\/\{/.exec(path)[1]] ?? [1]).map((id) => path.replace(/\{\w+\}/, id)) : path);
+
+  // Each holds only a part of the mark, since an answer may repeat what was asked.
+  const asked = { q: 'zq', pattern: 'denied', step: 'Copy', pipeline: '', format: 'csv', state: 'all', all: 'true' };
+  const gets = routes.flatMap(({ path, method }) => {
+    const parameters = openApi.paths[path]?.get?.parameters.filter((one) => one.in === 'query') ?? [];
+    const spell = (some) => new URLSearchParams(some.map(({ name }) => [name, asked[name] ?? '1']));
+    const needed = parameters.filter(({ required }) => required);
+    const queries = [needed, ...parameters.filter(({ name, required }) => asked[name] && !required).map((one) => [...needed, one])];
+    return method === 'GET' ? [fill(path)].flat().flatMap((filled) => queries.map((some) => `${filled}?${spell(some)}`)) : [];
+  });
+  const pages = named(/\(main\).*page\.tsx$/).flatMap(({ path }) => fill(path));
+
+  // The unlimited token goes first, so that whatever is cached has the other team in it.
+  const told = { limited: [], unlimited: new Set() };
+  for (const path of [...gets, ...pages]) {
+    const shape = path.replace(/\?.*|(?<=^(\/api\/v1)?\/\w+\/)(?!v1)[\w-]+/g, '');
+    if (!told.unlimited.has(shape) && MARK.test(await (await request.get(url + path, { headers: unlimited })).text())) told.unlimited.add(shape);
+    const response = await request.get(url + path, { headers: limited });
+    const text = await response.text();
+    expect.soft(response.status(), `${path}: ${text.slice(0, 200)}`).toBeLessThan(500);
+    if (MARK.test(text)) told.limited.push(`${path}: ${/.{0,80}zqx.{0,40}/is.exec(text)}`);
+  }
+  expect(told.limited).toEqual([]);
+  expect(told.unlimited.size).toBeGreaterThan(50);
+
+  const { client } = db;
+  const { id: pipelineId } = await client.pipeline.findFirst({ where: { name: 'zqx_ledger' } });
+  const { id: incidentId } = await client.incident.findFirst({ where: { pipelineId } });
+  const { id: assetId } = await client.asset.findFirst({ where: { name: 'zqx.ledger' } });
+  const [step, runId] = ['Zqx copy', 'ledger-1'];
+  const make = async (path, data) => (await (await request.post(`${url}/api/v1/${path}`, { headers: unlimited, data })).json()).id;
+  const [deadline, link] = [{ pipelineId, time: '06:00' }, { pipelineId, role: 'catches-up' }];
+  const finding = { pipelineId, rule: openApi.paths['/api/v1/lint/acceptances'].post.requestBody.content['application/json'].schema.properties.rule.enum.at(-1), step, reason: 'Fine' };
+  const { id: recoveryId } = await db.write((tx) =>
+    tx.client.recovery.create({
+      data: { kind: 'incident', subjectId: incidentId, state: 'paused', note: '', atOnce: 1, startedBy: 'Admin', startedAt: new Date(), decidedAt: new Date() },
+    }),
+  );
+  const theirs = {
+    ...{ assets: assetId, incidents: incidentId, pipelines: pipelineId, runs: runId, recoveries: recoveryId },
+    ...{ deadlines: await make('deadlines', deadline), links: await make('links', link), outages: ids.outages[0] },
+    maintenance: (await client.maintenanceWindow.findFirst({ where: { reason: 'Zqx work' } })).id,
+  };
+  const bodies = {
+    'assets/{id}/ready-by': { time: '06:00' },
+    deadlines: deadline,
+    decisions: { incidents: [{ id: incidentId }], state: 'resolved' },
+    'decisions/undo': { decisionIds: [(await client.incidentDecision.findFirst()).id] },
+    gaps: { gaps: [{ runId, step }] },
+    gate: { assets: [assetId], waitSeconds: 0 },
+    'incidents/{id}/recovery': { digest: '' },
+    'incidents/{id}/run-request': { action: 'run-now' },
+    links: link,
+    'lint/acceptances': finding,
+    notes: { incidentIds: [incidentId], text: 'Mine' },
+    'outages/{id}/members': { incidentId, included: false },
+    'pipelines/{id}/calls': { step, watched: false },
+    'pipelines/{id}/safety': { step, safe: true },
+    'recoveries/{id}': { state: 'running' },
+    'recoveries/{id}/decisions': { decision: 'skip', digests: [''] },
+    'runs/{id}/confirmed-rerun': { rerunId: null },
+    'runs/{id}/rerun-request': { advice: 'rerun-from-failed', safety: 'safe' },
+  };
+  // These take nothing of another team's, or are tried with their rules elsewhere.
+  const OWN = /^(account|demo|maintenance$|outages\/\{id\}\/recovery|setup|lint\/history)/;
+  const audited = await client.auditEntry.count();
+  for (const { path, method } of routes.filter((one) => one.method !== 'GET')) {
+    const name = path.replace('/api/v1/', '');
+    if (OWN.test(name)) continue;
+    const address = url + path.replace(/\{\w+\}/, theirs[name.split('/')[0]] ?? 1);
+    const response = await request.fetch(address, { method, headers: limited, data: bodies[name] ?? {} });
+    const text = await response.text();
+    expect.soft(/^(gate|decisions\/undo)$/.test(name) ? [409] : [403, 404], `${method} ${name}: ${text}`).toContain(response.status());
+    expect.soft(text.replace(step, ''), name).not.toMatch(MARK);
+  }
+  expect(await client.auditEntry.count()).toBe(audited);
 });
 
 test('a token gets what the command line prints, a page at a time or as CSV', async ({

@@ -138,6 +138,22 @@ onBothDatabases('single sign-on', (db) => {
     expect(await arrive('lead', { groups: ['leads'] })).toEqual({ refused: 'other-tenant' });
   });
 
+  it('limits people to the workspaces of their groups, at sign-in and when the mapping changes', async () => {
+    const limitTo = (workspaces) => save({ mappings: [mappings[0], { ...mappings[1], workspaces }] });
+    await limitTo(['sales']);
+    const { sessionId } = await arrive('duty', { groups: ['engineers'] });
+    const getLimit = async () => (await findSessionActor(db, sessionId, NOW)).workspaces;
+    expect(await getLimit()).toEqual(['sales']);
+    await limitTo(['hr']);
+    expect(await getLimit()).toEqual(['hr']);
+    expect(await db.client.auditEntry.findFirst({ where: { action: 'user.role' } })).toMatchObject({
+      detail: expect.stringContaining('operator in hr, was operator in sales'),
+    });
+    await changeRole(db, COMMAND_LINE, await idOf('duty'), validate(RoleChange, { role: 'viewer', workspaces: ['shops'] }));
+    await arrive('duty', { groups: ['engineers'] });
+    expect(await getLimit()).toEqual(['shops']);
+  });
+
   it('records who was refused, and whom a change of mapping demoted', async () => {
     const listEntries = async (action) =>
       (await db.client.auditEntry.findMany({ where: { action }, orderBy: { target: 'asc' } })).map(

@@ -63,7 +63,7 @@ export default page('read', async ({ view, actor }) => {
       <PageHeader title="Maintenance">
         {mayDecide && (
           <DialogButton label="Declare a window" title="Declare a maintenance window">
-            <WindowForm timeZone={view.settings.timeZone} />
+            <WindowForm timeZone={view.settings.timeZone} isLimited={!!view.limit} />
           </DialogButton>
         )}
       </PageHeader>

@@ -1,5 +1,4 @@
 import { pick } from 'es-toolkit';
-import { pick } from 'es-toolkit';
 import { Field, Input, Options, Select, Textarea } from '@/components/ui/field';
 import { ApiForm } from '@/components/ui/form';
 
