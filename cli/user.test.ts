@@ -35,7 +35,9 @@ onBothDatabases('access from the command line', (db, location) => {
     const some = ['--workspace', 'sales', '--workspace', 'hr'];
     await json('user', 'add', 'duty@example.com', '--role', 'operator', ...some);
     expect((await json('user', 'role', 'duty@example.com', 'viewer')).workspaces).toEqual(['sales', 'hr']);
-    expect((await json('user', 'role', 'duty@example.com', 'viewer', '--all-workspaces')).workspaces).toBeNull();
+    expect(
+      (await json('user', 'role', 'duty@example.com', 'viewer', '--all-workspaces')).workspaces,
+    ).toBeNull();
     const { token } = await json('token', 'create', '--role', 'gate', ...some);
     expect((await findTokenActor(db, token)).workspaces).toEqual(['sales', 'hr']);
   });

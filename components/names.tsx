@@ -20,14 +20,17 @@ export const KindBadge = ({ itemKind = 'pipeline' }: Pick<Named, 'itemKind'>) =>
     </>
   );
 
-export const PipelineLink = ({ pipelineId, pipeline, itemKind }: Omit<Named, 'workspace'>) => pipeline === ELSEWHERE.pipeline ? pipeline : (
-  <>
-    <Link href={pipelineHref(pipelineId)} className="wrap-anywhere hover:underline">
-      {pipeline}
-    </Link>
-    <KindBadge itemKind={itemKind} />
-  </>
-);
+export const PipelineLink = ({ pipelineId, pipeline, itemKind }: Omit<Named, 'workspace'>) =>
+  pipeline === ELSEWHERE.pipeline ? (
+    pipeline
+  ) : (
+    <>
+      <Link href={pipelineHref(pipelineId)} className="wrap-anywhere hover:underline">
+        {pipeline}
+      </Link>
+      <KindBadge itemKind={itemKind} />
+    </>
+  );
 
 /** A table cell that names an activity, with its pipeline and workspace beneath. */
 export const StepName = ({ step, href, ...named }: Named & { step: string; href: string }) => (

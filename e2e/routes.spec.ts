@@ -99,26 +99,55 @@ async function listAllIds({ client }) {
     ...{ import: 'import', imports: 'import' },
   };
   const ids = {};
-  for (const [noun, model] of Object.entries(models)) ids[noun] = (await client[model].findMany()).map(({ id }) => id);
+  for (const [noun, model] of Object.entries(models))
+    ids[noun] = (await client[model].findMany()).map(({ id }) => id);
   return ids;
 }
 
-test('no route or page tells a limited team of another workspace, or changes anything there', async ({ request, install, openApi }) => {
+test('no route or page tells a limited team of another workspace, or changes anything there', async ({
+  request,
+  install,
+  openApi,
+}) => {
   const { db, url } = install;
   await addTheirDecisions(db, await loadTwoTeams(db, hoursAgo(2)));
-  await install.failpath('import', install.write([run('late', 'Failed', hoursAgo(1))], 'zqx.json'), '--workspace', 'Zqx Finance');
-  const [limited, unlimited] = [await bearer(install, 'operator', ['sales']), await bearer(install, 'operator')];
+  await install.failpath(
+    'import',
+    install.write([run('late', 'Failed', hoursAgo(1))], 'zqx.json'),
+    '--workspace',
+    'Zqx Finance',
+  );
+  const [limited, unlimited] = [
+    await bearer(install, 'operator', ['sales']),
+    await bearer(install, 'operator'),
+  ];
   const ids = await listAllIds(db);
-  const fill = (path) => (path.includes('{') ? (ids[/(\w+)\/\{/.exec(path)[1]] ?? [1]).map((id) => path.replace(/\{\w+\}/, id)) : path);
+  const fill = (path) =>
+    path.includes('{')
+      ? (ids[/(\w+)\/\{/.exec(path)[1]] ?? [1]).map((id) => path.replace(/\{\w+\}/, id))
+      : path;
 
   // Each holds only a part of the mark, since an answer may repeat what was asked.
-  const asked = { q: 'zq', pattern: 'denied', step: 'Copy', pipeline: '', format: 'csv', state: 'all', all: 'true' };
+  const asked = {
+    q: 'zq',
+    pattern: 'denied',
+    step: 'Copy',
+    pipeline: '',
+    format: 'csv',
+    state: 'all',
+    all: 'true',
+  };
   const gets = routes.flatMap(({ path, method }) => {
     const parameters = openApi.paths[path]?.get?.parameters.filter((one) => one.in === 'query') ?? [];
     const spell = (some) => new URLSearchParams(some.map(({ name }) => [name, asked[name] ?? '1']));
     const needed = parameters.filter(({ required }) => required);
-    const queries = [needed, ...parameters.filter(({ name, required }) => asked[name] && !required).map((one) => [...needed, one])];
-    return method === 'GET' ? [fill(path)].flat().flatMap((filled) => queries.map((some) => `${filled}?${spell(some)}`)) : [];
+    const queries = [
+      needed,
+      ...parameters.filter(({ name, required }) => asked[name] && !required).map((one) => [...needed, one]),
+    ];
+    return method === 'GET'
+      ? [fill(path)].flat().flatMap((filled) => queries.map((some) => `${filled}?${spell(some)}`))
+      : [];
   });
   const pages = named(/\(main\).*page\.tsx$/).flatMap(({ path }) => fill(path));
 
@@ -126,7 +155,11 @@ test('no route or page tells a limited team of another workspace, or changes any
   const told = { limited: [], unlimited: new Set() };
   for (const path of [...gets, ...pages]) {
     const shape = path.replace(/\?.*|(?<=^(\/api\/v1)?\/\w+\/)(?!v1)[\w-]+/g, '');
-    if (!told.unlimited.has(shape) && MARK.test(await (await request.get(url + path, { headers: unlimited })).text())) told.unlimited.add(shape);
+    if (
+      !told.unlimited.has(shape) &&
+      MARK.test(await (await request.get(url + path, { headers: unlimited })).text())
+    )
+      told.unlimited.add(shape);
     const response = await request.get(url + path, { headers: limited });
     const text = await response.text();
     expect.soft(response.status(), `${path}: ${text.slice(0, 200)}`).toBeLessThan(500);
@@ -140,17 +173,41 @@ test('no route or page tells a limited team of another workspace, or changes any
   const { id: incidentId } = await client.incident.findFirst({ where: { pipelineId } });
   const { id: assetId } = await client.asset.findFirst({ where: { name: 'zqx.ledger' } });
   const [step, runId] = ['Zqx copy', 'ledger-1'];
-  const make = async (path, data) => (await (await request.post(`${url}/api/v1/${path}`, { headers: unlimited, data })).json()).id;
-  const [deadline, link] = [{ pipelineId, time: '06:00' }, { pipelineId, role: 'catches-up' }];
-  const finding = { pipelineId, rule: openApi.paths['/api/v1/lint/acceptances'].post.requestBody.content['application/json'].schema.properties.rule.enum.at(-1), step, reason: 'Fine' };
+  const make = async (path, data) =>
+    (await (await request.post(`${url}/api/v1/${path}`, { headers: unlimited, data })).json()).id;
+  const [deadline, link] = [
+    { pipelineId, time: '06:00' },
+    { pipelineId, role: 'catches-up' },
+  ];
+  const finding = {
+    pipelineId,
+    rule: openApi.paths['/api/v1/lint/acceptances'].post.requestBody.content[
+      'application/json'
+    ].schema.properties.rule.enum.at(-1),
+    step,
+    reason: 'Fine',
+  };
   const { id: recoveryId } = await db.write((tx) =>
     tx.client.recovery.create({
-      data: { kind: 'incident', subjectId: incidentId, state: 'paused', note: '', atOnce: 1, startedBy: 'Admin', startedAt: new Date(), decidedAt: new Date() },
+      data: {
+        kind: 'incident',
+        subjectId: incidentId,
+        state: 'paused',
+        note: '',
+        atOnce: 1,
+        startedBy: 'Admin',
+        startedAt: new Date(),
+        decidedAt: new Date(),
+      },
     }),
   );
   const theirs = {
     ...{ assets: assetId, incidents: incidentId, pipelines: pipelineId, runs: runId, recoveries: recoveryId },
-    ...{ deadlines: await make('deadlines', deadline), links: await make('links', link), outages: ids.outages[0] },
+    ...{
+      deadlines: await make('deadlines', deadline),
+      links: await make('links', link),
+      outages: ids.outages[0],
+    },
     maintenance: (await client.maintenanceWindow.findFirst({ where: { reason: 'Zqx work' } })).id,
   };
   const bodies = {
@@ -182,7 +239,9 @@ test('no route or page tells a limited team of another workspace, or changes any
     const address = url + path.replace(/\{\w+\}/, theirs[name.split('/')[0]] ?? 1);
     const response = await request.fetch(address, { method, headers: limited, data: bodies[name] ?? {} });
     const text = await response.text();
-    expect.soft(/^(gate|decisions\/undo)$/.test(name) ? [409] : [403, 404], `${method} ${name}: ${text}`).toContain(response.status());
+    expect
+      .soft(/^(gate|decisions\/undo)$/.test(name) ? [409] : [403, 404], `${method} ${name}: ${text}`)
+      .toContain(response.status());
     expect.soft(text.replace(step, ''), name).not.toMatch(MARK);
   }
   expect(await client.auditEntry.count()).toBe(audited);

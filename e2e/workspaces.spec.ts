@@ -12,7 +12,10 @@ const buildTeam = (name, pipeline) => ({
   ...{ name, resourceId: makeResourceId({ name, service: 'adf' }) },
 });
 
-test('an operator who is limited to one factory can rerun its pipeline, and can neither see nor rerun another team’s', async ({ page, install }) => {
+test('an operator who is limited to one factory can rerun its pipeline, and can neither see nor rerun another team’s', async ({
+  page,
+  install,
+}) => {
   const [sales, finance] = [buildTeam('sales', 'orders'), buildTeam('finance', 'payroll')];
   const world = await startServices([sales, finance], LATE_CLOCK);
   const [ours, theirs] = [sales, finance].map(({ runs }) => runs[0].runId);

@@ -27,7 +27,11 @@ export const PageFrame = ({ view, actor, fresh, changeToken, demo, children }: P
   >
     <div className="mb-0! flex min-h-9 flex-wrap items-center justify-between gap-x-3 py-1 text-xs sm:min-h-12">
       <FreshnessLine view={view} fresh={fresh} />
-      {actor.workspaces && <p className="wrap-anywhere text-muted">You see only {listSome(actor.workspaces) || 'what is shared'}.</p>}
+      {actor.workspaces && (
+        <p className="wrap-anywhere text-muted">
+          You see only {listSome(actor.workspaces) || 'what is shared'}.
+        </p>
+      )}
       {demo && <DemoMark canLeave={demo === 'visited'} />}
     </div>
     <SectionTabs actor={actor} />

@@ -149,7 +149,12 @@ onBothDatabases('single sign-on', (db) => {
     expect(await db.client.auditEntry.findFirst({ where: { action: 'user.role' } })).toMatchObject({
       detail: expect.stringContaining('operator in hr, was operator in sales'),
     });
-    await changeRole(db, COMMAND_LINE, await idOf('duty'), validate(RoleChange, { role: 'viewer', workspaces: ['shops'] }));
+    await changeRole(
+      db,
+      COMMAND_LINE,
+      await idOf('duty'),
+      validate(RoleChange, { role: 'viewer', workspaces: ['shops'] }),
+    );
     await arrive('duty', { groups: ['engineers'] });
     expect(await getLimit()).toEqual(['shops']);
   });

@@ -11,9 +11,13 @@ export async function UndeliveredAlerts({ view }: { view: View }) {
     <Notice tone="warning">
       {failing > 0 && (
         <p>
-          {view.limit ? pluralise(failing, 'alert') : (<Link className="link" href="/settings/deliveries?state=waiting">
-            {pluralise(failing, 'alert')}
-          </Link>)}{' '}
+          {view.limit ? (
+            pluralise(failing, 'alert')
+          ) : (
+            <Link className="link" href="/settings/deliveries?state=waiting">
+              {pluralise(failing, 'alert')}
+            </Link>
+          )}{' '}
           could not be delivered yet, so someone may not have heard of a failure.
         </p>
       )}

@@ -84,7 +84,8 @@ export async function getAlertingTrouble(reader: Reader, now: Date) {
   const since = new Date(now.getTime() - STALLED_AFTER);
   const hasChannel = !!(await db.client.alertChannel.findFirst({ where: { paused: false } }));
   return {
-    pausedChannels: reader.limit && paused.length ? [pluralise(paused.length, 'channel')] : paused.map(({ name }) => name),
+    pausedChannels:
+      reader.limit && paused.length ? [pluralise(paused.length, 'channel')] : paused.map(({ name }) => name),
     failing: await countFailingDeliveries(db),
     /** No worker is turning failures into messages. */
     isStalled: hasChannel && !!(await db.client.alertOutbox.findFirst({ where: { at: { lt: since } } })),

@@ -60,7 +60,8 @@ function listEvidence(view: View, from: Asset, to: Asset, linksInto: Map<string,
 async function leadsElsewhere(view: View, direction: Direction, lineage: Lineage): Promise<boolean> {
   if (!view.limit) return false;
   const count = async (db: Reader) =>
-    (await loadRowsWith(db, 'AssetEdge', direction === 'upstream' ? 'toId' : 'fromId', lineage.keys())).length;
+    (await loadRowsWith(db, 'AssetEdge', direction === 'upstream' ? 'toId' : 'fromId', lineage.keys()))
+      .length;
   return (await count(view)) < (await count(view.limit.whole));
 }
 
@@ -93,7 +94,11 @@ export async function getAssetGraph(view: View, asset: Asset) {
     const all = walkLineage(lineage[direction], [asset.id]).filter(
       (id) => assets.get(id)?.kind !== 'pipeline',
     );
-    return { total: all.length, hidden: all.filter((id) => !shown.has(id)).length, goesElsewhere: await leadsElsewhere(view, direction, lineage[direction]) };
+    return {
+      total: all.length,
+      hidden: all.filter((id) => !shown.has(id)).length,
+      goesElsewhere: await leadsElsewhere(view, direction, lineage[direction]),
+    };
   };
   return {
     nodes: placed.map(({ asset: { id, name, kind, store, state }, level }) => ({

@@ -30,8 +30,10 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     ours = db.limitTo(['sales']);
   });
 
-  const listDoubts = async () => (await getFreshness(await openView(ours, NOW))).doubts.map(({ kind }) => kind);
-  const getOurOutage = async () => getOutage(await openView(ours, NOW), (await db.client.outage.findFirst()).id);
+  const listDoubts = async () =>
+    (await getFreshness(await openView(ours, NOW))).doubts.map(({ kind }) => kind);
+  const getOurOutage = async () =>
+    getOutage(await openView(ours, NOW), (await db.client.outage.findFirst()).id);
   async function rerun(workspace, pipeline, runId, start, step) {
     const [run, ...rows] = ran(pipeline, `${runId}-again`, start, [step], { runGroupId: runId });
     await loadInto(db, workspace, [run], rows);
@@ -53,7 +55,9 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     // No incident of theirs shows the parent's failure, so triage may not look complete.
     expect(await listDoubts()).toContain('elsewhere');
     const theirs = (await incidentsOf(db, NOW)).find(({ pipeline }) => pipeline === 'zqx_child');
-    await expect(decideIncident(ours, operator, theirs.id, { state: 'resolved' }, NOW)).rejects.toMatchObject({ code: 'not-found' });
+    await expect(decideIncident(ours, operator, theirs.id, { state: 'resolved' }, NOW)).rejects.toMatchObject(
+      { code: 'not-found' },
+    );
     await decideIncident(db, operator, theirs.id, { state: 'resolved' }, NOW);
     expect(await listDoubts()).not.toContain('elsewhere');
   });
@@ -65,25 +69,45 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
       ...['gold.margins', 'gold.prices', 'shared.rates'],
     ]);
     const rates = assets['shared.rates'];
-    expect(rates).toMatchObject({ state: 'behind', writers: ['a pipeline in another workspace'], incidents: [] });
-    expect(assets['gold.prices']).toMatchObject({ state: 'stale-input', headline: expect.stringContaining('another workspace') });
+    expect(rates).toMatchObject({
+      state: 'behind',
+      writers: ['a pipeline in another workspace'],
+      incidents: [],
+    });
+    expect(assets['gold.prices']).toMatchObject({
+      state: 'stale-input',
+      headline: expect.stringContaining('another workspace'),
+    });
     const { graph } = await getAsset(await openView(ours, NOW), assets['bronze.orders'].id);
     expect(graph.downstream).toMatchObject({ total: 0, goesElsewhere: true });
     expect((await runOf(ours, 'orders-1', NOW)).reach.goesElsewhere).toBe(true);
 
-    const writes = validate(LinkDeclaration, { pipelineId: await pipelineIdOf(db, 'prices'), role: 'writes', assetId: rates.id });
+    const writes = validate(LinkDeclaration, {
+      pipelineId: await pipelineIdOf(db, 'prices'),
+      role: 'writes',
+      assetId: rates.id,
+    });
     await expect(declareLink(ours, operator, writes, NOW)).rejects.toMatchObject({ code: 'forbidden' });
-    await expect(markBackfilled(ours, operator, rates.id, { backfilled: true, note: '' }, NOW)).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(
+      markBackfilled(ours, operator, rates.id, { backfilled: true, note: '' }, NOW),
+    ).rejects.toMatchObject({ code: 'forbidden' });
     const event = lineageEvent('claim', 'COMPLETE', 70, { outputs: [inShop('shared.rates')] });
     await receiveLineage(db, await makeIngestToken(db, 'sales'), event, NOW);
     await judgePending(db);
     expect((await assetsAt(db, 120))['shared.rates'].state).toBe('behind');
 
-    const ask = (name) => passGate(ours, validate(GateQuestion, { assets: [name], waitSeconds: 0, loadedSince: at(0).toISOString() }), fastClock(NOW));
+    const ask = (name) =>
+      passGate(
+        ours,
+        validate(GateQuestion, { assets: [name], waitSeconds: 0, loadedSince: at(0).toISOString() }),
+        fastClock(NOW),
+      );
     await expect(ask('shared.rates')).rejects.toThrow(/Behind since [^z]*another workspace[^z]*$/);
     await expect(ask('zqx.ledger')).rejects.toThrow('knows no asset');
     await rerun(THEIRS, 'zqx_rates', 'rates-1', 80, 'Zqx copy');
-    expect((await ask('shared.rates')).assets[0].headline).toMatch(/^Current. A pipeline in another workspace loaded it/);
+    expect((await ask('shared.rates')).assets[0].headline).toMatch(
+      /^Current. A pipeline in another workspace loaded it/,
+    );
   });
 
   it('has its own part of an outage, held while it waits for another team, and open until all of it is over', async () => {
@@ -95,29 +119,59 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
 
     await rerun(THEIRS, 'zqx_rates', 'rates-1', 70, 'Zqx copy');
     expect(listHeld(await getOurOutage())).toEqual({ orders: false, margins: false, prices: false });
-    for (const pipeline of ['orders', 'margins', 'prices']) await rerun('sales', pipeline, `${pipeline}-1`, 80, 'Copy');
-    expect(await getOurOutage()).toMatchObject({ state: 'open', recoveredAt: null, plan: [], progress: expect.stringContaining('cannot see') });
+    for (const pipeline of ['orders', 'margins', 'prices'])
+      await rerun('sales', pipeline, `${pipeline}-1`, 80, 'Copy');
+    expect(await getOurOutage()).toMatchObject({
+      state: 'open',
+      recoveredAt: null,
+      plan: [],
+      progress: expect.stringContaining('cannot see'),
+    });
   });
 
   it('cannot resume the runs of another team, or silence its alerts', async () => {
     const { id } = await db.write(async ({ client }) => {
       const subjectId = (await client.outage.findFirst()).id;
-      const data = { kind: 'outage', subjectId, state: 'paused', note: '', atOnce: 1, startedBy: 'Admin', startedAt: NOW, decidedAt: NOW };
+      const data = {
+        kind: 'outage',
+        subjectId,
+        state: 'paused',
+        note: '',
+        atOnce: 1,
+        startedBy: 'Admin',
+        startedAt: NOW,
+        decidedAt: NOW,
+      };
       const recovery = await client.recovery.create({ data });
-      const words = { action: '', safety: '', terms: '', permit: 'confirmed', actorKind: '', actorId: '', actorName: '' };
-      await client.recoveryStep.create({ data: { recoveryId: recovery.id, runId: 'ledger-1', wave: 1, after: [], isTrial: false, ...words } });
+      const words = {
+        action: '',
+        safety: '',
+        terms: '',
+        permit: 'confirmed',
+        actorKind: '',
+        actorId: '',
+        actorName: '',
+      };
+      await client.recoveryStep.create({
+        data: { recoveryId: recovery.id, runId: 'ledger-1', wave: 1, after: [], isTrial: false, ...words },
+      });
       return recovery;
     });
-    await expect(steerRecovery(ours, operator, id, { state: 'running' }, NOW)).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(steerRecovery(ours, operator, id, { state: 'running' }, NOW)).rejects.toMatchObject({
+      code: 'forbidden',
+    });
 
     const times = { reason: 'Work', startsAt: '2026-03-03T10:00', endsAt: '2026-03-03T11:00' };
-    const declare = (reader, covers, name) => declareWindow(reader, operator, validate(WindowInput, { ...times, covers, names: [name] }), NOW);
+    const declare = (reader, covers, name) =>
+      declareWindow(reader, operator, validate(WindowInput, { ...times, covers, names: [name] }), NOW);
     await declare(ours, 'workspace', '*');
     const own = await declare(ours, 'pipelines', '*child');
     const windows = await db.client.maintenanceWindow.findMany({ orderBy: { id: 'asc' } });
     expect(windows.map(({ names }) => names)).toEqual([['sales'], ['sales/*child']]);
     await expect(declare(ours, 'gateway', 'gateway-1')).rejects.toMatchObject({ code: 'forbidden' });
-    await expect(stopWindow(ours, operator, (await declare(db, 'workspace', '*')).id, NOW)).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(
+      stopWindow(ours, operator, (await declare(db, 'workspace', '*')).id, NOW),
+    ).rejects.toMatchObject({ code: 'forbidden' });
     await stopWindow(ours, COMMAND_LINE, own.id, NOW);
   });
 });
