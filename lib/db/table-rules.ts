@@ -167,7 +167,7 @@ function makeSourceRule(json: JsonSql) {
   return {
     rows: `${some(isOwn)} OR NOT ${some('true')}`,
     columns: {
-      ...show('id kind settings secrets hosts everyMinutes paused fileHash createdAt dueAt forced'),
+      ...show('id kind settings secrets hosts everyMinutes paused createdAt dueAt forced'),
       ...show('throttledUntil leaseId leasedUntil lastTryAt lastGoodAt newestAt progress rejectedCount'),
       ...show('uncheckedRuns'),
       ...giveEach('notes rejected', showListIf(json, saysOnlyOwn)),
