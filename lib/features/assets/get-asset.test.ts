@@ -39,7 +39,7 @@ onBothDatabases('the page of an asset', (db) => {
       ['dw.a', 0],
       ['mart.t8', 1],
     ]);
-    expect(graph.downstream).toEqual({ total: 9, hidden: 3 });
+    expect(graph.downstream).toEqual({ total: 9, hidden: 3, goesElsewhere: false });
     expect(graph.edges[0].evidence).toMatchObject([
       { pipeline: 'a', step: 'Copy', grounds: ['The definition names it'] },
     ]);
