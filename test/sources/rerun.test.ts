@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { COMMAND_LINE } from '@/lib/auth/rights';
 import { MINUTE } from '@/lib/base/days';
 import { makeResourceId } from '@/lib/features/demo/ids';
 import { findTarget, sendOnce } from '@/lib/features/reruns/send';
 import { Confirmation, startRerun } from '@/lib/features/reruns/start';
+import { addCredential } from '@/lib/intake/credentials/save';
 import { openView } from '@/lib/view/view';
 import { validate } from '@/lib/base/validate';
 import { onBothDatabases } from '../databases';
@@ -17,7 +19,7 @@ const BUSY = { error: 'The service is busy (503).' };
 onBothDatabases('a rerun', (db) => {
   async function failedRun(
     service,
-    { status = 'Failed', failing = ['Load orders'], allowRerun = true } = {},
+    { status = 'Failed', failing = ['Load orders'], allowRerun = true, signIn = {} } = {},
   ) {
     const steps = ['Load orders', 'Load stock'];
     const workspace = { name: 'sales', service };
@@ -37,13 +39,14 @@ onBothDatabases('a rerun', (db) => {
       estate: [{ ...workspace, resourceId: makeResourceId(workspace), pipelines, runs }],
       start: at(120),
     });
-    await rig.sync(await rig.add(rig.world.source(service, { allowRerun, historyDays: 1 })));
+    await addCredential(db, COMMAND_LINE, rig.world.credential(), at(0));
+    await rig.sync(await rig.add(rig.world.source(service, { allowRerun, historyDays: 1, ...signIn })));
     const { advice, safety } = (await runOf(db, RUN, rig.clock.now())).rerun;
     return {
       ...rig,
       runs,
-      confirm: (more) =>
-        startRerun(db, operator, RUN, validate(Confirmation, { advice, safety, ...more }), rig.clock),
+      confirm: (more, as = db) =>
+        startRerun(as, operator, RUN, validate(Confirmation, { advice, safety, ...more }), rig.clock),
       sent: () => rig.world.requests(/createRun$/).map(({ url }) => Object.fromEntries(url.searchParams)),
     };
   }
@@ -70,6 +73,14 @@ onBothDatabases('a rerun', (db) => {
     runs[1].activities = [row(runId, 'Load orders', 120)];
     await work(7 * MINUTE);
     expect(await incidentsOf(db, clock.now())).toMatchObject([{ state: 'recovered' }]);
+  });
+
+  test('is sent with a shared credential, also for someone who is limited to its workspace', async () => {
+    const signIn = { credential: 'shared', sharedCredential: 'Company' };
+    const { confirm, sent } = await failedRun('adf', { signIn });
+    await confirm({}, db.limitTo(['sales']));
+    expect(sent()).toHaveLength(1);
+    expect(await db.client.rerunRequest.findMany()).toMatchObject([{ state: 'sent' }]);
   });
 
   test('names the failed activity for Synapse', async () => {
