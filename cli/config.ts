@@ -10,15 +10,14 @@ import { type JsonFlag, type Line, print } from './output';
 
 const VERBS = { add: 'Add', change: 'Change', remove: 'Remove' };
 
-const describe = ({ changes, adopted, handedBack, waiting, access }: Outcome, done: boolean): Line[] => [
+const describe = ({ changes, adopted, notes, access }: Outcome, done: boolean): Line[] => [
   ...changes.flatMap(({ action, what, details }) => [
     `${VERBS[action]} ${what}`,
     ...details.map((one) => `  ${one}`),
   ]),
   ...access.map(({ user, detail }) => `Access of ${user}: ${detail}`),
-  ...adopted.map((what) => `Keep ${what} as it is, and from then on change it only in the file`),
-  ...handedBack.map((what) => `Keep ${what}, which was made in the pages, and let them change it again`),
-  ...waiting.map(({ what, because }) => `Wait with ${what}: ${because}`),
+  ...adopted.map((what) => `Leave ${what} unchanged, and manage it from the file`),
+  ...notes.map((note) => `Note: ${note}`),
   changes.length
     ? `${pluralise(changes.length, 'change')} ${done ? 'made.' : 'would be made. Nothing was changed.'}`
     : `No setting ${done ? 'was' : 'would be'} changed.`,

@@ -1,5 +1,6 @@
 import { ALERT_JOBS } from '@/lib/features/alerts/jobs';
 import { RECOVERY_JOBS } from '@/lib/features/recovery/advance-recovery';
+import { declareWaitingLinks } from '@/lib/features/config-file/waiting-links';
 import { HOUR } from '@/lib/base/days';
 import { updateImport } from '@/lib/intake/files/import-history';
 import { undoImport } from '@/lib/intake/files/undo';
@@ -21,6 +22,7 @@ export const JOB_KINDS: Record<string, JobKind> = {
     },
   },
   'undo-import': { run: undoImport },
+  'waiting-links': { run: (db) => declareWaitingLinks(db, new Date()) },
   retention: retentionJob,
   tidy: {
     atStart: true,

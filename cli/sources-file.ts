@@ -7,7 +7,6 @@ export async function applySourcesFile(db: Db): Promise<void> {
   if (!sourcesFile) return;
   // It brings every connector, which the launcher has no other use for.
   const { applyConfigFile } = await import('@/lib/features/config-file/apply');
-  const { waiting } = await applyConfigFile(db, sourcesFile, new Date());
-  for (const { what, because } of waiting)
-    console.error(stripControlCharacters(`${sourcesFile}: ${what} waits, because ${because}.`));
+  const { notes } = await applyConfigFile(db, sourcesFile, new Date());
+  for (const note of notes) console.error(stripControlCharacters(`${sourcesFile}: ${note}`));
 }

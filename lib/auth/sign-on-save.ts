@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Db, Tx } from '@/lib/db';
 import { badInput } from '@/lib/base/errors';
 import { encryptSecret } from '@/lib/base/sealing';
+import { refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { storeValue } from '@/lib/store/loaders/settings';
 import { recordAudit } from './audit';
 import { type Actor, NO_ACCESS } from './rights';
@@ -9,7 +10,7 @@ import { endSessionsOf } from './sessions';
 import { changeWithoutLosingAdmin, getUserLabel } from './users';
 import { findMappedAccess } from './sign-on-claims';
 import { checkProvider } from './sign-on-discover';
-import { SIGN_ON_KEY, SignOn, getIssuer, readStoredSignOn } from './sign-on-settings';
+import { SIGN_ON_KEY, SignOn, type StoredSignOn, getIssuer, readStoredSignOn } from './sign-on-settings';
 import { describeAccess, readLimit, storeLimit } from './workspace-limit';
 
 const Secret = z.object({ clientSecret: z.string().trim().max(2000).default('') });
@@ -40,6 +41,21 @@ function applyToUsers(tx: Tx, actor: Actor, signOn: SignOn | null) {
   );
 }
 
+export async function writeSignOn(tx: Tx, actor: Actor, stored: StoredSignOn): Promise<void> {
+  const { settings } = stored;
+  await storeValue(tx, SIGN_ON_KEY, stored);
+  await applyToUsers(tx, actor, settings);
+  await recordAudit(tx, actor, 'sign-on.change', getIssuer(settings), JSON.stringify(settings));
+}
+
+export async function dropSignOn(tx: Tx, actor: Actor): Promise<void> {
+  const before = await readStoredSignOn(tx);
+  if (!before) return;
+  await tx.client.setting.delete({ where: { key: SIGN_ON_KEY } });
+  await applyToUsers(tx, actor, null);
+  await recordAudit(tx, actor, 'sign-on.off', getIssuer(before.settings));
+}
+
 /** A blank client secret keeps the stored one, unless that would send it somewhere new. */
 export async function saveSignOn(
   db: Db,
@@ -55,18 +71,14 @@ export async function saveSignOn(
   if (!sameProvider) await checkProvider(settings);
 
   await db.write(async (tx) => {
-    await storeValue(tx, SIGN_ON_KEY, { settings, encryptedSecret });
-    await applyToUsers(tx, actor, settings);
-    await recordAudit(tx, actor, 'sign-on.change', getIssuer(settings), JSON.stringify(settings));
+    await refuseIfInFile(tx, 'signOn');
+    await writeSignOn(tx, actor, { settings, encryptedSecret });
   });
   return settings;
 }
 
 export const turnOffSignOn = (db: Db, actor: Actor): Promise<void> =>
   db.write(async (tx) => {
-    const before = await readStoredSignOn(tx);
-    if (!before) return;
-    await tx.client.setting.delete({ where: { key: SIGN_ON_KEY } });
-    await applyToUsers(tx, actor, null);
-    await recordAudit(tx, actor, 'sign-on.off', getIssuer(before.settings));
+    await refuseIfInFile(tx, 'signOn');
+    await dropSignOn(tx, actor);
   });

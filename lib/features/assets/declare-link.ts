@@ -15,6 +15,7 @@ import { nameTable } from '@/lib/rules/effects/sql';
 import { toBareName } from '@/lib/rules/effects/sql-statements';
 import { loadDeclaredLinks } from '@/lib/store/loaders/asset-links';
 import { refuseOthersAsset } from '@/lib/store/loaders/asset-writers';
+import { refuseIfInFile } from '@/lib/store/loaders/file-entries';
 import { markLineage } from '@/lib/store/queues/asset-marks';
 import { markFound } from '@/lib/store/queues/pending';
 
@@ -59,14 +60,19 @@ async function requireAsset({ client }: Tx, id: string): Promise<AssetName> {
   return found as AssetName;
 }
 
+export function nameTypedAsset(name: string, workspace: string, field: string): AssetName {
+  const target = /[/\\]/.test(name) ? nameFolder(name) : nameTable(toBareName(name).split('.'));
+  const asset = target && nameAsset(target, workspace);
+  if (!asset) throw badInput(`${field}: give a table as "schema.table", or a folder as "container/folder".`);
+  return asset;
+}
+
 async function findAsset(tx: Tx, given: LinkDeclaration, workspace: string): Promise<AssetName | null> {
   const { assetId, name, besideAssetId, fedBy } = given;
   if (assetId) return requireAsset(tx, assetId);
   if (fedBy) return namePipelineAsset((await requirePipeline(tx, fedBy)).id);
   if (!name) return null;
-  const target = /[/\\]/.test(name) ? nameFolder(name) : nameTable(toBareName(name).split('.'));
-  const asset = target && nameAsset(target, workspace);
-  if (!asset) throw badInput('name: give a table as "schema.table", or a folder as "container/folder".');
+  const asset = nameTypedAsset(name, workspace, 'name');
   if (!besideAssetId) return asset;
   const { host, database } = await requireAsset(tx, besideAssetId);
   return { ...asset, host, database: asset.database || database };
@@ -98,7 +104,35 @@ async function auditLink(
   );
 }
 
-/** Records a person's word on what a step or a pipeline reads or writes. Saying it again changes nothing. */
+/** Saying it again changes nothing. */
+export async function writeLink(
+  tx: Tx,
+  actor: Actor,
+  link: DeclaredLink,
+  now: Date,
+): Promise<{ id: number }> {
+  const same = (await loadDeclaredLinks(tx)).find(({ id, declaredBy, at, ...other }) => isEqual(other, link));
+  if (same) return { id: same.id };
+  await markRuns(tx, link.pipelineId, now);
+  await auditLink(tx, actor, 'link.declare', link);
+  const data = {
+    ...link,
+    asset: link.asset ? { ...link.asset } : undefined,
+    declaredBy: actor.name,
+    at: now,
+  };
+  return tx.client.declaredLink.create({ data, select: { id: true } });
+}
+
+export async function dropLink(tx: Tx, actor: Actor, id: number, now: Date): Promise<void> {
+  const link = (await loadDeclaredLinks(tx)).find((one) => one.id === id);
+  if (!link) throw new UserError('not-found', 'There is no such link. Someone may have removed it.');
+  await tx.client.declaredLink.delete({ where: { id } });
+  await markRuns(tx, link.pipelineId, now);
+  await auditLink(tx, actor, 'link.remove', link);
+}
+
+/** Records a person's word on what a step or a pipeline reads or writes. */
 export function declareLink(
   db: Db,
   actor: Actor,
@@ -116,28 +150,13 @@ export function declareLink(
     if (link.asset?.kind === 'pipeline' && (link.asset.host === pipelineId || link.role !== 'reads'))
       throw badInput(`${name} can only be fed by another pipeline.`);
     if (link.asset && link.role === 'writes') await refuseOthersAsset(tx, getAssetId(link.asset));
-    const same = (await loadDeclaredLinks(tx)).find(({ id, declaredBy, at, ...other }) =>
-      isEqual(other, link),
-    );
-    if (same) return { id: same.id };
-    await markRuns(tx, pipelineId, now);
-    await auditLink(tx, actor, 'link.declare', link);
-    const data = {
-      ...link,
-      asset: link.asset ? { ...link.asset } : undefined,
-      declaredBy: actor.name,
-      at: now,
-    };
-    return tx.client.declaredLink.create({ data, select: { id: true } });
+    return writeLink(tx, actor, link, now);
   });
 }
 
-export function removeLink(db: Db, actor: Actor, id: number, now: Date): Promise<void> {
-  return writeAndJudge(db, async (tx) => {
-    const link = (await loadDeclaredLinks(tx)).find((one) => one.id === id);
-    if (!link) throw new UserError('not-found', 'There is no such link. Someone may have removed it.');
-    await tx.client.declaredLink.delete({ where: { id } });
-    await markRuns(tx, link.pipelineId, now);
-    await auditLink(tx, actor, 'link.remove', link);
+export const removeLink = (db: Db, actor: Actor, id: number, now: Date) =>
+  writeAndJudge(db, async (tx) => {
+    // The link comes first, so that one in another team's workspace is simply not found.
+    await dropLink(tx, actor, id, now);
+    await refuseIfInFile(tx, 'links', id);
   });
-}

@@ -53,7 +53,7 @@ export const alerts: Section<Alerts> = {
       throw badInput('mailPassword needs a mailServer with a user');
     return entry;
   },
-  getDestination: (_, entry) => entry.mailPassword && getMailDestination(entry),
+  getDestination: (_, entry, path) => path === 'mailPassword' && getMailDestination(entry),
   async write(tx, entry, _, now) {
     await writeAlertSettings(tx, AUTHOR, validate(AlertSettingsChange, { ...NO_SECRETS, ...entry }), now);
     return { id: '' };

@@ -12,9 +12,8 @@ export interface Outcome {
   changes: { action: 'add' | 'change' | 'remove'; what: string; details: string[] }[];
   /** What is as the file says already, and is from now on changed only there. */
   adopted: string[];
-  /** What was made in the pages and has left the file. It stays, and the pages can change it again. */
-  handedBack: string[];
-  waiting: { what: string; because: string }[];
+  /** Where the outcome may not be what the file's author expects. */
+  notes: string[];
   /** The people whose access changes with single sign-on. */
   access: { user: string; detail: string }[];
 }
@@ -46,7 +45,8 @@ async function removeLeftOver(work: Work, entries: Wanted[]) {
     const what = nameEntry(section, entry);
     await tx.client.fileEntry.deleteMany({ where: { section: section.name, id } });
     if (isPast) continue;
-    if (mark?.adopted) outcome.handedBack.push(what);
+    if (mark?.adopted)
+      outcome.notes.push(`${what} stays, because it was made in the pages. Change or remove it there.`);
     else {
       await about(what, () => section.remove(tx, id, now));
       outcome.changes.push({ action: 'remove', what, details: [] });
@@ -63,7 +63,12 @@ async function writeEntry({ tx, section, now, outcome }: Work, wanted: Wanted, s
       `one was made in the pages, and the file would overwrite it (${differences.join('; ')}). Make the two agree first, as \`failpath config export\` does. Once that is applied, the file can change it.`,
     );
   const written = stored && !differences.length ? stored : await section.write(tx, entry, stored?.id, now);
-  if ('waits' in written) return !!outcome.waiting.push({ what, because: written.waits });
+  if ('waits' in written) {
+    outcome.notes.push(`${what} waits, because ${written.waits}.`);
+    return true;
+  }
+  const doubt = await section.findDoubt?.(tx, wanted.entry, now);
+  if (doubt) outcome.notes.push(`${what}: ${doubt}`);
   if (written !== stored)
     outcome.changes.push({ action: stored ? 'change' : 'add', what, details: differences });
   else if (!stored.mark) outcome.adopted.push(what);
@@ -87,7 +92,7 @@ async function applySection(work: Work, entries: Wanted[]) {
 }
 
 async function applySections(tx: Tx, file: Map<Section, Wanted[]>, now: Date): Promise<Outcome> {
-  const outcome: Outcome = { changes: [], adopted: [], handedBack: [], waiting: [], access: [] };
+  const outcome: Outcome = { changes: [], adopted: [], notes: [], access: [] };
   const lastAudit = await tx.client.auditEntry.findFirst({ orderBy: { id: 'desc' } });
   for (const [section, entries] of file) await applySection({ tx, section, now, outcome }, entries);
   for (const [section, entries] of file)

@@ -45,9 +45,11 @@ export async function compareEntry(db: Reader, section: Section, wanted: Wanted,
 
   const entry = (await section.accept?.(db, given)) ?? given;
   if (!before) return { entry, differences: [] };
-  const kept = Object.keys(wanted.secrets).find((path) => wanted.secrets[path] === null);
-  if (kept && !isEqual(await section.getDestination?.(db, before), await section.getDestination?.(db, entry)))
-    throw badInput(`${kept}: the stored secret would go to another host, so it must be given again`);
+  for (const path of Object.keys(wanted.secrets).filter((one) => wanted.secrets[one] === null)) {
+    const findHost = (one: JsonObject) => section.getDestination?.(db, one, path);
+    if (!isEqual(await findHost(before), await findHost(entry)))
+      throw badInput(`${path}: the stored secret would go to another host, so it must be given again`);
+  }
   const secretPaths = section.listSecretPaths?.(entry) ?? [];
   const differences = listChangedPaths(before, entry).map(([path, was, is]) =>
     secretPaths.includes(path)

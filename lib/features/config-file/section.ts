@@ -53,13 +53,15 @@ export interface Section<Entry extends object = JsonObject> {
   list(db: Reader, now: Date): Promise<Present<Entry>[]>;
   /** Checks an entry, and gives it as it would be listed once stored. */
   accept?(db: Reader, entry: Entry): Promise<Entry> | Entry;
-  /** Where its secrets are sent. A stored one is never kept for a new place. */
-  getDestination?(db: Reader, entry: Entry): unknown;
+  /** Where one of its secrets is sent. A stored one is never kept for a new place. */
+  getDestination?(db: Reader, entry: Entry, path: string): unknown;
   /** Checks that need the network, and so cannot be made in a transaction. */
   probe?(db: Reader, entry: Entry): Promise<void>;
   write(tx: Tx, entry: Entry, id: string | undefined, now: Date): Promise<{ id: string } | { waits: string }>;
   remove(tx: Tx, id: string, now: Date): Promise<unknown>;
   verify?(tx: Tx): Promise<void>;
+  /** What may be a mistake, but is right on a new install that has read nothing yet. */
+  findDoubt?(db: Reader, entry: Entry, now: Date): Promise<string | null>;
 }
 
 /** Names the part of the file that an error is about. */

@@ -1,11 +1,23 @@
 import { z } from 'zod';
 import { alerts, channels } from './alerting';
 import { credentials, sources } from './connections';
+import { links } from './links';
+import { maintenance } from './maintenance';
 import { owners } from './owners';
 import type { Section } from './section';
+import { signOn } from './sign-on';
 
 /** In the order in which they are applied: each may refer to those before it. */
-export const SECTIONS = [credentials, sources, owners, alerts, channels] as Section[];
+export const SECTIONS = [
+  credentials,
+  sources,
+  owners,
+  alerts,
+  channels,
+  maintenance,
+  links,
+  signOn,
+] as Section[];
 
 export function buildJsonSchema() {
   const shape = Object.fromEntries(

@@ -1,5 +1,6 @@
 import { page } from '@/app/_server/page';
 import { getSignOnCallbackUrl } from '@/app/_server/sign-in';
+import { LockedIfInFile } from '@/components/set-in-file';
 import { PageHeader } from '@/components/ui/page-header';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
@@ -7,12 +8,14 @@ import { Code } from '@/components/ui/code';
 import { Notice } from '@/components/ui/notice';
 import { readSignOn } from '@/lib/auth/sign-on-settings';
 import { readConfig } from '@/lib/base/config';
+import { loadIsInFile } from '@/lib/store/loaders/file-entries';
 import { SignOnForm } from './sign-on-form';
 
 export const metadata = { title: 'Single sign-on' };
 
 export default page('administer', async ({ db }) => {
   const signOn = await readSignOn(db);
+  const isInFile = (await loadIsInFile(db, 'signOn'))();
   return (
     <>
       <PageHeader title="Single sign-on" />
@@ -22,7 +25,10 @@ export default page('administer', async ({ db }) => {
           description="Local accounts keep working beside it."
           actions={signOn ? <Badge tone="clean">On</Badge> : <Badge>Off</Badge>}
         >
-          <SignOnForm key={JSON.stringify(signOn)} saved={signOn} />
+          {isInFile && <Notice>Single sign-on is set in the config file. Change it there.</Notice>}
+          <LockedIfInFile isInFile={isInFile}>
+            <SignOnForm key={JSON.stringify(signOn)} saved={signOn} />
+          </LockedIfInFile>
         </Card>
         <Card title="Register Failpath with your provider">
           {!readConfig().publicUrl && (
