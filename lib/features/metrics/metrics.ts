@@ -67,7 +67,7 @@ export async function renderMetrics(view: View): Promise<string> {
       [await client.job.count({ where: { attempts: { gt: 0 }, leaseId: null } })],
     ]),
     gauge('failing_deliveries', 'Alerts that could not be delivered.', [
-      [await countFailingDeliveries(view)],
+      [await countFailingDeliveries(view.limit?.whole ?? view)],
     ]),
   ].join('');
 }

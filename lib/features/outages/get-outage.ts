@@ -6,7 +6,7 @@ import type { View } from '@/lib/view/view';
 import { type Outage, requireOutage } from './list-outages';
 import { buildPlan } from './plan';
 import { listSpoiledAssets } from './spoiled-periods';
-import { summariseOutage } from './summarise';
+import { GOES_ELSEWHERE, summariseOutage } from './summarise';
 import { buildOutageTimeline } from './timeline';
 
 /** The failed pipelines of which no table, folder or model is known, so that their harm cannot be followed. */
@@ -29,7 +29,10 @@ export async function getOutage(view: View, id: number) {
     unlinked: await listUnlinked(view, outage),
     /** A later run passed, but nothing has loaded what these missed. */
     missingLoads: outage.members.filter(({ state }) => state === 'passed-later').length,
-    doubt: describeDoubts(await getFreshness(view)),
+    doubt:
+      [outage.goesElsewhere && GOES_ELSEWHERE, describeDoubts(await getFreshness(view))]
+        .filter(Boolean)
+        .join(' ') || null,
     timeline: await buildOutageTimeline(view, outage, assets),
     plan: outage.state === 'open' ? await buildPlan(view, outage.members) : [],
   };

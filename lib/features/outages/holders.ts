@@ -2,8 +2,9 @@ import { maxBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Row, type Sql, sql } from '@/lib/db';
 import { inChunks, isIn, loadAllRows, loadRowsWith, query } from '@/lib/db/query';
+import { loadStaleLoads } from '@/lib/features/reruns/spoiled-data';
 import { LONGEST_PAUSE } from '@/lib/rules/outages/chains';
-import { type View, perView } from '@/lib/view/view';
+import { type View, getWholeView, perView } from '@/lib/view/view';
 
 // Which outage holds which failure: by its error and its time, unless a person has said otherwise.
 
@@ -84,3 +85,13 @@ export async function findHolders(view: View, occurrenceIds: Iterable<string>): 
     ...(await loadAdded(view)).filter(({ id }) => wanted.has(id)),
   ];
 }
+
+/** In a limited view, the failures of any workspace that left its loads stale, with their outages. */
+export const findStaleHolders = perView(async (view: View): Promise<Held[]> => {
+  if (!view.limit) return [];
+  const stale = await loadStaleLoads(view, ({ pipelineId }) => view.pipelines.has(pipelineId));
+  return findHolders(
+    await getWholeView(view),
+    stale.flatMap(({ occurrenceIds }) => occurrenceIds),
+  );
+});

@@ -1,20 +1,23 @@
 import { maxBy, uniq } from 'es-toolkit';
+import { indexBy } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
 import { loadRowsWith, query } from '@/lib/db/query';
 import { type Failed, findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
-import type { View } from '@/lib/view/view';
+import { type View, getWholeView } from '@/lib/view/view';
 import { findHolders } from './holders';
 import { type Member, loadMembersOfOutages } from './members';
 import { compareNewestFirst, loadOutlines } from './outlines';
 import { buildPlan, findStaleLoads } from './plan';
 import { findLastReloadEnd } from './spoiled-periods';
 
-/** What its failures share, as the first of them names it. */
-export async function loadThing(view: View, { thing, firstAt }: Row.Outage) {
+/** What its failures share, as the first of them that the view has names it. */
+export async function loadThing(view: View, { thing, firstAt, lastAt }: Row.Outage) {
   const [first] = await query<Failed>(
     view,
-    sql`SELECT "kind", "message", "serviceCode", "connection" FROM "Occurrence" WHERE "thing" = ${thing} AND "failedAt" = ${firstAt} ORDER BY "id" LIMIT 1`,
+    sql`SELECT "kind", "message", "serviceCode", "connection" FROM "Occurrence" o
+        WHERE "thing" = ${thing} AND "failedAt" BETWEEN ${firstAt} AND ${view.limit ? lastAt : firstAt}
+          AND EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId") ORDER BY "failedAt", "id" LIMIT 1`,
   );
   return first && findSharedThing(first);
 }
@@ -41,6 +44,8 @@ async function describeOutage(view: View, stored: Row.Outage, members: Member[])
     pipelines: pipelineIds.map((pipelineId) => view.pipelines.get(pipelineId)?.name ?? pipelineId).sort(),
     incidentIds: uniq(members.map(({ incidentId }) => incidentId)),
     members,
+    /** It has members outside the view's limit to workspaces, or is open only there. */
+    goesElsewhere: false,
   };
 }
 export type Outage = NonNullable<Awaited<ReturnType<typeof describeOutage>>>;
@@ -51,7 +56,20 @@ export async function describeOutages(view: View, stored: Row.Outage[]): Promise
   const outages = [];
   for (const one of stored.toSorted(compareNewestFirst))
     outages.push(await describeOutage(view, one, members.get(one.id) ?? []));
-  return outages.filter((outage) => outage !== null);
+  const described = outages.filter((outage) => outage !== null);
+  if (!view.limit) return described;
+
+  // It is over only when it is over in every workspace.
+  const inWhole = indexBy(await describeOutages(await getWholeView(view), stored), ({ id }) => id);
+  return described.map((own) => {
+    const { state, recoveredAt, members: all } = inWhole.get(own.id) ?? own;
+    return {
+      ...own,
+      state,
+      recoveredAt,
+      goesElsewhere: all.length > own.members.length || state !== own.state,
+    };
+  });
 }
 
 /** Newest first, with all their members. To count or rank them, `loadOutlines` is enough. */

@@ -82,7 +82,10 @@ async function judgeMembers(view: View, found: Found[]) {
       };
     });
 }
-export type Member = Awaited<ReturnType<typeof judgeMembers>>[number];
+export type Member = Awaited<ReturnType<typeof judgeMembers>>[number] & {
+  /** In a limited view, the outage of which these members may be only a part. */
+  partOf?: number;
+};
 
 /** By outage. */
 export async function loadMembersOfOutages(view: View, outages: Row.Outage[]) {
@@ -106,6 +109,12 @@ export async function loadMembersOfOutages(view: View, outages: Row.Outage[]) {
       const members = byOutage.get(outageId);
       if (members?.at(-1) !== member) members?.push(member);
     }
+  if (view.limit)
+    for (const [partOf, members] of byOutage)
+      byOutage.set(
+        partOf,
+        members.map((one) => ({ ...one, partOf })),
+      );
   return byOutage;
 }
 

@@ -6,7 +6,15 @@ import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import { isStanding } from '@/lib/features/incidents/standings';
 import { loadStaleLoads } from '@/lib/features/reruns/spoiled-data';
 import { type View, perView } from '@/lib/view/view';
-import { HOLDS, type Held, dropRemoved, findHolders, loadAdded, loadChoices } from './holders';
+import {
+  HOLDS,
+  type Held,
+  dropRemoved,
+  findHolders,
+  findStaleHolders,
+  loadAdded,
+  loadChoices,
+} from './holders';
 import { type Member, loadMembersById } from './members';
 import { loadRecoveryRuns } from './recovery-runs';
 
@@ -53,7 +61,8 @@ export const loadOutlines = perView(async (view: View): Promise<Outline[]> => {
   const openIds = held.flatMap(({ outageId, member }) =>
     member.isOpen || staleIds.has(member.id) ? outageId : [],
   );
-  return (await loadRowsWith(view, 'Outage', 'id', openIds))
+  const spoilingIds = (await findStaleHolders(view)).map(({ outageId }) => outageId);
+  return (await loadRowsWith(view, 'Outage', 'id', [...openIds, ...spoilingIds]))
     .filter(({ dissolved }) => !dissolved)
     .sort(compareNewestFirst)
     .map((outage) => ({ ...outage, members: heldBy.get(outage.id)?.map(({ member }) => member) ?? [] }));

@@ -13,12 +13,15 @@ import { PLANNED_ELSEWHERE, findCalledFromElsewhere } from '@/lib/features/runs/
 import { type JudgedRun, loadJudgedRuns, loadWaitingChains } from '@/lib/features/runs/judged-runs';
 import { arrangeInWaves } from '@/lib/rules/outages/waves';
 import { type View, getPipelineFields, getWholeView } from '@/lib/view/view';
+import { findStaleHolders } from './holders';
 import type { Member } from './members';
 import { loadRecoveryRuns } from './recovery-runs';
 
 /** The assets whose latest load was made from what these failures had spoiled, and is still the latest. */
-export function findStaleLoads(view: View, members: Member[]): Promise<Asset[]> {
-  const ids = new Set(members.map(({ id }) => id));
+export async function findStaleLoads(view: View, members: Member[]): Promise<Asset[]> {
+  const partOf = members[0]?.partOf;
+  const hidden = partOf ? (await findStaleHolders(view)).filter(({ outageId }) => outageId === partOf) : [];
+  const ids = new Set([...members, ...hidden].map(({ id }) => id));
   return loadStaleLoads(view, ({ occurrenceIds }) => occurrenceIds.some((id) => ids.has(id)));
 }
 

@@ -6,8 +6,11 @@ import { loadOccurrences } from '@/lib/features/runs/causes';
 import { type View, getOwnership } from '@/lib/view/view';
 import type { Outage } from './list-outages';
 import type { Member } from './members';
+import { findStaleLoads } from './plan';
 
 const SAMPLES = 20;
+
+export const GOES_ELSEWHERE = 'This outage also involves workspaces that you cannot see.';
 
 /** The earliest of those that have the commonest runbook. */
 async function chooseCause(view: View, samples: Member[]) {
@@ -22,7 +25,12 @@ async function chooseCause(view: View, samples: Member[]) {
 /** What a row or a message says of an outage: whose it is, what it leaves stale, and what to do. It needs no plan. */
 export async function summariseOutage(
   view: View,
-  { members, pipelineIds, state }: Pick<Outage, 'members' | 'pipelineIds' | 'state'>,
+  {
+    members,
+    pipelineIds,
+    state,
+    goesElsewhere,
+  }: Pick<Outage, 'members' | 'pipelineIds' | 'state'> & { goesElsewhere?: boolean },
 ) {
   const ids = new Set(members.map(({ id }) => id));
   const spoiled = [...(await loadSpoiledAssets(view)).values()].filter(
@@ -36,12 +44,22 @@ export async function summariseOutage(
     (cause.runbook?.rerun === 'fix-first' ||
       (cause.errorClass === 'permanent' && cause.runbook?.rerun !== 'safe'));
 
+  const isOursDone =
+    !!goesElsewhere &&
+    !waiting &&
+    !(await findStaleLoads(view, members)).some(({ pipelineId }) => view.pipelines.has(pipelineId));
+
   const parts = [
     waiting &&
       `${waiting} of ${pluralise(pipelineIds.length, 'pipeline')} still ${waiting > 1 ? 'need' : 'needs'} a good run.`,
-    !waiting && state === 'open' && 'The failures are fixed, but data was loaded from stale input meanwhile.',
+    !waiting &&
+      state === 'open' &&
+      (isOursDone
+        ? 'Your part is done.'
+        : `${goesElsewhere ? 'Your' : 'The'} failures are fixed, but data was loaded from stale input meanwhile.`),
     spoiled.length &&
       `${pluralise(spoiled.length, 'table or report is', 'tables and reports are')} known to be out of date.`,
+    goesElsewhere && GOES_ELSEWHERE,
   ];
   return {
     /** The failure that shows its error and runbook best. */
@@ -49,10 +67,12 @@ export async function summariseOutage(
     owners: uniq(pipelineIds.flatMap((id) => getOwnership(view, id).owner ?? [])).sort(),
     spoiled,
     progress: parts.filter(Boolean).join(' '),
-    advice: !waiting
-      ? 'Follow the plan to load the stale data again.'
-      : mustFix
-        ? 'Fix the cause first, or the reruns will fail again. Then follow the plan.'
-        : 'Check that the cause has passed, then follow the plan.',
+    advice: isOursDone
+      ? 'It stays open until it is over there too.'
+      : !waiting
+        ? 'Follow the plan to load the stale data again.'
+        : mustFix
+          ? 'Fix the cause first, or the reruns will fail again. Then follow the plan.'
+          : 'Check that the cause has passed, then follow the plan.',
   };
 }

@@ -110,6 +110,25 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     );
   });
 
+  it('has its own part of an outage, held while it waits for another team, and open until all of it is over', async () => {
+    const outage = await getOurOutage();
+    expect(outage).toMatchObject({ state: 'open', pipelines: ['margins', 'orders'] });
+    const listHeld = ({ plan }) => Object.fromEntries(plan.map(({ pipeline, held }) => [pipeline, held]));
+    expect(listHeld(outage)).toEqual({ orders: false, margins: true, prices: true });
+    expect(JSON.stringify(outage)).not.toMatch(MARK);
+
+    await rerun(THEIRS, 'zqx_rates', 'rates-1', 70, 'Zqx copy');
+    expect(listHeld(await getOurOutage())).toEqual({ orders: false, margins: false, prices: false });
+    for (const pipeline of ['orders', 'margins', 'prices'])
+      await rerun('sales', pipeline, `${pipeline}-1`, 80, 'Copy');
+    expect(await getOurOutage()).toMatchObject({
+      state: 'open',
+      recoveredAt: null,
+      plan: [],
+      progress: expect.stringContaining('cannot see'),
+    });
+  });
+
   it('cannot resume the runs of another team, or silence its alerts', async () => {
     const { id } = await db.write(async ({ client }) => {
       const subjectId = (await client.outage.findFirst()).id;

@@ -2,6 +2,7 @@
 import { sql } from '@/lib/db';
 import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
+import { lacksRecovery } from '@/lib/store/loaders/later-runs';
 import type { View } from '@/lib/view/view';
 
 export const CALLED_FROM_ELSEWHERE =
@@ -27,9 +28,9 @@ export async function findCalledFromElsewhere(view: View, runIds: string[]): Pro
 }
 
 /** Whether the run `r` has a hidden cause that nothing has settled. Its incident is in nobody's triage but that team's. */
-export const hasOpenCauseElsewhere = (view: View) => sql`EXISTS (
+export const hasOpenCauseElsewhere = ({ now, runDecisions }: View) => sql`EXISTS (
   SELECT 1 FROM "RunCause" c CROSS JOIN "Occurrence" o
-  WHERE c."runId" = r."id" AND o."id" = c."occurrenceId" AND NOT o."recovered" AND o."passStartedAt" IS NULL
-    AND NOT EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId")
-    AND NOT EXISTS (SELECT 1 FROM ${whole('IncidentDecision')} d WHERE d."incidentId" = o."incidentId" AND d."withdrawnAt" IS NULL
-      AND (d."state" = 'resolved' AND d."coversUntil" >= o."failedAt" OR d."state" = 'accepted' AND d."expiresAt" > ${view.now})))`;
+  WHERE c."runId" = r."id" AND o."id" = c."occurrenceId" AND o."passStartedAt" IS NULL
+    AND NOT EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId") AND ${lacksRecovery('o', runDecisions)}
+    AND EXISTS (SELECT 1 FROM ${whole('Standing')} s
+      WHERE s."incidentId" = o."incidentId" AND s."from" <= ${now} AND s."until" > ${now} AND s."state" IN ('open', 'snoozed')))`;

@@ -31,7 +31,9 @@ export async function loadCoveredFailures(view: View, window: MaintenanceWindow,
     view,
     during.map(({ id }) => id),
   );
-  return [...failures.values()].filter((failure) => coversFailure(view, window, failure));
+  return [...failures.values()].filter(
+    (failure) => !failure.isElsewhere && coversFailure(view, window, failure),
+  );
 }
 
 /** What some failures leave broken or missing now, and the plan that makes it good. */
