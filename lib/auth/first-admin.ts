@@ -25,7 +25,7 @@ export async function issueSetupToken(db: Db): Promise<string | null> {
 export const isSetupToken = async (db: Reader, token: string) =>
   getText(await readValue(db, 'setup'), 'hash') === hashToken(token) && !(await hasUsers(db));
 
-export const FirstAdmin = NewUser.omit({ role: true }).extend({ token: z.string() });
+export const FirstAdmin = NewUser.omit({ role: true, workspaces: true }).extend({ token: z.string() });
 
 export async function createFirstAdmin(
   db: Db,
