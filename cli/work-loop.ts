@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '@/lib/db';
 import { judgePending } from '@/lib/judge/judge';
 import { hasPending } from '@/lib/store/queues/pending';
 import { enqueueJob } from '@/lib/store/queues/jobs';
-import { type JobKind, takeNextJob } from '@/lib/store/queues/run-job';
+import { type JobKind, rehearseJob, takeNextJob } from '@/lib/store/queues/run-job';
 import { runQueue } from '@/lib/store/queues/scheduler';
 
 // Several, so that a long import or a slow source holds up no alert.
@@ -29,7 +30,16 @@ export async function runWorkLoop(
     return null;
   }
   const takeJob = () => takeNextJob(db, kinds, new Date(), interrupt.signal);
+  const rehearsals = Object.entries(kinds).flatMap(([name, kind]) => {
+    async function rehearse() {
+      const hasWaited = await sleep(kind.rehearseEveryMs, true, { signal }).catch(() => false);
+      if (hasWaited) await rehearseJob(db, name, kind, signal);
+      return null;
+    }
+    return kind.rehearseEveryMs ? runQueue({ name: 'Worker', atOnce: 1, takeNext: rehearse }, signal) : [];
+  });
   await Promise.all([
+    ...rehearsals,
     runQueue({ name: 'Worker', atOnce: 1, takeNext: judge }, signal),
     runQueue({ name: 'Worker', atOnce: JOBS_AT_ONCE, takeNext: takeJob }, signal),
   ]);

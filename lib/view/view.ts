@@ -2,27 +2,31 @@ import { once } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { type Day, toDay } from '@/lib/base/days';
 import { ELSEWHERE } from '@/lib/base/elsewhere';
-import { type Reader, type Row, sql } from '@/lib/db';
+import { type Reader, sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import type { Pipeline } from '@/lib/rules/diagnosis/identity';
-import { type Decision, isInForce } from '@/lib/rules/diagnosis/states';
+import { loadRunDecisions } from '@/lib/store/loaders/decisions';
 import type { RunDecisions } from '@/lib/store/loaders/later-runs';
 import { freezeDeeply } from './freeze-deeply';
 import { type Ownership, type OwnerRule, resolveOwnership } from '@/lib/rules/assets/ownership';
 import { listOwnerRules } from './owner-rules';
-import { type StoredRunbook, listRunbooks } from '@/lib/store/facts/store-runbooks';
+import { compileRunbooks } from '@/lib/rules/diagnosis/runbook-match';
+import { listRunbooks } from '@/lib/store/facts/store-runbooks';
 import { type Settings, readSettings } from '@/lib/store/loaders/settings';
 
-export type StoredDecision = Row.IncidentDecision & Decision;
+async function loadRunbooks(db: Reader) {
+  const runbooks = await listRunbooks(db);
+  return { runbooks, findRunbook: compileRunbooks(runbooks) };
+}
+export type Runbooks = Awaited<ReturnType<typeof loadRunbooks>>;
 
 /** What every read needs besides the judgements: the clock, and what people have decided. */
 export interface View extends Reader {
   now: Date;
   today: Day;
   settings: Settings;
-  runbooks: StoredRunbook[];
-  /** Those not withdrawn, newest first. */
-  decisions: StoredDecision[];
+  /** Read at the first call, since most answers need none. */
+  loadRunbooks: () => Promise<Runbooks>;
   runDecisions: RunDecisions;
   pipelines: Map<string, Pipeline>;
   ownerRules: OwnerRule[];
@@ -58,21 +62,15 @@ export function perView<Args extends unknown[], Answer>(
 
 export async function openView(db: Reader, now: Date): Promise<View> {
   const { client, limit } = db;
-  const [settings, runbooks, decisions, pipelines] = await Promise.all([
+  const [settings, runDecisions, ownerRules, pipelines] = await Promise.all([
     readSettings(db),
-    listRunbooks(db),
-    query<StoredDecision>(
-      db,
-      sql`SELECT * FROM "IncidentDecision" WHERE "withdrawnAt" IS NULL ORDER BY "id" DESC`,
-    ),
+    loadRunDecisions(db, now),
+    listOwnerRules(db),
     query<Pipeline>(
       db,
       sql`SELECT "id", "name", "workspace", "service", "itemId", "workspaceId", "resourceId", "kind" FROM "Pipeline"`,
     ),
   ]);
-  const acceptedIncidents = decisions
-    .filter((decision) => decision.state === 'accepted' && isInForce(decision, now))
-    .map(({ incidentId }) => incidentId);
   return {
     client,
     driver: db.driver,
@@ -81,10 +79,9 @@ export async function openView(db: Reader, now: Date): Promise<View> {
     now,
     today: toDay(now, settings.timeZone),
     settings,
-    runbooks,
-    decisions,
-    runDecisions: { acceptedIncidents, asOf: now, confirmedReruns: true },
-    ownerRules: await listOwnerRules(db),
+    loadRunbooks: once(() => loadRunbooks(db)),
+    runDecisions,
+    ownerRules,
     pipelines: new Map(pipelines.map((pipeline) => [pipeline.id, pipeline])),
   };
 }

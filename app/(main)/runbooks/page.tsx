@@ -32,7 +32,7 @@ export default page('read', async ({ view, query, actor }) => {
     String(incidentId),
   );
   const own = allErrors ? null : slicePage(runbooks, paging, ({ id }) => String(id));
-  const deleted = await listDeletedRunbooks(view, view.runbooks);
+  const deleted = await listDeletedRunbooks(view, (await view.loadRunbooks()).runbooks);
   const without = totals.incidents - totals.covered;
   return (
     <>

@@ -5,6 +5,7 @@ import type { Incident } from '@/lib/features/incidents/list';
 import { findOutageIds, loadChoices } from '@/lib/features/outages/holders';
 import type { Outage } from '@/lib/features/outages/list-outages';
 import type { Occurrence } from '@/lib/features/runs/causes';
+import { loadDecisions } from '@/lib/store/loaders/decisions';
 import type { View } from '@/lib/view/view';
 import type { Channel } from './channel-store';
 import { buildFailureAlert } from './describe-incident';
@@ -44,12 +45,13 @@ async function loadOutagesOf(view: View, occurrenceIds: string[]): Promise<Map<s
 }
 
 /** Gives the test of whether someone already knows of a failure, by its own alert or by an outage's. */
-async function loadKnowledge(view: View) {
+async function loadKnowledge(view: View, incidentIds: number[]) {
+  const decisionsOf = await loadDecisions(view, incidentIds);
   const ofIncident = groupInto(await loadIncidentNotices(view), ({ incidentId }) => incidentId);
   const ofOutages = await loadOutageNotices(view);
   return (who: Addressee, incidentId: number, outage?: Outage) => {
     const stands = (notice: Addressee & { at: Date }) =>
-      wasSentTo(notice, who) && !wasSetAsideSince(view, incidentId, notice.at);
+      wasSentTo(notice, who) && !wasSetAsideSince(decisionsOf(incidentId), notice.at);
     return (
       !!ofIncident.get(incidentId)?.some(stands) ||
       ofOutages
@@ -83,7 +85,10 @@ export async function announceFailures(tx: Tx, view: View, channels: Channel[], 
     view,
     failures.map(({ occurrence }) => occurrence.id),
   );
-  const knows = await loadKnowledge(view);
+  const knows = await loadKnowledge(
+    view,
+    failures.map(({ incident }) => incident.id),
+  );
   const told = new Set<string>();
   const news: { channel: Channel; recipient: string; alert: Alert }[] = [];
   for (const { occurrence, incident } of failures) {

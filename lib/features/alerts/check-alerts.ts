@@ -1,5 +1,7 @@
+import { clamp } from 'es-toolkit';
+import { MINUTE } from '@/lib/base/days';
 import type { Db } from '@/lib/db';
-import { enqueueJob } from '@/lib/store/queues/jobs';
+import { ensureJob } from '@/lib/store/queues/jobs';
 import { openView } from '@/lib/view/view';
 import { getChannelKind, listChannels } from './channel-store';
 import { escalateAlerts } from './escalate';
@@ -14,7 +16,10 @@ import { queueScheduledAlerts } from './scheduled';
 import { readAlertSettings } from './messages/settings';
 import { checkStaleSources } from './stale-sources';
 
-const EVERY_MS = 30_000;
+/** How often a worker looks for what the clock has brought, such as a digest or a source that went stale. */
+export const LOOK_EVERY_MS = 30_000;
+/** With nothing to do, the job still falls due this often, so that its delay shows when no worker is running. */
+const RESTING_MS = 5 * MINUTE;
 const WHILE_JUDGING_MS = 1000;
 
 const oldestInOutbox = (db: Db) => db.client.alertOutbox.findFirst({ orderBy: { id: 'asc' } });
@@ -29,8 +34,7 @@ async function dispatch(db: Db) {
   const paused = (await listChannels(db)).filter((channel) => channel.paused).map(({ id }) => id);
   for (const { channelId, _min } of waiting) {
     const { dueAt } = _min;
-    if (dueAt && !paused.includes(channelId))
-      await db.write((tx) => enqueueJob(tx, 'alert-delivery', String(channelId), dueAt));
+    if (dueAt && !paused.includes(channelId)) await ensureJob(db, 'alert-delivery', String(channelId), dueAt);
   }
 }
 
@@ -64,6 +68,6 @@ export async function checkAlerts(db: Db, now: Date): Promise<Date> {
     await dispatch(db);
   }
   const left = await oldestInOutbox(db);
-  const wait = left ? Math.max(gatheredAt(left) - now.getTime(), WHILE_JUDGING_MS) : EVERY_MS;
-  return new Date(now.getTime() + Math.min(wait, EVERY_MS));
+  const wait = left ? clamp(gatheredAt(left) - now.getTime(), WHILE_JUDGING_MS, LOOK_EVERY_MS) : RESTING_MS;
+  return new Date(now.getTime() + wait);
 }

@@ -3,7 +3,7 @@ import { MINUTE } from '@/lib/base/days';
 import type { Db, Tx } from '@/lib/db';
 import { hashOf } from '@/lib/base/hash';
 import { openView } from '@/lib/view/view';
-import { loadCurrentIncidentIds, forgetNotices, isSilenced } from './notices';
+import { loadCurrentIncidentIds, forgetNotices, loadSilenced } from './notices';
 import { getChannelKind, showChannel } from './channel-store';
 import { confirmEvent } from './pages';
 import type { Alert } from './messages/alert';
@@ -24,10 +24,12 @@ async function beginTry(tx: Tx, id: number, now: Date) {
   const delivery = await alertDelivery.findFirst({ where: { id, state: 'waiting' } });
   if (!delivery) return null;
   const view = await openView(tx, now);
-  const current = await loadCurrentIncidentIds(tx, readQueuedAlerts(delivery).flatMap(listIncidentIds));
+  const told = readQueuedAlerts(delivery).flatMap(listIncidentIds);
+  const current = await loadCurrentIncidentIds(tx, told);
+  const isSilenced = await loadSilenced(view, told.map(current));
   const [silenced, alerts] = partition(readQueuedAlerts(delivery), (alert) => {
     const ids = alert.action || (alert.outageId && alert.type === 'recovery') ? [] : listIncidentIds(alert);
-    return ids.length > 0 && ids.every((one) => isSilenced(view, current(one)));
+    return ids.length > 0 && ids.every((one) => isSilenced(current(one)));
   });
   for (const { topic } of silenced) await forgetNotices(tx, { ...delivery, topic });
   if (alerts.length)

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { COMMAND_LINE as admin } from '@/lib/auth/rights';
 import { validate } from '@/lib/base/validate';
 import { decideIncident } from '@/test/decide';
@@ -9,6 +9,7 @@ import { incidentsOf, operator } from '@/test/estate';
 import { startMailServer } from '@/test/mail-server';
 import { listen } from '@/test/stand-ins/server';
 import { at } from '@/test/wire';
+import { rehearseJob } from '@/lib/store/queues/run-job';
 import { checkAlerts } from './check-alerts';
 import { DeliveryAction, DeliveryFilter, changeDelivery, listDeliveries } from './delivery-log';
 import { sendHeartbeat, getLastHeartbeat } from './heartbeat';
@@ -28,6 +29,23 @@ onBothDatabases('delivery', (db) => {
   const refusing = {
     onMail: () => Promise.reject(Object.assign(new Error('Try later'), { responseCode: 451 })),
   };
+
+  test('looking for alerts writes nothing until there is something to tell', async () => {
+    await addChannel(db, { route: { types: ['failed', 'recovery'] } });
+    await arrive(db, night('r1', 0, { error }));
+    await pass(60);
+    await db.write((tx) => tx.client.job.deleteMany());
+    const write = vi.fn(db.write);
+    const look = () => rehearseJob({ ...db, write }, 'alerts', { run: (own) => checkAlerts(own, at(180)) });
+    await look();
+    expect(write).not.toHaveBeenCalled();
+
+    await arrive(db, night('r2', 120, { runGroupId: 'r1' }));
+    await db.write((tx) => tx.client.job.deleteMany());
+    await look();
+    expect(await db.client.job.findMany()).toMatchObject([{ kind: 'alerts' }]);
+    expect(await log()).toHaveLength(1);
+  });
 
   test('the outbox waits for failures to gather', async () => {
     await change({ gatherSeconds: 20 });

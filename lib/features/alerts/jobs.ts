@@ -1,12 +1,12 @@
 import { DAY } from '@/lib/base/days';
 import type { JobKind } from '@/lib/store/queues/run-job';
-import { checkAlerts } from './check-alerts';
+import { LOOK_EVERY_MS, checkAlerts } from './check-alerts';
 import { deliverAlerts } from './deliver';
 import { pruneDeliveries } from './delivery-log';
 import { sendHeartbeat } from './heartbeat';
 
 export const ALERT_JOBS: Record<string, JobKind> = {
-  alerts: { atStart: true, run: (db) => checkAlerts(db, new Date()) },
+  alerts: { atStart: true, rehearseEveryMs: LOOK_EVERY_MS, run: (db) => checkAlerts(db, new Date()) },
   'alert-delivery': { run: (db, channelId) => deliverAlerts(db, Number(channelId), () => new Date()) },
   heartbeat: { atStart: true, run: (db) => sendHeartbeat(db, new Date()) },
   'prune-deliveries': {

@@ -18,6 +18,7 @@ import {
 import type { Occurrence } from '@/lib/features/runs/causes';
 import { type Period, listPeriods } from '@/lib/rules/schedules/maintenance';
 import { hasPending } from '@/lib/store/queues/pending';
+import { loadIncidentsById } from '@/lib/features/incidents/list';
 import { type View, getOwnership, openSharedView } from '@/lib/view/view';
 import { type Failure, announceFailures } from './announce';
 import { type Channel, getChannelKind } from './channel-store';
@@ -25,8 +26,7 @@ import { formatLocalTime, writeHeadline } from './describe-incident';
 import { listPipelinesOnRoute } from './digest';
 import type { Alert } from './messages/alert';
 import { makeFact } from './messages/compose';
-import { isSilenced } from './notices';
-import { loadIncidentsById } from './recoveries';
+import { loadSilenced } from './notices';
 import { type Addressed, queueAddressed } from './queue-alerts';
 import { listFailureRecipients, listRecipients } from './recipients';
 
@@ -118,9 +118,13 @@ async function addressAlerts(view: View, channel: Channel, ended: Ended): Promis
 async function loadLeftOpen(view: View, failures: Occurrence[]): Promise<Failure[]> {
   const { broken } = await getAftermath(view, failures);
   const incidents = await loadIncidentsById(view, uniq(broken.map(({ incidentId }) => incidentId)));
+  const isSilenced = await loadSilenced(
+    view,
+    incidents.map(({ id }) => id),
+  );
   return broken.toReversed().flatMap((occurrence) => {
     const incident = incidents.find(({ id }) => id === occurrence.incidentId);
-    return incident && !isSilenced(view, incident.id) ? { occurrence, incident } : [];
+    return incident && !isSilenced(incident.id) ? { occurrence, incident } : [];
   });
 }
 

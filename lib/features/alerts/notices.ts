@@ -5,6 +5,7 @@ import type { Reader, Row, Tx } from '@/lib/db';
 import { inChunks } from '@/lib/db/query';
 import { requireOutage } from '@/lib/features/outages/list-outages';
 import { isInForce } from '@/lib/rules/diagnosis/states';
+import { type StoredDecision, loadDecisions } from '@/lib/store/loaders/decisions';
 import type { View } from '@/lib/view/view';
 import { WHOLE_CHANNEL } from './recipients';
 
@@ -61,19 +62,17 @@ export const wasSentTo = (notice: Addressee, { channelId, recipient }: Addressee
 export const forgetNotices = (tx: Tx, { channelId, topic, recipient }: Addressee & { topic: string }) =>
   tx.client.alertNotice.deleteMany({ where: { channelId, topic, recipient } });
 
-export const isSilenced = ({ decisions, now }: View, incidentId: number) =>
-  decisions.some(
-    (decision) =>
-      decision.incidentId === incidentId &&
-      (decision.state === 'accepted' || decision.state === 'snoozed') &&
-      isInForce(decision, now),
-  );
+/** Gives the test of whether each of these incidents is accepted or snoozed now. */
+export async function loadSilenced(view: View, incidentIds: Iterable<number>) {
+  const decisionsOf = await loadDecisions(view, incidentIds);
+  return (incidentId: number) =>
+    decisionsOf(incidentId).some(
+      (decision) => ['accepted', 'snoozed'].includes(decision.state) && isInForce(decision, view.now),
+    );
+}
 
 /** Once someone has resolved, snoozed or accepted an incident, its next failure to get through is news again. */
-export const wasSetAsideSince = ({ decisions }: View, incidentId: number, since: Date) =>
+export const wasSetAsideSince = (decisions: StoredDecision[], since: Date) =>
   decisions.some(
-    (decision) =>
-      decision.incidentId === incidentId &&
-      ['resolved', 'snoozed', 'accepted'].includes(decision.state) &&
-      decision.decidedAt > since,
+    (decision) => ['resolved', 'snoozed', 'accepted'].includes(decision.state) && decision.decidedAt > since,
   );

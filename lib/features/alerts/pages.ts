@@ -1,7 +1,9 @@
 import { pick } from 'es-toolkit';
 import { DAY } from '@/lib/base/days';
 import type { Db, Row, Tx } from '@/lib/db';
+import { loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
+import { loadDecisions } from '@/lib/store/loaders/decisions';
 import { type View, openView } from '@/lib/view/view';
 import type { Channel } from './channel-store';
 import type { Alert } from './messages/alert';
@@ -54,11 +56,9 @@ async function reopenPage(tx: Tx, view: View, channel: Channel, page: Page, aler
 
 async function closePage(tx: Tx, view: View, page: Page, { incidentIds }: Standing) {
   const where = pick(page, ['channelId', 'topic']);
-  const decisionIds = view.decisions
-    .filter(
-      ({ state, incidentId }) => ['resolved', 'accepted'].includes(state) && incidentIds.includes(incidentId),
-    )
-    .map(({ id }) => id);
+  const decisionIds = incidentIds
+    .flatMap(await loadDecisions(view, incidentIds))
+    .flatMap(({ id, state }) => (['resolved', 'accepted'].includes(state) ? id : []));
   if (decisionIds.length) await storePage(tx, page, 'resolve', view.now, decisionIds);
   else await tx.client.alertPage.deleteMany({ where });
   await forgetNotices(tx, { ...where, recipient: WHOLE_CHANNEL });
@@ -73,8 +73,11 @@ export async function followPages(db: Db, view: View, channel: Channel): Promise
   };
   if (await db.client.alertPage.findFirst({ where: expired }))
     await db.write((tx) => tx.client.alertPage.deleteMany({ where: expired }));
-  const standing = new Set(view.decisions.map(({ id }) => id));
-  const pages = (await db.client.alertPage.findMany({ where: { channelId: channel.id } }))
+  const stored = await db.client.alertPage.findMany({ where: { channelId: channel.id } });
+  const closedBy = stored.flatMap(({ decisionIds }) => decisionIds as number[]);
+  const decisions = await loadRowsWith(db, 'IncidentDecision', 'id', closedBy);
+  const standing = new Set(decisions.flatMap(({ id, withdrawnAt }) => (withdrawnAt ? [] : id)));
+  const pages = stored
     .filter(
       ({ action, decisionIds }) =>
         action !== 'resolve' || (decisionIds as number[]).some((id) => !standing.has(id)),

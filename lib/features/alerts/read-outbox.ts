@@ -2,15 +2,15 @@ import { indexBy } from '@/lib/base/collections';
 import { MINUTE } from '@/lib/base/days';
 import type { Row, Tx } from '@/lib/db';
 import { inChunks } from '@/lib/db/query';
-import { loadIncidents } from '@/lib/features/incidents/list';
+import { loadIncidentsById } from '@/lib/features/incidents/list';
 import { isHeldForMaintenance, loadWindows } from '@/lib/features/schedules/maintenance-windows';
 import { loadOccurrenceOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
 import { hasPending } from '@/lib/store/queues/pending';
 import { type Occurrence, loadOccurrences } from '@/lib/features/runs/causes';
-import { type View, openView } from '@/lib/view/view';
+import { type View, openSharedView } from '@/lib/view/view';
 import { announceFailures } from './announce';
 import { type Channel, listChannels } from './channel-store';
-import { isSilenced } from './notices';
+import { loadSilenced } from './notices';
 
 // Small, because describing an alert takes a dozen queries and the write lock is held.
 const BATCH = 25;
@@ -44,10 +44,13 @@ async function announce(
   rows: Row.AlertOutbox[],
   now: Date,
 ): Promise<Occurrence[]> {
-  const view = { ...(await openView(tx, now)), answers: new Map() };
+  const view = await openSharedView(tx, now);
   const occurrences = await occurrencesOf(view, rows);
   const incidents = indexBy(
-    await loadIncidents(view, { id: { in: [...new Set(occurrences.map(({ incidentId }) => incidentId))] } }),
+    await loadIncidentsById(
+      view,
+      occurrences.map(({ incidentId }) => incidentId),
+    ),
     ({ id }) => id,
   );
   const outcomes = await loadOccurrenceOutcomes(
@@ -56,13 +59,14 @@ async function announce(
     view.runDecisions,
   );
   const recovered = new Set(outcomes.filter(({ recoveredBy }) => recoveredBy).map(({ id }) => id));
+  const isSilenced = await loadSilenced(view, incidents.keys());
   const windows = await loadWindows(view);
   const failures = occurrences.flatMap((occurrence) => {
     const incident = incidents.get(occurrence.incidentId);
     const isQuiet =
       !incident ||
       incident.state === 'resolved' ||
-      isSilenced(view, incident.id) ||
+      isSilenced(incident.id) ||
       recovered.has(occurrence.id) ||
       isHeldForMaintenance(view, windows, occurrence);
     return isQuiet ? [] : { occurrence, incident };

@@ -1,16 +1,16 @@
 import { indexBy } from '@/lib/base/collections';
 import type { Db, Row } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
-import { type Incident, loadIncidents } from '@/lib/features/incidents/list';
-import { type Outage, loadOpenOutages } from '@/lib/features/outages/list-outages';
+import { type Incident, loadIncidentsById } from '@/lib/features/incidents/list';
+import type { Outage } from '@/lib/features/outages/list-outages';
 import { loadIncidentMembers, loadOutageMembers } from '@/lib/features/outages/members';
+import { loadIncidentIds, loadOutlines } from '@/lib/features/outages/outlines';
 import { hasPending } from '@/lib/store/queues/pending';
 import type { View } from '@/lib/view/view';
 import type { Alert } from './messages/alert';
 import { type Channel, getChannelKind } from './channel-store';
 import { buildRecoveryAlert } from './describe-incident';
 import { buildAllClear, buildDissolvedAlert } from './describe-outage';
-import { forgetNotices, isSilenced, loadIncidentNotices, loadOutageNotices, wasSentTo } from './notices';
+import { forgetNotices, loadIncidentNotices, loadOutageNotices, loadSilenced, wasSentTo } from './notices';
 import { queueAddressed } from './queue-alerts';
 import { listRecipients } from './recipients';
 
@@ -38,14 +38,12 @@ export async function closeNotices(db: Db, view: View, channel: Channel, endings
 
 export const isOver = (incident?: Incident) => incident?.state !== 'open' && incident?.state !== 'snoozed';
 
-export const loadIncidentsById = (view: View, all: number[]) =>
-  inChunks(all, (ids) => loadIncidents(view, { id: { in: ids } }));
-
 /** Its incidents may have failed again since, and nobody was told because the outage stood for them. */
 async function findAllClear(view: View, outage: Outage): Promise<Alert | null> {
   const { state, incidentIds, lastAt } = outage;
-  const shares = (other: Outage) => other.incidentIds.some((id) => incidentIds.includes(id));
-  if (state === 'open' || (await loadOpenOutages(view)).some(shares)) return null;
+  if (state === 'open') return null;
+  const elsewhere = new Set([...(await loadIncidentIds(view, await loadOutlines(view))).values()].flat());
+  if (incidentIds.some((id) => elsewhere.has(id))) return null;
   const repeats = [];
   for (const id of incidentIds)
     repeats.push(...(await loadIncidentMembers(view, id)).filter(({ failedAt }) => failedAt > lastAt));
@@ -83,10 +81,11 @@ export async function checkRecoveries(db: Db, view: View, channels: Channel[]): 
     ),
     ({ id }) => id,
   );
+  const isSilenced = await loadSilenced(view, incidents.keys());
   for (const notice of notices) {
     const incident = incidents.get(notice.incidentId);
     if (!isOver(incident)) continue;
-    const word = incident && !isSilenced(view, incident.id) ? buildRecoveryAlert(view, incident) : null;
+    const word = incident && !isSilenced(incident.id) ? buildRecoveryAlert(view, incident) : null;
     // The incident may have been merged into another since it was told.
     const alert = word && { ...word, topic: notice.topic };
     // One that was told before its outage was ends in the outage's all-clear.

@@ -1,15 +1,16 @@
 import { uniq } from 'es-toolkit';
 import { indexBy } from '@/lib/base/collections';
-import type { Incident } from '@/lib/features/incidents/list';
+import { type Incident, loadIncidentsById } from '@/lib/features/incidents/list';
 import type { Outage } from '@/lib/features/outages/list-outages';
 import { loadOutageMembers } from '@/lib/features/outages/members';
+import { loadDecisions } from '@/lib/store/loaders/decisions';
 import { hasPending } from '@/lib/store/queues/pending';
 import type { View } from '@/lib/view/view';
 import { buildFailureAlert } from './describe-incident';
 import { buildOutageAlert } from './describe-outage';
 import type { Alert } from './messages/alert';
 import { findOutage, loadCurrentIncidentIds, readTopicId } from './notices';
-import { findLastWord, isOver, loadIncidentsById } from './recoveries';
+import { findLastWord, isOver } from './recoveries';
 
 /** A problem that a channel was told of. */
 export interface Told {
@@ -30,11 +31,12 @@ export interface Standing {
 const isInHand = ({ state, acknowledgedBy }: Incident) => state === 'snoozed' || !!acknowledgedBy;
 
 /** That someone acknowledged one member long ago does not show that anyone has seen the outage. */
-const wasSeen = ({ decisions }: View, { incidentIds, firstAt }: Outage) =>
-  decisions.some(
-    ({ state, incidentId, decidedAt }) =>
-      (state as string) === 'acknowledged' && decidedAt >= firstAt && incidentIds.includes(incidentId),
+async function wasSeen(view: View, { incidentIds, firstAt }: Outage) {
+  const decisions = incidentIds.flatMap(await loadDecisions(view, incidentIds));
+  return decisions.some(
+    ({ state, decidedAt }) => (state as string) === 'acknowledged' && decidedAt >= firstAt,
   );
+}
 
 function judgeIncidents(view: View, topic: string, incidents: Incident[]): Standing {
   const open = incidents.filter((incident) => !isOver(incident));
@@ -71,7 +73,8 @@ async function judgeOutage(view: View, id: number, told: Told): Promise<Standing
   const [worst] = incidents;
   return {
     ...members,
-    state: members.state === 'acknowledged' || (outage && wasSeen(view, outage)) ? 'acknowledged' : 'open',
+    state:
+      members.state === 'acknowledged' || (outage && (await wasSeen(view, outage))) ? 'acknowledged' : 'open',
     describe: async () =>
       outage && worst
         ? { ...(await buildOutageAlert(view, outage, worst.latest)), topic: told.topic }

@@ -15,15 +15,15 @@ const cache = new LRUCache<string, Finding[]>({ max: 5000 });
 export async function lintPipelines(view: View, pipelineIds: string[]): Promise<Map<string, Finding[]>> {
   const known = await loadCurrentPipelines(view, pipelineIds);
   const catalogs = await loadPipelineCatalogs(view);
-  const runbooks = view.runbooks.length ? view.runbooks : null;
-  const codes = hashOf(view.runbooks.map(({ errorCode, pipeline }) => [errorCode, pipeline]));
+  const { runbooks } = await view.loadRunbooks();
+  const codes = hashOf(runbooks.map(({ errorCode, pipeline }) => [errorCode, pipeline]));
 
   function findingsIn(pipeline: CurrentPipeline): Finding[] {
     const children = [...pipeline.calls].map(([step, id]) => [step, known.get(id)?.hash]);
     const placed = { ...pipeline, catalog: catalogs(pipeline.id) };
     const effects = placed.catalog === NO_CATALOG ? null : listStepEffects(placed);
     const key = hashOf(pipeline.hash, pipeline.name, children, codes, effects);
-    const findings = cache.get(key) ?? lintPipeline(placed, runbooks);
+    const findings = cache.get(key) ?? lintPipeline(placed, runbooks.length ? runbooks : null);
     cache.set(key, findings);
     return findings;
   }

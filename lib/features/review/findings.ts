@@ -64,13 +64,12 @@ async function expiringAcceptances(view: View, scope: Scope): Promise<Finding[]>
   const { timeZone } = view.settings;
   const start = startOfDay(scope.from, timeZone);
   const end = new Date(startOfDay(scope.to + 1, timeZone).getTime() + EXPIRY_NOTICE_DAYS * DAY);
-  const expiring = view.decisions
-    .flatMap(({ state, expiresAt, ...rest }) =>
-      state === 'accepted' && expiresAt && expiresAt >= start && expiresAt < end
-        ? [{ ...rest, expiresAt }]
-        : [],
-    )
-    .sort((a, b) => a.expiresAt.getTime() - b.expiresAt.getTime());
+  const expiring = await query<{ incidentId: number; expiresAt: Date; reason: string; decidedBy: string }>(
+    view,
+    sql`SELECT "incidentId", "expiresAt", "reason", "decidedBy" FROM "IncidentDecision"
+        WHERE "state" = 'accepted' AND "withdrawnAt" IS NULL AND "expiresAt" >= ${start} AND "expiresAt" < ${end}
+        ORDER BY "expiresAt", "id" DESC`,
+  );
   const incidents = indexBy(
     await inChunks(
       expiring.map(({ incidentId }) => incidentId),

@@ -85,7 +85,7 @@ export async function getRunbookCoverage(view: View, { q = '', matched }: z.outp
     Object.assign(row, { starter: titles.get(starterId) ?? null }),
   );
   const addUse = await loadUses(view);
-  const runbooks = view.runbooks.map(addUse);
+  const runbooks = (await view.loadRunbooks()).runbooks.map(addUse);
   return {
     totals: {
       incidents,

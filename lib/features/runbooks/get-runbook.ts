@@ -14,7 +14,7 @@ export function parseRunbookId(text: string | undefined): number {
 /** A runbook with its history. A deleted one is given as it last was, so that old links still lead somewhere. */
 export async function getRunbook(view: View, id: number) {
   const versions = await listRunbookVersions(view, id);
-  const current = view.runbooks.find((runbook) => runbook.id === id);
+  const current = (await view.loadRunbooks()).runbooks.find((runbook) => runbook.id === id);
   // The newest version goes with its own number, even if it was saved after the view was opened.
   const runbook = versions[0]?.runbook ?? current;
   if (!runbook) throw makeNoSuchRunbookError();

@@ -21,7 +21,7 @@ const SHOWN = 50;
 /** Which past errors a runbook would be shown for, were it saved like this. */
 export async function previewRunbook(view: View, draft: z.output<typeof PreviewInput>) {
   const { id } = draft;
-  const others = view.runbooks.filter((other) => other.id !== id);
+  const others = (await view.loadRunbooks()).runbooks.filter((other) => other.id !== id);
   const twin = others.find((other) => getRunbookKey(other) === getRunbookKey(draft));
   const [findDraft, findWinner] = [
     compileRunbooks([draft]),

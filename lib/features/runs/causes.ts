@@ -1,14 +1,13 @@
 import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { type Row, sql } from '@/lib/db';
 import { inChunks, isIn, query, loadRowsWith } from '@/lib/db/query';
-import { matchRunbook } from '@/lib/rules/diagnosis/runbook-match';
 import type { OccurrenceKind } from '@/lib/rules/diagnosis/states';
 import type { Evidence, PathStep } from '@/lib/rules/diagnosis/types';
 import type { ErrorClass } from '@/lib/rules/errors/types';
 import { findStarterRunbook } from '@/lib/rules/diagnosis/starter-runbooks';
-import { type View, getPipelineFields } from '@/lib/view/view';
+import { type Runbooks, type View, getPipelineFields } from '@/lib/view/view';
 
-function describe(view: View, row: Row.Occurrence, pipelineId: string) {
+function describe(view: View, { findRunbook }: Runbooks, row: Row.Occurrence, pipelineId: string) {
   // A limited view has the causes of its own runs, without the incidents or the text of those that are not its own.
   const isElsewhere = !!view.limit && !pipelineId;
   // In place: copying so wide a row is slow, and triage has hundreds.
@@ -26,7 +25,7 @@ function describe(view: View, row: Row.Occurrence, pipelineId: string) {
       accepted: view.runDecisions.acceptedIncidents.includes(row.incidentId),
     },
   );
-  const runbook = isElsewhere ? null : matchRunbook(occurrence, view.runbooks);
+  const runbook = isElsewhere ? null : findRunbook(occurrence);
   return Object.assign(occurrence, { runbook, starter: runbook ? null : findStarterRunbook(occurrence) });
 }
 
@@ -41,7 +40,9 @@ export async function loadOccurrences(view: View, ids: string[]): Promise<Map<st
           WHERE ${isIn(sql`o."id"`, some)}`,
     ),
   );
-  return new Map(rows.map((row) => [row.id, describe(view, row, row.pipelineId ?? '')]));
+  if (!rows.length) return new Map();
+  const runbooks = await view.loadRunbooks();
+  return new Map(rows.map((row) => [row.id, describe(view, runbooks, row, row.pipelineId ?? '')]));
 }
 
 export type SeenCause = Occurrence & { seenFrom: string; waited: boolean; path: PathStep[] };

@@ -16,6 +16,12 @@ export async function enqueueJob({ client }: Tx, kind: string, key: string, runA
   });
 }
 
+/** The same, without a write if the job is already waiting for that time or an earlier one. */
+export async function ensureJob(db: Db, kind: string, key: string, runAt: Date): Promise<void> {
+  if (await db.client.job.findFirst({ where: { kind, key, leaseId: null, runAt: { lte: runAt } } })) return;
+  await db.write((tx) => enqueueJob(tx, kind, key, runAt));
+}
+
 /** Takes the job of these kinds that has been due longest. A job whose worker died is due again once its lease ends. */
 export const leaseJob = (db: Db, kinds: string[], now: Date): Promise<Row.Job | null> =>
   takeLease(

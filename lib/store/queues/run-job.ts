@@ -4,7 +4,7 @@ import { describeFault } from '@/lib/base/logging/faults';
 import { getErrorMessage } from '@/lib/base/errors';
 import { redactText } from '@/lib/base/redaction/redact';
 import { logError } from '@/lib/base/logging/log';
-import { leaseJob, releaseJob } from './jobs';
+import { ensureJob, leaseJob, releaseJob } from './jobs';
 import { type HeldLease, holdLease } from './leases';
 import type { Task } from './scheduler';
 
@@ -15,6 +15,8 @@ export interface JobKind {
   giveUp?(db: Db, key: string, reason: string): Promise<void>;
   /** Added, with an empty key, whenever a worker starts. */
   atStart?: boolean;
+  /** For a job that does nothing but read and write the database: see `rehearseJob`. */
+  rehearseEveryMs?: number;
 }
 
 const MAX_TRIES = 3;
@@ -46,6 +48,21 @@ async function runJob(
       const pauseMs = Math.min(2 ** job.attempts, 600) * 1000;
       await releaseJob(db, job, new Date(now.getTime() + pauseMs), job.attempts);
     }
+  }
+}
+
+/** Runs a job as far as its first write, and only then makes it due. Finding nothing to do takes no lease, and so no write. */
+export async function rehearseJob(db: Db, name: string, kind: JobKind, signal: AbortSignal): Promise<void> {
+  try {
+    await kind.run(
+      { ...db, write: () => Promise.reject(new Error('A rehearsal cannot write.')) },
+      '',
+      signal,
+    );
+  } catch {
+    // A real fault is left to the real run, which reports it. One that is running or waiting to try again is not hurried.
+    if (!(await db.client.job.count({ where: { kind: name, attempts: { gt: 0 } } })))
+      await ensureJob(db, name, '', new Date());
   }
 }
 
