@@ -28,6 +28,12 @@ test('the review prints all of itself, and the night and the grid lead to runs a
   await expect(page.getByRole('heading', { name: 'Repeat offenders' })).toHaveCount(0);
   const table = page.getByRole('table', { name: 'Failure rates by pipeline' });
   await expect(table.getByRole('row')).toHaveCount(11);
+  await page.evaluate(() => {
+    window.print = () =>
+      (document.body.dataset.printed = document.querySelectorAll('#pipeline tbody tr').length);
+  });
+  await page.getByRole('button', { name: 'Print' }).click();
+  await expect(page.locator('body')).toHaveAttribute('data-printed', '12');
   await page.emulateMedia({ media: 'print' });
   await expect(table.getByRole('row')).toHaveCount(13);
   await expect(table.getByRole('columnheader')).toHaveCount(7);

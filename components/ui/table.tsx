@@ -24,8 +24,6 @@ interface Props<Row> {
   /** The page's filters, which sorting keeps. */
   query?: Record<string, string>;
   empty: ReactNode;
-  /** The rows after this many are only printed. */
-  rowsOnScreen?: number;
 }
 
 const turned = (sort: string) => (sort.startsWith('-') ? sort.slice(1) : `-${sort}`);
@@ -64,15 +62,7 @@ function Heading<Row>({ column, query }: { column: Column<Row>; query: Record<st
   );
 }
 
-export function Table<Row>({
-  label,
-  columns,
-  rows,
-  keyOf,
-  query = {},
-  empty,
-  rowsOnScreen = Infinity,
-}: Props<Row>) {
+export function Table<Row>({ label, columns, rows, keyOf, query = {}, empty }: Props<Row>) {
   if (!rows.length) return empty;
   return (
     <div
@@ -90,14 +80,8 @@ export function Table<Row>({
           </tr>
         </thead>
         <tbody>
-          {rows.map((row, index) => (
-            <tr
-              key={keyOf(row)}
-              className={twJoin(
-                'break-inside-avoid border-t hover:bg-canvas',
-                index >= rowsOnScreen && 'not-print:hidden',
-              )}
-            >
+          {rows.map((row) => (
+            <tr key={keyOf(row)} className="break-inside-avoid border-t hover:bg-canvas">
               {columns.map((column) => (
                 <td
                   key={column.label}

@@ -25,12 +25,11 @@ export function formatDuration(ms: number | null): string {
   return both(Math.floor(seconds / 86_400), 'd', Math.floor(seconds / 3600) % 24, 'h');
 }
 
+const DOLLARS = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
+
 export function formatMoney({ dollars, partial }: { dollars: number; partial: boolean }): string {
   if (partial && dollars < 0.01) return 'unknown';
-  const amount =
-    dollars > 0 && dollars < 0.005
-      ? '<$0.01'
-      : dollars.toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+  const amount = dollars > 0 && dollars < 0.005 ? '<$0.01' : DOLLARS.format(dollars);
   return partial ? `at least ${amount}` : amount;
 }
 

@@ -1,6 +1,7 @@
 'use client';
 
 import { Link2, Printer } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import type { Query } from '@/components/href';
 import { Button } from '@/components/ui/button';
 import { copyText } from '@/components/ui/copy-button';
@@ -8,11 +9,25 @@ import { Field, Input } from '@/components/ui/field';
 import { useFilters } from '@/components/ui/filters';
 import { Form } from '@/components/ui/form';
 
-export const PrintButton = () => (
-  <Button onClick={() => window.print()}>
-    <Printer aria-hidden /> Print
-  </Button>
-);
+/** The page holds only the first rows of each list, so this opens them all and prints once they are there. */
+export function PrintButton({ isWhole }: { isWhole: boolean }) {
+  const { change } = useFilters();
+  const isWaiting = useRef(false);
+  useEffect(() => {
+    if (isWhole && isWaiting.current) window.print();
+    isWaiting.current = false;
+  }, [isWhole]);
+  function print() {
+    if (isWhole) return window.print();
+    isWaiting.current = true;
+    change({ all: 'print' });
+  }
+  return (
+    <Button onClick={print}>
+      <Printer aria-hidden /> Print
+    </Button>
+  );
+}
 
 export const PermanentLink = ({ path }: { path: string }) => (
   <Button onClick={() => copyText(location.origin + path, 'permanent link')}>

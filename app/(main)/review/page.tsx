@@ -45,7 +45,7 @@ export default page('read', async ({ view, query }) => {
         description={`${current.from} to ${current.to}${partial ? ' (not over yet)' : ''}, compared with ${previous.from} to ${previous.to}.`}
       >
         <PermanentLink path={href('/review', period)} />
-        <PrintButton />
+        <PrintButton isWhole={query.all === 'print'} />
       </PageHeader>
       <div className="flex flex-wrap gap-2 print:hidden">
         <TeamFilter view={view} query={query} />

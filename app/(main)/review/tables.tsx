@@ -24,7 +24,7 @@ export const CsvLink = ({ period, by }: { period: Query; by: string }) => (
 
 interface Shown {
   period: Query;
-  /** The section that is shown in full. */
+  /** The section that is shown in full, or `print` for every one. */
   all?: string;
 }
 
@@ -33,9 +33,12 @@ const More = ({ id, hidden, period }: { id: string; hidden: number; period: Quer
     <Link
       scroll={false}
       href={href('/review', { ...period, all: id })}
-      className="block border-t px-4 py-2 text-xs text-accent hover:underline print:hidden"
+      className="block border-t px-4 py-2 text-xs text-accent hover:underline"
     >
-      Show {formatCount(hidden)} more
+      <span className="print:hidden">Show {formatCount(hidden)} more</span>
+      <span className="not-print:hidden">
+        And {formatCount(hidden)} more. The Print button prints them all.
+      </span>
     </Link>
   );
 
@@ -46,7 +49,7 @@ export interface Group extends Record<'current' | 'previous', Figures> {
 }
 
 export function Breakdown({ by, groups, period, all }: Shown & { by: string; groups: Group[] }) {
-  const shown = all === by ? groups.length : 10;
+  const shown = all === by || all === 'print' ? groups.length : 10;
   const rate = (name: keyof Figures['rates'], part: 'failed' | 'failures' | 'unrecovered') =>
     function Rate({ current, filter }: Group) {
       return (
@@ -69,8 +72,7 @@ export function Breakdown({ by, groups, period, all }: Shown & { by: string; gro
     >
       <Table<Group>
         label={`Failure rates by ${by}`}
-        rows={groups}
-        rowsOnScreen={shown}
+        rows={groups.slice(0, shown)}
         keyOf={({ filter }) => JSON.stringify(filter)}
         empty={<Nothing>No run is known in either period.</Nothing>}
         columns={[
@@ -154,15 +156,12 @@ export function Findings({
   all,
 }: Shown & { id: string; title: string; findings: Finding[] }) {
   if (!findings.length) return null;
-  const shown = all === id ? findings.length : 5;
+  const shown = all === id || all === 'print' ? findings.length : 5;
   return (
     <Card flush id={id} title={`${title} (${formatCount(findings.length)})`}>
       <ul>
-        {findings.map(({ workspace, pipeline, step, detail, figure, path }, i) => (
-          <li
-            key={i}
-            className={`break-inside-avoid not-first:border-t ${i < shown ? '' : 'not-print:hidden'}`}
-          >
+        {findings.slice(0, shown).map(({ workspace, pipeline, step, detail, figure, path }, i) => (
+          <li key={i} className="break-inside-avoid not-first:border-t">
             <Link href={path} className="flex items-baseline gap-3 px-4 py-2 hover:bg-canvas print:py-1">
               <span className="min-w-0 flex-1 wrap-anywhere">
                 <span className="font-medium">{step || workspace}</span>{' '}

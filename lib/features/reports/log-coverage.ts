@@ -17,8 +17,9 @@ export interface LogCoverage {
 export const getLogCoverage = perView(async (view: View): Promise<LogCoverage[]> => {
   const logging = await query<{ pipelineId: string; firstDay: number; newestAt: Date | string }>(
     view,
-    sql`SELECT "pipelineId", MIN("day") AS "firstDay", MAX("newestInLogAt") AS "newestAt"
-        FROM "PipelineDay" WHERE "newestInLogAt" IS NOT NULL GROUP BY "pipelineId"`,
+    // The concatenation keeps SQLite from reading every day in order of pipeline.
+    sql`SELECT "pipelineId" || '' AS "pipelineId", MIN("day") AS "firstDay", MAX("newestInLogAt") AS "newestAt"
+        FROM "PipelineDay" WHERE "newestInLogAt" >= ${new Date(0)} GROUP BY 1`,
   );
   const byWorkspace = groupInto(logging, ({ pipelineId }) => getPipelineFields(view, pipelineId).workspace);
   return [...byWorkspace].map(([workspace, rows]) => ({

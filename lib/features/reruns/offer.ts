@@ -71,8 +71,15 @@ export async function getRerunOffer(
     available: true as const,
     ...{ why: null, request, ...order, isNewRun },
     plan: isNewRun
-      ? (await planRerunFrom(view, start, start, [...causes, ...(await loadTellingCauses(view, [start.id]))], true))
-          .plan
+      ? (
+          await planRerunFrom(
+            view,
+            start,
+            start,
+            [...causes, ...(await loadTellingCauses(view, [start.id]))],
+            true,
+          )
+        ).plan
       : rerun,
     parameterNames: isNewRun ? await findParameterNames(view, start.pipelineId) : [],
     /** Advice from a source that is not current may not know of newer runs. */

@@ -24,9 +24,10 @@ export interface Cell extends Counts {
 }
 
 export async function loadCells(view: View, scope: Scope): Promise<Cell[]> {
-  const days = await query<Omit<Cell, 'accepted' | 'unrecovered'>>(
+  const days = await query<Cell>(
     view,
-    sql`SELECT d."pipelineId", d."day", d."clean", d."retried", d."unchecked", d."swallowed", d."failed", d."cancelled"
+    sql`SELECT d."pipelineId", d."day", d."clean", d."retried", d."unchecked", d."swallowed", d."failed", d."cancelled",
+          0 AS "accepted", 0 AS "unrecovered"
         FROM "PipelineDay" d WHERE ${isInScope('d', scope)}`,
   );
   const decided = await query<Pick<Cell, 'pipelineId' | 'day' | 'accepted' | 'unrecovered'>>(
@@ -39,20 +40,29 @@ export async function loadCells(view: View, scope: Scope): Promise<Cell[]> {
   );
   const keyOf = ({ pipelineId, day }: Pick<Cell, 'pipelineId' | 'day'>) => `${pipelineId}/${day}`;
   const byKey = new Map(decided.map((row) => [keyOf(row), row]));
-  return days.map((day) => ({ accepted: 0, unrecovered: 0, ...byKey.get(keyOf(day)), ...day }));
+  return days.map((day) => Object.assign(day, byKey.get(keyOf(day))));
 }
 
 const failuresOf = ({ failed, swallowed, accepted }: Pick<Cell, 'failed' | 'swallowed' | 'accepted'>) =>
   failed + swallowed - accepted;
 
+const SUMMED = [...COUNTED, 'accepted', 'unrecovered'] as const;
+
 export function getReviewFigures(cells: Cell[]) {
-  const sums = Object.fromEntries(
-    [...COUNTED, 'accepted' as const, 'unrecovered' as const].map((name) => [
-      name,
-      sumBy(cells, (cell) => cell[name]),
-    ]),
-  ) as Omit<Cell, 'pipelineId' | 'day'>;
-  const runs = { ...sums, finished: countFinished(sums), failures: failuresOf(sums) };
+  const runs = {
+    clean: 0,
+    retried: 0,
+    unchecked: 0,
+    swallowed: 0,
+    failed: 0,
+    cancelled: 0,
+    accepted: 0,
+    unrecovered: 0,
+    finished: 0,
+    failures: 0,
+  };
+  for (const cell of cells) for (const name of SUMMED) runs[name] += cell[name];
+  [runs.finished, runs.failures] = [countFinished(runs), failuresOf(runs)];
   const pipelineRates = [...groupInto(cells, ({ pipelineId }) => pipelineId).values()].flatMap(
     (own) => computeRate(sumBy(own, failuresOf), sumBy(own, countFinished)) ?? [],
   );

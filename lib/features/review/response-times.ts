@@ -1,6 +1,6 @@
 import { groupInto, indexBy } from '@/lib/base/collections';
 import type { Row } from '@/lib/db';
-import { inChunks } from '@/lib/db/query';
+import { loadRowsWith } from '@/lib/db/query';
 import { getQuantile } from '@/lib/rules/diagnosis/durations';
 import { loadOccurrenceOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
 import type { View } from '@/lib/view/view';
@@ -39,9 +39,11 @@ export async function getResponseTimes(view: View, incidents: PeriodIncident[]) 
   );
   // The view leaves out withdrawn decisions, but each still shows when someone first answered.
   const decisions = groupInto(
-    await inChunks(
+    await loadRowsWith(
+      view,
+      'IncidentDecision',
+      'incidentId',
       firsts.map(({ incidentId }) => incidentId),
-      (ids) => view.client.incidentDecision.findMany({ where: { incidentId: { in: ids } } }),
     ),
     ({ incidentId }) => incidentId,
   );

@@ -21,18 +21,18 @@ export const RunRow = z.object({
 const Reasons = z.array(z.object({ text: z.string(), runId: z.string().optional() }));
 
 export const CauseRow = z.object({
-      runId: z.string(),
-      incidentId: z.number(),
-      step: z.string(),
-      message: z.string(),
-      errorClass: z.string(),
-      failedItems: z.number(),
-      totalItems: z.number().nullable(),
-      items: z.array(z.string()),
-      timedOut: z.boolean(),
-      accepted: z.boolean(),
-      runbook: z.object({ title: z.string() }).nullable(),
-    });
+  runId: z.string(),
+  incidentId: z.number(),
+  step: z.string(),
+  message: z.string(),
+  errorClass: z.string(),
+  failedItems: z.number(),
+  totalItems: z.number().nullable(),
+  items: z.array(z.string()),
+  timedOut: z.boolean(),
+  accepted: z.boolean(),
+  runbook: z.object({ title: z.string() }).nullable(),
+});
 
 export const RunReply = RunRow.extend({
   parentRunId: z.string().nullable(),
@@ -43,7 +43,9 @@ export const RunReply = RunRow.extend({
   doubts: z
     .array(z.object({ kind: z.enum(DOUBT_KINDS), text: z.string(), remedy: z.string() }))
     .describe('Why a failure could have gone unseen in it. A clean or retried run has none.'),
-  causes: z.array(CauseRow).describe('The first 100, and one of each other sort. `/runs/{id}/causes` gives them all.'),
+  causes: z
+    .array(CauseRow)
+    .describe('The first 100, and one of each other sort. `/runs/{id}/causes` gives them all.'),
   causeCount: z.number(),
   unreported: z
     .array(

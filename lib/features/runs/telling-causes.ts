@@ -9,7 +9,8 @@ import { loadJudgedRuns, loadWaitingChains } from './judged-runs';
 
 const FIRST_CAUSES = 100;
 
-const causesOf = (runId: string) => sql`FROM "RunCause" c CROSS JOIN "Occurrence" o WHERE c."runId" = ${runId} AND o."id" = c."occurrenceId"`;
+const causesOf = (runId: string) =>
+  sql`FROM "RunCause" c CROSS JOIN "Occurrence" o WHERE c."runId" = ${runId} AND o."id" = c."occurrenceId"`;
 
 const inOrder = (view: View, runId: string) =>
   sql`SELECT o."id" ${causesOf(runId)} ORDER BY CASE WHEN ${isAccepted(sql`o."incidentId"`, view.runDecisions)} THEN 1 ELSE 0 END, o."failedAt", o."id"`;
@@ -26,13 +27,25 @@ const oneOfEachSort = (view: View, runId: string, byIncident: boolean) => sql`
 /** Advice counts the tries in which each incident occurred, of the run and of the parents that waited for it. */
 async function isRetried(view: View, runId: string): Promise<boolean> {
   const chain = (await loadWaitingChains(view, await loadJudgedRuns(view, [runId]))).get(runId) ?? [];
-  return (await loadJudgedRuns(view, chain.map(({ groupId }) => groupId), 'groupId')).length > chain.length;
+  return (
+    (
+      await loadJudgedRuns(
+        view,
+        chain.map(({ groupId }) => groupId),
+        'groupId',
+      )
+    ).length > chain.length
+  );
 }
 
 const loadLinks = (view: View, runId: string, causes: { id: string }[]) =>
   inChunks(
     causes.map(({ id }) => id),
-    (ids) => query<Row.RunCause>(view, sql`SELECT * FROM "RunCause" WHERE "runId" = ${runId} AND ${isIn(sql`"occurrenceId"`, ids)}`),
+    (ids) =>
+      query<Row.RunCause>(
+        view,
+        sql`SELECT * FROM "RunCause" WHERE "runId" = ${runId} AND ${isIn(sql`"occurrenceId"`, ids)}`,
+      ),
   );
 
 /** As `loadCauses`, but after a run's first hundred it gives just enough for the same advice and safety. */
@@ -44,17 +57,32 @@ export async function loadTellingCauses(view: View, runIds: string[]): Promise<S
     ),
   );
   const largeIds = new Set(large.map(({ runId }) => runId));
-  const links = [await loadRowsWith(view, 'RunCause', 'runId', runIds.filter((id) => !largeIds.has(id)))];
+  const links = [
+    await loadRowsWith(
+      view,
+      'RunCause',
+      'runId',
+      runIds.filter((id) => !largeIds.has(id)),
+    ),
+  ];
   for (const runId of largeIds) {
     const first = await query<{ id: string }>(view, sql`${inOrder(view, runId)} LIMIT ${FIRST_CAUSES}`);
-    const others = await query<{ id: string }>(view, oneOfEachSort(view, runId, await isRetried(view, runId)));
+    const others = await query<{ id: string }>(
+      view,
+      oneOfEachSort(view, runId, await isRetried(view, runId)),
+    );
     links.push(await loadLinks(view, runId, [...first, ...others]));
   }
   return describeCauses(view, links.flat());
 }
 
 export const loadCauseIds = async (view: View, runId: string) =>
-  (await query<{ id: string }>(view, sql`SELECT "occurrenceId" AS "id" FROM "RunCause" WHERE "runId" = ${runId}`)).map(({ id }) => id);
+  (
+    await query<{ id: string }>(
+      view,
+      sql`SELECT "occurrenceId" AS "id" FROM "RunCause" WHERE "runId" = ${runId}`,
+    )
+  ).map(({ id }) => id);
 
 /** All of a run's causes, a page at a time. */
 export async function listCauses(view: View, runId: string, paging: Omit<Paging, 'sort'>) {

@@ -99,8 +99,8 @@ export function RunHeader({
       >
         {report.causeCount > report.causes.length ? (
           <p className="text-xs text-muted">
-            This run has {pluralise(report.causeCount, 'cause')}. The state and the decisions here are those of{' '}
-            {pluralise(incidents.length, 'incident')} only. Triage lists the others.
+            This run has {pluralise(report.causeCount, 'cause')}. The state and the decisions here are those
+            of {pluralise(incidents.length, 'incident')} only. Triage lists the others.
           </p>
         ) : (
           canDecide && <Extent view={view} incidents={incidents} />
