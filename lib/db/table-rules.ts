@@ -230,6 +230,7 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
     rows: `${BY_RUN.rows} OR EXISTS (SELECT 1 FROM "LogMatch" m WHERE m."key" = t."key" AND ${isOwnPipeline('m."pipelineId"')})`,
   },
   LogMatch: BY_PIPELINE,
+  SetAsideRun: BY_RUN,
   StepResult: BY_PIPELINE,
   PipelineDay: BY_PIPELINE,
   StepDay: BY_PIPELINE,
@@ -285,5 +286,5 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   ...hide(
     'SecretMark LoggedName RunIdentifier RecurringValue ObservedLimit StepDebut LoggedLink UnnamedTurn',
   ),
-  ...hide('RunStamp SetAsideRun'),
+  ...hide('RunStamp'),
 });

@@ -1,6 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
 import { type Row, type Tx, sql } from '@/lib/db';
-import { query } from '@/lib/db/query';
+import { deleteWith, loadRowsWith, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { computeBaseline } from '@/lib/rules/diagnosis/durations';
 import { inferTimeLimit } from '@/lib/rules/diagnosis/timeouts';
@@ -10,12 +10,10 @@ const BASELINE_DAYS = 30;
 
 /** What is normal for each step, over the last 30 days on which its pipeline ran. */
 export async function judgeBaselines(tx: Tx, pipelineId: string): Promise<void> {
-  const recent = await tx.client.pipelineDay.findMany({
-    where: { pipelineId },
-    orderBy: { day: 'desc' },
-    take: BASELINE_DAYS,
-    select: { day: true },
-  });
+  const recent = await query<{ day: number }>(
+    tx,
+    sql`SELECT "day" FROM "PipelineDay" WHERE "pipelineId" = ${pipelineId} ORDER BY "day" DESC LIMIT ${BASELINE_DAYS}`,
+  );
   const days = await query<
     Pick<
       Row.StepDay,
@@ -44,22 +42,22 @@ export async function judgeBaselines(tx: Tx, pipelineId: string): Promise<void> 
       ...computeBaseline(samples, limitMs),
     };
   });
-  await tx.client.stepBaseline.deleteMany({ where: { pipelineId } });
+  await deleteWith(tx, 'StepBaseline', 'pipelineId', [pipelineId]);
   await upsert(tx, 'StepBaseline', baselines, { key: ['pipelineId', 'step'] });
 }
 
 /** A timeout shows a step's limit, and the limit can show that other failures were timeouts too. */
 export async function judgeObservedLimits(tx: Tx, pipelineId: string): Promise<void> {
-  const timeouts = await tx.client.stepDay.findMany({
-    where: { pipelineId, timedOutAfterMs: { gt: 0 } },
-    orderBy: { day: 'asc' },
-    select: { step: true, timedOutAfterMs: true },
-  });
+  const timeouts = await query<Pick<Row.StepDay, 'day' | 'step' | 'timedOutAfterMs'>>(
+    tx,
+    sql`SELECT "day", "step", "timedOutAfterMs" FROM "StepDay" WHERE "pipelineId" = ${pipelineId} AND "timedOutAfterMs" > 0`,
+  );
+  timeouts.sort((a, b) => a.day - b.day);
   const after = new Map(
     timeouts.map(({ step, timedOutAfterMs }) => [step, inferTimeLimit(timedOutAfterMs ?? 0)]),
   );
   const before = new Map(
-    (await tx.client.observedLimit.findMany({ where: { pipelineId } })).map(({ step, limitMs }) => [
+    (await loadRowsWith(tx, 'ObservedLimit', 'pipelineId', [pipelineId])).map(({ step, limitMs }) => [
       step,
       limitMs,
     ]),
@@ -69,7 +67,7 @@ export async function judgeObservedLimits(tx: Tx, pipelineId: string): Promise<v
   );
   if (!changed.length) return;
 
-  await tx.client.observedLimit.deleteMany({ where: { pipelineId } });
+  await deleteWith(tx, 'ObservedLimit', 'pipelineId', [pipelineId]);
   await upsert(
     tx,
     'ObservedLimit',

@@ -1,5 +1,5 @@
 import { type Tx, sql } from '@/lib/db';
-import { query } from '@/lib/db/query';
+import { loadRowsWith, query } from '@/lib/db/query';
 import { markFound } from '@/lib/store/queues/pending';
 
 // A definition is often read long after its runs. A step's first run shows that the earlier ones lost no row of it.
@@ -30,7 +30,7 @@ async function findDebut(tx: Tx, pipelineId: string, step: string): Promise<Date
 
 export async function judgeDebuts(tx: Tx, pipelineId: string): Promise<void> {
   let changed = false;
-  for (const { step, at: before } of await tx.client.stepDebut.findMany({ where: { pipelineId } })) {
+  for (const { step, at: before } of await loadRowsWith(tx, 'StepDebut', 'pipelineId', [pipelineId])) {
     const at = await findDebut(tx, pipelineId, step);
     if (at?.getTime() === before?.getTime()) continue;
     await tx.client.stepDebut.update({ where: { pipelineId_step: { pipelineId, step } }, data: { at } });

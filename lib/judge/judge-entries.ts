@@ -3,12 +3,13 @@ import type { Tx } from '@/lib/db';
 import { deleteWith, loadRowsWith } from '@/lib/db/query';
 import { UNLINKED } from '@/lib/rules/facts/facts';
 import { restoreJobLeads } from '@/lib/store/facts/call-leads';
-import { storeLoads } from './assets/store-loads';
-import { judgeRuns } from './judge-runs';
+import { forgetLoads } from './assets/store-loads';
+import { storeRuns } from './judge-runs';
 import { addRelatives } from './load-families';
 import { deferEntries, markEntriesAround } from './match-entries';
-import { type Origin, makeDayKey, markPending } from '@/lib/store/queues/pending';
+import { type Origin, clearPending, makeDayKey, markPending } from '@/lib/store/queues/pending';
 import { loadClaims, placeEntries } from './place-entries';
+import type { Gathered } from './run-batch';
 import { storeOccurrences } from './store-occurrences';
 
 // A log entry that names no run stands as a run of its own, until it is matched to a real one.
@@ -19,35 +20,57 @@ async function forgetRuns(tx: Tx, runIds: string[], origin: Origin) {
   if (!judged.length) return;
   const ids = judged.map(({ id }) => id);
   await storeOccurrences(tx, [], 'UTC', origin, ids);
-  await storeLoads(tx, [], new Map(), origin, ids);
+  await forgetLoads(tx, ids, origin);
   await deleteWith(tx, 'StepResult', 'runId', ids);
   await deleteWith(tx, 'JudgedRun', 'id', ids);
+  await deleteWith(tx, 'SetAsideRun', 'runId', ids);
   const days = judged.map(({ pipelineId, day }) => makeDayKey(pipelineId, day));
   for (const kind of ['day', 'load'] as const) await markPending(tx, kind, days, origin);
 }
 
-export async function judgeMarkedRuns(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
+const NOTHING: Gathered = { familyIds: [], store: async () => {} };
+
+/** The marks of real runs stay until their judgements are stored. */
+export async function gatherMarkedRuns(tx: Tx, runIds: string[], origin: Origin): Promise<Gathered> {
   const [unlinked, named] = partition(runIds, (id) => id.startsWith(UNLINKED));
   if (origin === 'rebuild') await restoreJobLeads(tx, named);
   // Judging a run judges its relatives, so no entry may be left in any of them that does not belong there.
   const family = await addRelatives(tx, named);
   const { ownIds, otherIds } = await loadClaims(tx, family);
+  const real = difference(named, ownIds);
+  await clearPending(tx, 'run', difference(runIds, real), origin);
   await deferEntries(tx, [...unlinked, ...ownIds], origin);
   await markPending(tx, 'run', (await placeEntries(tx, otherIds, origin)).moved, origin);
-  const real = difference(named, ownIds);
-  if (!real.length) return;
-  // The entries that a run could explain before matter as much as those that it can now.
-  await markEntriesAround(tx, real, origin);
-  await judgeRuns(tx, difference(family, ownIds), origin);
-  await markEntriesAround(tx, real, origin);
-  const known = (await loadRowsWith(tx, 'RunMention', 'runId', [...real, ...otherIds])).map(
-    ({ runId }) => runId,
-  );
-  await forgetRuns(tx, difference([...real, ...otherIds], known), origin);
+  if (!real.length) return NOTHING;
+  return {
+    familyIds: ownIds.length || otherIds.length ? await addRelatives(tx, difference(family, ownIds)) : family,
+    async store(tx, assessment) {
+      await clearPending(tx, 'run', real, origin);
+      // The entries that a run could explain before matter as much as those that it can now.
+      await markEntriesAround(tx, real, origin);
+      await storeRuns(tx, assessment, origin);
+      await markEntriesAround(tx, real, origin);
+      const known = await loadRowsWith(tx, 'RunMention', 'runId', [...real, ...otherIds]);
+      await forgetRuns(
+        tx,
+        difference(
+          [...real, ...otherIds],
+          known.map(({ runId }) => runId),
+        ),
+        origin,
+      );
+    },
+  };
 }
 
-export async function judgeEntries(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
+export async function gatherEntries(tx: Tx, runIds: string[], origin: Origin): Promise<Gathered> {
+  await clearPending(tx, 'entry', runIds, origin);
   const { remaining, touched } = await placeEntries(tx, runIds, origin);
-  if (remaining.length) await judgeRuns(tx, remaining, origin);
-  await forgetRuns(tx, difference(touched, remaining), origin);
+  return {
+    familyIds: await addRelatives(tx, remaining),
+    async store(tx, assessment) {
+      if (remaining.length) await storeRuns(tx, assessment, origin);
+      await forgetRuns(tx, difference(touched, remaining), origin);
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import { partition } from 'es-toolkit';
 import { DAY, HOUR, MINUTE } from '@/lib/base/days';
-import type { Row, Tx } from '@/lib/db';
-import { loadRowsWith } from '@/lib/db/query';
+import { type Row, type Tx, sql } from '@/lib/db';
+import { loadRowsWith, query } from '@/lib/db/query';
 import { GRACE, listFiringTimes } from '@/lib/rules/schedules/due-times';
 import {
   MISSED_DEADLINE,
@@ -43,11 +43,11 @@ async function runTimes(tx: Tx, { pipeline, schedules, deadlines }: Expected, fr
   ];
   // A run that began days before a deadline's window can still finish inside it.
   const since = from - Math.max(0, ...windows) - (deadlines.length ? 7 * DAY : 2 * HOUR);
-  const runs = await tx.client.judgedRun.findMany({
-    where: { pipelineId: pipeline.id, startedAt: { gte: new Date(Math.max(0, since)) } },
-    select: TIMES,
-    orderBy: { startedAt: 'asc' },
-  });
+  const runs = await query<Pick<Row.JudgedRun, keyof typeof TIMES>>(
+    tx,
+    sql`SELECT "startedAt", "endedAt", "state" FROM "JudgedRun"
+        WHERE "pipelineId" = ${pipeline.id} AND "startedAt" >= ${new Date(Math.max(0, since))} ORDER BY "startedAt"`,
+  );
   const [passedOver, started] = partition(runs, ({ state }) => state === 'skipped');
   return { runs: started.map(timesOf), passedOver: passedOver.map(timesOf) };
 }

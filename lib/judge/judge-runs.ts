@@ -2,20 +2,18 @@ import { toDay } from '@/lib/base/days';
 import type { Tx } from '@/lib/db';
 import { deleteWith, loadRowsWith } from '@/lib/db/query';
 import { type NewRow, upsert } from '@/lib/db/upsert';
-import { type FamilyMember, diagnoseFamilies } from '@/lib/rules/diagnosis/diagnose';
+import type { FamilyMember } from '@/lib/rules/diagnosis/diagnose';
 import { ANY_WORK } from '@/lib/rules/diagnosis/same-work';
 import { buildSearchText } from '@/lib/rules/diagnosis/search-text';
-import { removeKnownSecrets } from './redaction/remove-known';
 import { noteReturnedRows } from '@/lib/store/loaders/pruned-steps';
-import { readSettings } from '@/lib/store/loaders/settings';
 import { judgeClosingsAround } from './affected-closings';
+import type { Assessment } from './assess-runs';
 import { judgeRecoveries, markIncidentsAround } from './affected-incidents';
 import { judgePasses, findFirstPassedBy } from './judge-passes';
 import { storeLoads } from './assets/store-loads';
-import { storeJobSteps } from './job-steps';
 import { judgeWork } from './judge-work';
 import { watchForDebuts } from './judge-debuts';
-import { type PlacedRun, loadFamilies } from './load-families';
+import type { PlacedRun } from './load-families';
 import {
   type Origin,
   clearPending,
@@ -23,6 +21,7 @@ import {
   findEarliestDays,
   markPending,
 } from '@/lib/store/queues/pending';
+import { storeDrawings } from './store-drawings';
 import { storeOccurrences } from './store-occurrences';
 
 function judgedRun(
@@ -69,13 +68,10 @@ async function learnNames(tx: Tx, runs: PlacedRun[], origin: Origin) {
     await markPending(tx, 'identity', [''], origin);
 }
 
-/** Judges some runs, and every relative of theirs, from the facts alone. */
-export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
-  const { timeZone, errorWords } = await readSettings(tx);
-  await storeJobSteps(tx, runIds);
-  const stored = await loadFamilies(tx, runIds);
-  const runs = (await removeKnownSecrets(tx, stored)) ? await loadFamilies(tx, runIds) : stored;
-  const members = diagnoseFamilies(runs, errorWords);
+/** Puts the judgements of some whole families in the place of their earlier ones. */
+export async function storeRuns(tx: Tx, assessment: Assessment, origin: Origin): Promise<void> {
+  const { runs, members, settings } = assessment;
+  const { timeZone } = settings;
   const ids = runs.map(({ id }) => id);
   const work = await judgeWork(tx, members, origin);
   const judged = members.map((member) => judgedRun(member, work.get(member.facts.id) ?? ANY_WORK, timeZone));
@@ -94,6 +90,18 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
   await upsert(tx, 'JudgedRun', judged, { key: ['id'] });
   await deleteWith(
     tx,
+    'SetAsideRun',
+    'runId',
+    before.flatMap(({ id, doubtKind }) => (doubtKind === 'set-aside' ? id : [])),
+  );
+  await upsert(
+    tx,
+    'SetAsideRun',
+    runs.flatMap(({ id, setAside }) => (setAside ? { runId: id } : [])),
+    { key: ['runId'] },
+  );
+  await deleteWith(
+    tx,
     'StepResult',
     'runId',
     before.map(({ id }) => id),
@@ -102,6 +110,11 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
     diagnosis.steps.map((step) => ({ runId: facts.id, pipelineId: facts.pipelineId, ...step })),
   );
   await upsert(tx, 'StepResult', steps, { key: ['runId', 'step'] });
+  await storeDrawings(
+    tx,
+    members,
+    before.map(({ id }) => id),
+  );
   const passed = [...passedBefore, ...(await findFirstPassedBy(tx, ids))];
   await watchForDebuts(
     tx,
@@ -110,7 +123,7 @@ export async function judgeRuns(tx: Tx, runIds: string[], origin: Origin): Promi
     ),
   );
   await storeOccurrences(tx, members, timeZone, origin);
-  await storeLoads(tx, members, work, origin);
+  await storeLoads(tx, assessment, work, origin);
   await judgePasses(
     tx,
     passed.map(({ id }) => id),

@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { type Row, type Tx, sql } from '@/lib/db';
-import { deleteWith, execute, query, loadRowsWith } from '@/lib/db/query';
+import { deleteWith, execute, inChunks, isIn, query, loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import type { FamilyMember } from '@/lib/rules/diagnosis/diagnose';
 import { findIdentifiers, getWorkKey } from '@/lib/rules/diagnosis/same-work';
@@ -16,6 +16,28 @@ const ofParameter = ({ pipelineId, name }: Parameter) =>
 const recurs = async (tx: Tx, parameter: Parameter) =>
   (await query(tx, sql`SELECT 1 AS "one" FROM "RecurringValue" WHERE ${ofParameter(parameter)} LIMIT 1`))
     .length > 0;
+
+/** By pipeline, the parameters of which some value has recurred. */
+export type Recurring = Map<string, Set<string>>;
+
+export async function loadRecurring(tx: Tx, pipelineIds: string[]): Promise<Recurring> {
+  const found = await inChunks(pipelineIds, (ids) =>
+    query<Parameter>(
+      tx,
+      sql`SELECT DISTINCT "pipelineId", "name" FROM "RecurringValue" WHERE ${isIn(sql`"pipelineId"`, ids)}`,
+    ),
+  );
+  const byPipeline = groupInto(found, ({ pipelineId }) => pipelineId);
+  return new Map([...byPipeline].map(([id, own]) => [id, new Set(own.map(({ name }) => name))]));
+}
+
+export const listWork = (members: FamilyMember<PlacedRun>[], recurring: Recurring) =>
+  new Map(
+    members.map(({ facts: { id, pipelineId, run } }) => [
+      id,
+      getWorkKey(run?.parameters, recurring.get(pipelineId) ?? new Set()),
+    ]),
+  );
 
 /** A value recurs when its first and last topmost runs differ, which the index tells at once. */
 async function judgeValues(tx: Tx, parameter: Parameter, values: string[]) {
@@ -58,7 +80,7 @@ export async function judgeWork(
 
   const keyOf = ({ pipelineId, name }: Parameter) => `${pipelineId}/${name}`;
   const touched = groupInto([...before, ...after], keyOf);
-  const recurring = new Map<string, Set<string>>();
+  const recurring: Recurring = new Map();
   for (const parameter of uniqBy([...before, ...found], keyOf)) {
     const { pipelineId, name } = parameter;
     const recurred = await recurs(tx, parameter);
@@ -73,10 +95,5 @@ export async function judgeWork(
         origin === 'live' ? 'backfill' : origin,
       );
   }
-  return new Map(
-    [...runs].map(([id, { pipelineId, run }]) => [
-      id,
-      getWorkKey(run?.parameters, recurring.get(pipelineId) ?? new Set()),
-    ]),
-  );
+  return listWork(members, recurring);
 }

@@ -9,7 +9,7 @@ import { judgeReports } from './assets/judge-reports';
 import { judgeBaselines, judgeObservedLimits } from './judge-baselines';
 import { judgeDays } from './judge-days';
 import { judgeDebuts } from './judge-debuts';
-import { judgeEntries, judgeMarkedRuns } from './judge-entries';
+import { gatherEntries, gatherMarkedRuns } from './judge-entries';
 import { judgeIdentity } from './judge-identity';
 import { judgeIncidents } from './judge-incidents';
 import { judgeOutages } from './judge-outages';
@@ -20,6 +20,8 @@ import { followAcceptances } from './affected-closings';
 import { matchRunbooks } from './match-runbooks';
 import { storeClosings } from './store-closings';
 import { storeStandings } from './store-standings';
+import { RunBatch, type RunStage } from './run-batch';
+import { Setbacks } from './setbacks';
 import {
   type Origin,
   type PendingKind,
@@ -37,17 +39,19 @@ async function judgePipelines(tx: Tx, pipelineIds: string[]) {
   }
 }
 
-/** Each stage reads what those before it wrote. The sizes keep a transaction short. */
-const STAGES: {
-  kind: PendingKind;
+interface PlainStage {
   size: number;
-  judge: (tx: Tx, keys: string[], origin: Origin) => Promise<void>;
-}[] = [
+  judge(tx: Tx, keys: string[], origin: Origin): Promise<void>;
+}
+type Stage = { kind: PendingKind } & (PlainStage | RunStage);
+
+/** Each stage reads what those before it wrote. The sizes keep a transaction short. */
+const STAGES: Stage[] = [
   { kind: 'identity', size: 1, judge: (tx, _, origin) => judgeIdentity(tx, origin) },
   { kind: 'redaction', size: 1, judge: redactStored },
   { kind: 'log', size: 500, judge: resettleRows },
-  { kind: 'run', size: 250, judge: judgeMarkedRuns },
-  { kind: 'entry', size: 250, judge: judgeEntries },
+  { kind: 'run', size: 250, gather: gatherMarkedRuns },
+  { kind: 'entry', size: 250, gather: gatherEntries, holdsLock: true },
   { kind: 'incident', size: 100, judge: judgeIncidents },
   { kind: 'acceptance', size: 100, judge: followAcceptances },
   { kind: 'closing', size: 500, judge: storeClosings },
@@ -66,29 +70,60 @@ const STAGES: {
   { kind: 'match', size: 900, judge: matchRunbooks },
 ];
 
+/** So many processes can each find runs that no other is judging. */
+const JUDGES_AT_ONCE = 4;
+/** A commit costs as much as a small batch, so one transaction takes batches of a kind for this long. */
+const TURN_MS = 100;
+
 /** New facts go through every stage ahead of a rebuild, which may take many minutes. */
-async function nextBatch(tx: Tx, withRebuild: boolean) {
+async function findNextBatch(tx: Tx, withRebuild: boolean) {
   let rebuilding = null;
   for (const stage of STAGES) {
-    const next = await loadNextPending(tx, stage.kind, stage.size);
+    const next = await loadNextPending(tx, stage.kind, stage.size * ('gather' in stage ? JUDGES_AT_ONCE : 1));
     if (!next) continue;
     // No run can be placed until identities are settled.
-    if (next.origin !== 'rebuild' || stage.kind === 'identity') return { ...stage, ...next };
-    rebuilding ??= { ...stage, ...next };
+    if (next.origin !== 'rebuild' || stage.kind === 'identity') return { stage, ...next };
+    rebuilding ??= { stage, ...next };
   }
   return withRebuild ? rebuilding : null;
 }
 
-async function judgeUntilDone(db: Db, withRebuild: boolean, signal?: AbortSignal) {
-  async function judgeBatch(tx: Tx) {
-    const batch = await nextBatch(tx, withRebuild);
-    if (!batch) return false;
-    await clearPending(tx, batch.kind, batch.keys, batch.origin);
-    await batch.judge(tx, batch.keys, batch.origin);
+async function judgeBatches(tx: Tx, stage: Stage & PlainStage, first: string[], origin: Origin) {
+  const until = performance.now() + TURN_MS;
+  for (let keys = first; keys.length;) {
+    await clearPending(tx, stage.kind, keys, origin);
+    await stage.judge(tx, keys, origin);
+    if (stage.size === 1 || performance.now() > until) return;
+    const next = await loadNextPending(tx, stage.kind, stage.size);
+    keys = next?.origin === origin ? next.keys : [];
+  }
+}
+
+/** Says whether there was anything to judge. */
+async function takeTurn(db: Db, withRebuild: boolean, setbacks: Setbacks): Promise<boolean> {
+  let runs: RunBatch | undefined;
+  try {
+    const wasWaiting = await db.write(async (tx) => {
+      const next = await findNextBatch(tx, withRebuild);
+      if (!next) return false;
+      const { stage, keys, origin } = next;
+      if ('gather' in stage) await (runs = new RunBatch(stage, origin, setbacks)).begin(tx, keys);
+      else await judgeBatches(tx, stage, keys, origin);
+      return true;
+    });
+    await runs?.finish(db);
+    return wasWaiting;
+  } catch (error) {
+    if (!runs) throw error;
+    runs.noteFailure(error);
     return true;
   }
+}
+
+async function judgeUntilDone(db: Db, withRebuild: boolean, signal?: AbortSignal) {
+  const setbacks = new Setbacks();
   // The pause lets another process take the write lock.
-  while (!signal?.aborted && (await db.write(judgeBatch))) await sleep(2);
+  while (!signal?.aborted && (await takeTurn(db, withRebuild, setbacks))) await sleep(2);
   if (!signal?.aborted) await wipeLeftovers(db);
 }
 

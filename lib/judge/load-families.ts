@@ -18,6 +18,15 @@ export interface PlacedRun extends RunFacts {
   definitionHash: string | null;
 }
 
+/** Some runs that could not be judged in full are judged without their activity runs and their definitions. */
+export interface SetAside {
+  reason: string;
+  /** Else all of them. */
+  only?: Set<string>;
+  /** Even their own messages could not be judged. */
+  isWordless?: boolean;
+}
+
 /** The given runs with all their parents, children and siblings, seen or not, and those that were when last judged. */
 export async function addRelatives(db: Reader, runIds: string[]): Promise<string[]> {
   const family = new Set(runIds);
@@ -52,8 +61,31 @@ const loadAttempts = (db: Reader, runIds: string[]) =>
 const byPipeline = <T extends { pipelineId: string }>(rows: T[]) =>
   groupInto(rows, ({ pipelineId }) => pipelineId);
 
-export async function loadFamilies(db: Reader, runIds: string[]): Promise<PlacedRun[]> {
-  const places = await inChunks(await addRelatives(db, runIds), (ids) =>
+/** Enough to show that a run which is set aside had failures. */
+const ENTRIES_WHEN_ASIDE = 20;
+
+async function cutDown(db: Reader, facts: PlacedRun, { reason, isWordless }: SetAside): Promise<PlacedRun> {
+  const { id, run } = facts;
+  const [first] = run
+    ? []
+    : await query<{ startedAt: Date }>(
+        db,
+        sql`SELECT "startedAt" FROM "Attempt" WHERE "runId" = ${id} ORDER BY "startedAt" LIMIT 1`,
+      );
+  const log = facts.log.filter(({ failure }) => failure).slice(0, ENTRIES_WHEN_ASIDE);
+  return {
+    ...facts,
+    ...{ wiring: null, laterWiring: undefined, definitionHash: null, definitionSeenAt: null },
+    run: run && isWordless ? { ...run, message: '' } : run,
+    log: isWordless ? log.map((entry) => ({ ...entry, message: '', item: '', destination: '' })) : log,
+    setAside: { reason, firstRowAt: first?.startedAt },
+  };
+}
+
+/** `familyIds` must hold every relative of each run. */
+export async function loadFamilies(db: Reader, familyIds: string[], aside?: SetAside): Promise<PlacedRun[]> {
+  const isAside = (runId: string) => !!aside && (aside.only?.has(runId) ?? true);
+  const places = await inChunks(familyIds, (ids) =>
     query<{ runId: string; pipelineId: string; service: Service; itemId: string }>(
       db,
       sql`SELECT r."runId", a."pipelineId", m."service", m."itemId" FROM "RunMention" r
@@ -63,9 +95,16 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
   );
   const ids = places.map(({ runId }) => runId);
   const pipelineIds = places.map(({ pipelineId }) => pipelineId);
+  const inFull = places.filter(({ runId }) => !isAside(runId));
 
   const runs = indexBy((await loadRowsWith(db, 'Run', 'id', ids)) as Run[], ({ id }) => id);
-  const attempts = groupInto(await loadAttempts(db, ids), ({ runId }) => runId);
+  const attempts = groupInto(
+    await loadAttempts(
+      db,
+      inFull.map(({ runId }) => runId),
+    ),
+    ({ runId }) => runId,
+  );
   const listed = indexBy(await loadRowsWith(db, 'FullListing', 'runId', ids), ({ runId }) => runId);
   const log = groupInto(await loadLogEntries(db, ids), ({ runId }) => runId);
   const parts = groupInto(
@@ -78,9 +117,12 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
   const homes = indexBy(await loadRowsWith(db, 'Pipeline', 'id', pipelineIds), ({ id }) => id);
   const pruned = await loadPrunedSteps(db, ids);
   const catalogs = await loadCatalogs(db, pipelineIds);
-  const versions = await loadDefinitionVersions(db, pipelineIds);
+  const versions = await loadDefinitionVersions(
+    db,
+    inFull.map(({ pipelineId }) => pipelineId),
+  );
 
-  return places.map(({ runId: id, ...place }) => {
+  const placed = places.map(({ runId: id, ...place }): PlacedRun => {
     const seen = { run: runs.get(id) ?? null, attempts: attempts.get(id) ?? [], log: log.get(id) ?? [] };
     const steps = new Set([...seen.attempts, ...(pruned.get(id)?.steps ?? [])].map(({ step }) => step));
     const [known, startedAt] = [versions.get(place.pipelineId) ?? [], getRunStart(seen)];
@@ -104,4 +146,7 @@ export async function loadFamilies(db: Reader, runIds: string[]): Promise<Placed
       observedLimits: new Map(limits.get(place.pipelineId)?.map(({ step, limitMs }) => [step, limitMs])),
     };
   });
+  for (const [at, facts] of placed.entries())
+    if (aside && isAside(facts.id)) placed[at] = await cutDown(db, facts, aside);
+  return placed;
 }

@@ -11,13 +11,12 @@ export const getEntryKeys = (runIds: string[]) =>
 /** Entries that name no run wait until the runs around them are judged. Any run that they were matched to is judged again. */
 export async function deferEntries(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
   await markPending(tx, 'entry', runIds, origin);
-  await inChunks(getEntryKeys(runIds), (keys) =>
-    markFound(
-      tx,
-      'run',
-      sql`SELECT "runId" AS "key" FROM "LogMatch" WHERE ${isIn(sql`"key"`, keys)} AND "runId" IS NOT NULL`,
-      origin,
-    ),
+  const matches = await loadRowsWith(tx, 'LogMatch', 'key', getEntryKeys(runIds));
+  await markPending(
+    tx,
+    'run',
+    matches.flatMap(({ runId }) => runId ?? []),
+    origin,
   );
 }
 

@@ -93,8 +93,13 @@ export async function storeOccurrences(
     passStartedAt: null,
     items: cause.items.slice(0, MAX_NAMED_ITEMS),
   }));
+  // Setting a run aside must not close its known failures. A rebuild may be there to remove their text, and tells nobody.
+  const aside = new Set(
+    members.flatMap(({ facts }) => (facts.setAside && origin !== 'rebuild' ? facts.id : [])),
+  );
+  const foundAgain = new Set(after.map(({ id }) => id));
   const before = (await loadRowsWith(tx, 'Occurrence', 'runId', runIds)).filter(
-    ({ kind }) => !isUnreported(kind),
+    ({ id, runId, kind }) => !isUnreported(kind) && (!aside.has(runId) || foundAgain.has(id)),
   );
 
   await deleteWith(
@@ -103,7 +108,12 @@ export async function storeOccurrences(
     'id',
     before.map(({ id }) => id),
   );
-  await deleteWith(tx, 'RunCause', 'runId', runIds);
+  await deleteWith(
+    tx,
+    'RunCause',
+    'runId',
+    runIds.filter((id) => !aside.has(id)),
+  );
   await upsert(tx, 'Occurrence', after, { key: ['id'] });
   const links = linksOf(counted);
   await upsert(tx, 'RunCause', links, { key: ['runId', 'occurrenceId'] });

@@ -93,11 +93,11 @@ export async function findBlindSpots(view: View, scope: Scope): Promise<BlindSpo
     const text = `${pluralise(row.runs, noun)} could not be checked, because ${why}.`;
     return { kind, text, remedy, path: runsPage(verdict) };
   };
-  const onlyAccepted = sql`r."verdict" = 'swallowed' AND r."doubtKind" <> '' AND ${hasOnlyAcceptedCauses('r', view.runDecisions)}`;
+  const onlyAccepted = sql`r."verdict" = 'swallowed' AND r."doubtKind" NOT IN ('', 'set-aside') AND ${hasOnlyAcceptedCauses('r', view.runDecisions)}`;
   const accepted = view.runDecisions.acceptedIncidents.length
     ? await countRuns(view, scope, onlyAccepted)
     : [];
-  const rowsAlone = sql`r."verdict" = 'unknown' AND r."status" IS NULL AND r."doubtKind" <> 'no-rows' AND r."parentRunId" IS NULL`;
+  const rowsAlone = sql`r."verdict" = 'unknown' AND r."status" IS NULL AND r."doubtKind" NOT IN ('no-rows', 'set-aside') AND r."parentRunId" IS NULL`;
   const unseen = (await countRuns(view, scope, rowsAlone)).reduce((sum, { runs }) => sum + runs, 0);
   const runsUnseen = {
     kind: 'runs-unseen',
@@ -105,6 +105,12 @@ export async function findBlindSpots(view: View, scope: Scope): Promise<BlindSpo
     remedy: 'Import the list of pipeline runs (job instances in Fabric), or connect a source.',
     path: runsPage('unknown'),
   };
+  // Whatever else failed in these runs is not known, even when their incidents have been dealt with.
+  const isSetAside = sql`r."id" IN (SELECT "runId" FROM "SetAsideRun") AND r."verdict" <> 'unchecked'`;
+  const setAside = (await countRuns<string>(view, scope, isSetAside, sql`r."verdict"`)).map(
+    ({ kind: verdict, runs }) =>
+      unchecked(verdict, verdict === 'failed' ? 'failed run' : 'run')({ kind: 'set-aside', runs }),
+  );
   const withStatus = sql`r."verdict" = 'unknown' AND r."status" IS NOT NULL`;
   const unfamiliar = (await countRuns<string>(view, scope, withStatus, sql`r."status"`))
     .filter(({ kind: status }) => toState(status) === 'unknown')
@@ -121,6 +127,7 @@ export async function findBlindSpots(view: View, scope: Scope): Promise<BlindSpo
       unchecked('unchecked', 'green run'),
     ),
     ...accepted.map(unchecked('swallowed', 'accepted run')),
+    ...setAside,
     ...(unseen ? [runsUnseen] : []),
     ...unfamiliar,
   ];

@@ -7,7 +7,9 @@ import { loadUnwatchedCalls } from '@/lib/store/loaders/unwatched-calls';
 /** Until a run has ended, its rows are not expected to be all there. */
 export function listDoubts({ state, doubts }: JudgedRun) {
   const hasEnded = state === 'succeeded' || state === 'failed';
-  return hasEnded ? ((doubts ?? []) as unknown as Doubt[]).map(describeDoubt) : [];
+  return ((doubts ?? []) as unknown as Doubt[])
+    .filter(({ kind }) => hasEnded || kind === 'set-aside')
+    .map(describeDoubt);
 }
 
 /** The run's calling activities whose children a person has said are not watched. */

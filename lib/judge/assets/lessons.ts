@@ -30,19 +30,20 @@ export async function loadLessons(tx: Tx, pipelineIds: string[]): Promise<Taught
     }));
 }
 
-/** Replaces what some runs teach, and marks the later runs that this bears on. Says whether there can be any. */
+/** Replaces what some runs teach, and marks the later runs that this bears on. Says since when, by pipeline. */
 export async function storeLessons(
   tx: Tx,
   runIds: string[],
   lessons: (TaughtLesson & { runId: string })[],
   origin: Origin,
-): Promise<boolean> {
+): Promise<Map<string, Date>> {
+  const changedSince = new Map<string, Date>();
   const after = lessons.map(({ target, inputs, ...row }) => ({
     ...row,
     ends: JSON.stringify({ target, inputs }),
   }));
   const before = await loadRowsWith(tx, 'LoggedLink', 'runId', runIds);
-  if (!before.length && !after.length) return false;
+  if (!before.length && !after.length) return changedSince;
   const pipelineIds = [...before, ...after].map(({ pipelineId }) => pipelineId);
   const known = await loadLessons(tx, pipelineIds);
   await deleteWith(tx, 'LoggedLink', 'runId', runIds);
@@ -56,7 +57,8 @@ export async function storeLessons(
   for (const [pipelineId, own] of groupInto(changed, (lesson) => lesson.pipelineId)) {
     const since = own.map(({ at }) => at).reduce((a, b) => (a < b ? a : b));
     const later = sql`SELECT "id" AS "key" FROM "JudgedRun" WHERE "pipelineId" = ${pipelineId} AND "startedAt" > ${since}`;
+    changedSince.set(pipelineId, since);
     await markFound(tx, 'run', later, origin);
   }
-  return changed.length > 0;
+  return changedSince;
 }

@@ -1,10 +1,17 @@
+import { isEqual } from 'es-toolkit';
+import { runWithinTime } from '@/lib/base/time-limit';
 import type { Tx } from '@/lib/db';
 import { deleteWith, loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
-import { listFamilyLoads } from '@/lib/rules/assets/family-loads';
+import {
+  type FamilyLoads,
+  type Surroundings,
+  type TaughtLesson,
+  listFamilyLoads,
+} from '@/lib/rules/assets/family-loads';
 import type { Member } from '@/lib/rules/assets/item-turns';
 import type { Load } from '@/lib/rules/assets/loads';
-import { joinLinks, loadDeclaredLinks } from '@/lib/store/loaders/asset-links';
+import { joinLinks } from '@/lib/store/loaders/asset-links';
 import { loadReportedRuns } from '@/lib/store/loaders/lineage';
 import { markAssets } from '@/lib/store/queues/asset-marks';
 import { type Origin, markPending } from '@/lib/store/queues/pending';
@@ -18,14 +25,46 @@ const isFromRow = ({ link: { target, inputs } }: Load) =>
 
 const nameKey = ({ runId, link }: Load) => `${runId}/${link.target?.name}`;
 
-/** A lesson may bear on the very runs that are being judged. */
-async function findLoads(
+/** The loads of some families, and what they were listed from. */
+export interface ListedLoads extends Surroundings {
+  members: Member[];
+  found: FamilyLoads;
+  timeLimitMs: number;
+}
+
+/** Storing runs can change their work, or teach a lesson that bears on them. Their loads are then listed again. */
+async function settleLoads(tx: Tx, listed: ListedLoads, work: Map<string, string>, origin: Origin) {
+  const { members, timeLimitMs } = listed;
+  const runs = members.map(({ facts }) => facts);
+  const list = (lessons: TaughtLesson[]) =>
+    runWithinTime(timeLimitMs, () => listFamilyLoads(members, { ...listed, work, lessons }));
+  const found = isEqual(work, listed.work) ? listed.found : list(listed.lessons);
+  const since = await storeLessons(
+    tx,
+    runs.map(({ id }) => id),
+    found.lessons,
+    origin,
+  );
+  const isTaught = members.some(
+    ({ facts, diagnosis: { startedAt } }) => startedAt > (since.get(facts.pipelineId) ?? startedAt),
+  );
+  return isTaught
+    ? list(
+        await loadLessons(
+          tx,
+          runs.map(({ pipelineId }) => pipelineId),
+        ),
+      )
+    : found;
+}
+
+async function replaceRunLoads(
   tx: Tx,
-  members: Member[],
-  work: Map<string, string>,
   runIds: string[],
+  members: Member[],
+  { loads, unnamed }: Pick<FamilyLoads, 'loads' | 'unnamed'>,
   origin: Origin,
-) {
+): Promise<void> {
   const reports = await loadReportedRuns(tx, 'ownerId', runIds);
   await markPending(
     tx,
@@ -33,23 +72,6 @@ async function findLoads(
     reports.map(({ key }) => key),
     origin,
   );
-  const known = { declaredLinks: await loadDeclaredLinks(tx), work, reports };
-  const pipelineIds = members.map(({ facts }) => facts.pipelineId);
-  const list = async () =>
-    listFamilyLoads(members, { ...known, lessons: await loadLessons(tx, pipelineIds) });
-  const found = await list();
-  return (await storeLessons(tx, runIds, found.lessons, origin)) ? list() : found;
-}
-
-/** Replaces the loads of some runs with those that these members give. */
-export async function storeLoads(
-  tx: Tx,
-  members: Member[],
-  work: Map<string, string>,
-  origin: Origin,
-  runIds = members.map(({ facts }) => facts.id),
-): Promise<void> {
-  const { loads, unnamed } = await findLoads(tx, members, work, runIds, origin);
   const before = (await loadRowsWith(tx, 'Load', 'runId', runIds)).filter(({ inferredFor }) => !inferredFor);
 
   // What only a row could name stays, once retention has dropped the row.
@@ -83,4 +105,26 @@ export async function storeLoads(
     unnamed.map((turn) => ({ ...turn, pipelineId: pipelineIds.get(turn.runId) ?? '' })),
     { key: ['runId', 'step'] },
   );
+}
+
+export async function storeLoads(
+  tx: Tx,
+  listed: ListedLoads,
+  work: Map<string, string>,
+  origin: Origin,
+): Promise<void> {
+  const { members } = listed;
+  const found = await settleLoads(tx, listed, work, origin);
+  await replaceRunLoads(
+    tx,
+    members.map(({ facts }) => facts.id),
+    members,
+    found,
+    origin,
+  );
+}
+
+export async function forgetLoads(tx: Tx, runIds: string[], origin: Origin): Promise<void> {
+  await storeLessons(tx, runIds, [], origin);
+  await replaceRunLoads(tx, runIds, [], { loads: [], unnamed: [] }, origin);
 }

@@ -10,6 +10,7 @@ import { collectSecrets, mapStrings } from '@/lib/base/redaction/found-secrets';
 import { mapFreeText } from '@/lib/rules/facts/fact-secrets';
 import { REDACTED, redactWhole } from '@/lib/base/redaction/redact';
 import { getFingerprintKey, createSecretRemover } from '@/lib/store/facts/secret-fingerprints';
+import { loadLogEntries } from '@/lib/store/loaders/log-entries';
 import { noteLeftovers } from './leftovers';
 import { type Found, markValues } from '@/lib/store/facts/secret-marks';
 import { changeDeliveryText } from './stored-text';
@@ -90,12 +91,14 @@ const changed = <Stored>(rows: Stored[], change: (row: Stored) => Stored) =>
 /** A row keeps its version, so that reading it again does not bring the secret back. Returns how many changed. */
 async function rewrite(tx: Tx, family: Member[], remove: Change): Promise<number> {
   const ids = family.map(({ id }) => id);
+  // The rows of these are not in hand.
+  const asideIds = family.flatMap(({ id, setAside }) => (setAside ? id : []));
   const clean = <Stored extends object>(row: Stored) => mapFreeText(row, remove);
   const entries = await loadRowsWith(
     tx,
     'LogEntry',
     'key',
-    family.flatMap(({ log }) => log.map(({ key }) => key)),
+    [...family.flatMap(({ log }) => log), ...(await loadLogEntries(tx, asideIds))].map(({ key }) => key),
   );
   const readings = changed(
     await loadRowsWith(
@@ -116,13 +119,20 @@ async function rewrite(tx: Tx, family: Member[], remove: Change): Promise<number
     ),
     (row) => ({ ...row, loads: mapStrings(row.loads, remove) }),
   );
-  const isTouched = (rows: (object | null)[]) => rows.some((row) => row && !isEqual(clean(row), row));
-  const runs = isTouched(family.map(({ run }) => run)) ? await loadRowsWith(tx, 'Run', 'id', ids) : [];
+  const isTouched = (rows: (object | null)[]) => {
+    const texts = new Set<string>();
+    for (const row of rows) if (row) mapFreeText(row, (text) => (texts.add(text), text));
+    return [...texts].some((text) => remove(text) !== text);
+  };
+  const runs =
+    asideIds.length || isTouched(family.map(({ run }) => run))
+      ? await loadRowsWith(tx, 'Run', 'id', ids)
+      : [];
   const attempts = await loadRowsWith(
     tx,
     'Attempt',
     'runId',
-    family.flatMap(({ id, attempts }) => (isTouched(attempts) ? id : [])),
+    family.flatMap(({ id, attempts, setAside }) => (setAside || isTouched(attempts) ? id : [])),
   );
   return (
     (await upsert(tx, 'Run', changed(runs, clean), { key: ['id'] })) +

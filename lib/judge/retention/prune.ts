@@ -109,6 +109,7 @@ export async function pruneBefore(db: Db, before: Date, signal?: AbortSignal): P
       db,
       sql`SELECT r."id", r."startedAt", r."state", p."settled" FROM "JudgedRun" r LEFT JOIN "PrunedRun" p ON p."runId" = r."id"
           WHERE (r."startedAt", r."id") > (${after.startedAt}, ${after.id}) AND r."startedAt" < ${before}
+            AND r."doubtKind" <> 'set-aside'
           ORDER BY r."startedAt", r."id" LIMIT ${RUNS_AT_ONCE}`,
     );
     const last = runs.at(-1);

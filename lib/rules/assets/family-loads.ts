@@ -14,7 +14,7 @@ import { StepLoads, getFailureStart } from './step-loads';
 export type TaughtLesson = Lesson & { pipelineId: string; work: string; at: Date };
 
 /** What is known of some runs besides their own facts. */
-interface Surroundings {
+export interface Surroundings {
   declaredLinks: DeclaredLink[];
   work: Map<string, string>;
   reports: ReportedRun[];
@@ -45,6 +45,8 @@ function findUnnamedRest(member: Member): UnnamedTurn[] {
   const isUnseen = verdict === 'unchecked' || (state === 'succeeded' && !complete);
   return isUnseen ? [{ ...turn, outcome: 'unseen', at: startedAt, occurrenceIds: [] }] : [];
 }
+
+export type FamilyLoads = ReturnType<typeof listFamilyLoads>;
 
 /** The loads of whole families of runs: those of their steps, and one for each run as a whole. */
 export function listFamilyLoads(members: Member[], { declaredLinks, work, reports, lessons }: Surroundings) {

@@ -6,10 +6,16 @@ import type { Layout } from './layout';
 import { buildStepResults } from './step-results';
 import type { Child, Diagnosis, RunFacts, Verdict } from './types';
 
-export function getRunStart({ run, attempts, log }: Pick<RunFacts, 'run' | 'attempts' | 'log'>): Date {
+export function getRunStart({
+  run,
+  attempts,
+  log,
+  setAside,
+}: Pick<RunFacts, 'run' | 'attempts' | 'log' | 'setAside'>): Date {
   if (run) return run.startedAt;
   const times = [
     ...attempts.map(({ startedAt }) => startedAt),
+    ...(setAside?.firstRowAt ? [setAside.firstRowAt] : []),
     ...log.flatMap(({ loggedAt }) => loggedAt ?? []),
   ];
   return minBy(times, (time) => time.getTime()) ?? new Date(0);

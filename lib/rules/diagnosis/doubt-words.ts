@@ -47,9 +47,14 @@ export const DOUBT_WORDS: Record<Doubt['kind'], { why: string; remedy: string }>
     why: "the notebook's exit value has not been read yet",
     remedy: 'The source asks for it at its next syncs. If this lasts, look at the source for an error.',
   },
+  'set-aside': {
+    why: 'Failpath could not judge the activity runs',
+    remedy:
+      "Look at the run in the service. Failpath tries again when the run's records change, or when an admin runs failpath rebuild.",
+  },
 };
 
-function sentenceFor({ kind, steps, ms = 0 }: Doubt): string {
+function sentenceFor({ kind, steps, ms = 0, reason = '' }: Doubt): string {
   const names = steps.join(', ');
   if (kind === 'steps-missing') return `Activity runs are missing for ${names}.`;
   if (kind === 'rows-unfinished') return `${names} had not ended when the activity runs were read.`;
@@ -60,6 +65,8 @@ function sentenceFor({ kind, steps, ms = 0 }: Doubt): string {
   if (kind === 'child-unchecked') return `The run that ${names} started is not known to be clean.`;
   if (kind === 'job-unseen')
     return `${names} did not wait for its refresh, and that refresh has not been seen.`;
+  if (kind === 'set-aside')
+    return `Failpath could not judge this run's activity runs, and set them aside. ${reason}`;
   const { why } = DOUBT_WORDS[kind];
   return `${why.charAt(0).toUpperCase()}${why.slice(1)}.`;
 }

@@ -119,6 +119,8 @@ export function findRowDoubts(facts: RunFacts, layout: Layout): { doubts: Doubt[
     doubts: [{ kind, steps: uniq(steps).slice(0, LISTED) }],
     absentSteps: [],
   });
+  if (facts.setAside)
+    return { doubts: [{ kind: 'set-aside', steps: [], reason: facts.setAside.reason }], absentSteps: [] };
   if (!attempts.length && !pruned.length) return only('no-rows');
   // A job's record is all of it, unless a source has yet to ask for a notebook's exit value.
   if (run && isJobKind(facts.home?.kind))

@@ -1,3 +1,4 @@
+import { createAnswerCache } from '@/lib/base/collections';
 import { hashOf } from '@/lib/base/hash';
 
 type Parameters = Record<string, string>;
@@ -37,7 +38,7 @@ const NAMES_MOMENT =
 const NAMES_ID = /^((run|batch|job|load)?id|[gu]uid|run|batch|seq|sequence|counter|number|num|nr|no|lsn)$/;
 
 /** A value without its dates and times, and what then remains without its ids. */
-function read(name: string, value: string) {
+function splitValue(name: string, value: string) {
   const word = lastWordOf(name);
   const text = value.trim();
   if (NAMES_MOMENT.test(word) && /^\d+$/.test(text)) return { undated: '', bare: '' };
@@ -48,6 +49,11 @@ function read(name: string, value: string) {
   const undated = [bare, ...(text.match(GUID) ?? [])].join('');
   return { undated, bare: /^\d+$/.test(bare) || (NAMES_ID.test(word) && /\d/.test(bare)) ? '' : bare };
 }
+
+const recallValue = createAnswerCache<ReturnType<typeof splitValue>>(1000);
+
+const read = (name: string, value: string) =>
+  recallValue(JSON.stringify([name, value]), () => splitValue(name, value));
 
 /** The parameters that look like ids or counters, each with a hash of its value. */
 export const findIdentifiers = (parameters: Parameters) =>

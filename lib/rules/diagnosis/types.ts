@@ -60,6 +60,8 @@ export interface RunFacts {
   unwatchedCalls: Set<string>;
   /** By step, for when the definition gives no limit. */
   observedLimits: Map<string, number>;
+  /** It could not be judged in full, so its rows are left out. */
+  setAside?: { reason: string; firstRowAt?: Date };
 }
 
 export const DOUBT_KINDS = [
@@ -75,6 +77,7 @@ export const DOUBT_KINDS = [
   'child-unchecked',
   'job-unseen',
   'exit-unread',
+  'set-aside',
 ] as const;
 
 /** A reason why a failure could have gone unseen in a run. */
@@ -85,6 +88,8 @@ export interface Doubt {
   ms?: number;
   /** The child that is in doubt. */
   runId?: string;
+  /** Why it was set aside. */
+  reason?: string;
 }
 
 export interface Cause {

@@ -1,5 +1,5 @@
-import { Script, createContext } from 'node:vm';
 import { once } from 'es-toolkit';
+import { runWithinTime } from '@/lib/base/time-limit';
 import { loadSqlLibrary } from './sql-library.cjs';
 
 const [MAX_TEXT, MAX_SHAPE, MAX_NESTING, MAX_STATEMENTS, MAX_PARSE_MS] = [200_000, 20_000, 12, 100, 1000];
@@ -117,9 +117,6 @@ export interface Statement {
 
 const parser = once(() => new (loadSqlLibrary().Parser)());
 
-// The parser backtracks, and only a script can be stopped when it has run for too long.
-const timed = once(() => ({ script: new Script('parse()'), context: createContext({}) }));
-
 const SETS_AN_OPTION =
   /^set ((nocount|xact_abort|ansi_\w+|quoted_identifier|arithabort) (on|off)|transaction isolation level (read (un)?committed|snapshot))\b ?/;
 /** A block or a transaction around the whole changes nothing that it does. */
@@ -131,10 +128,9 @@ export function parseStatements(shape: string): Statement[] | null {
     (text) => respelled(text.replace(SETS_AN_OPTION, '')) || [],
   );
   if (!texts) return null;
-  const [library, { script, context }] = [parser(), timed()];
-  let statements: Statement[] = [];
-  context.parse = () => {
-    statements = texts.flatMap((text) =>
+  const library = parser();
+  const parse = (): Statement[] =>
+    texts.flatMap((text) =>
       // It knows SELECT INTO only for a name with no schema.
       [
         library.astify(text.startsWith('select') ? text.replace(INTO_TABLE, '') : text, {
@@ -144,9 +140,9 @@ export function parseStatements(shape: string): Statement[] | null {
         .flat()
         .map((tree) => ({ text, tree })),
     );
-  };
   try {
-    script.runInContext(context, { timeout: MAX_PARSE_MS });
+    // The parser backtracks.
+    const statements = runWithinTime(MAX_PARSE_MS, parse);
     return statements.length === texts.length ? statements : null;
   } catch {
     return null;

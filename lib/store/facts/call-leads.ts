@@ -80,7 +80,7 @@ async function possibleCallers(db: Reader, runIds: string[]) {
 
 /** The runs that may have called these, or been called by them, although no row says so. */
 export async function findPossibleRelatives(db: Reader, runIds: string[]): Promise<string[]> {
-  if (!(await db.client.callLead.findFirst({ select: { runId: true } }))) return [];
+  if (!(await query(db, sql`SELECT "runId" FROM "CallLead" WHERE "runId" > '' LIMIT 1`)).length) return [];
   return [
     ...(await possibleChildren(db, runIds)).map(({ id }) => id),
     ...(await possibleCallers(db, runIds)).map(({ runId }) => runId),

@@ -1,11 +1,12 @@
 import { isEqual } from 'es-toolkit';
-import { type Tx, sql } from '@/lib/db';
+import type { Tx } from '@/lib/db';
+import { liftLimit } from '@/lib/db/limited-db';
 import { loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { type ItemSighting, type ReportedRun, mergeReports } from '@/lib/rules/facts/lineage';
 import { loadReportedRuns } from '@/lib/store/loaders/lineage';
 import { markLineage } from '@/lib/store/queues/asset-marks';
-import { type Origin, markFound, markPending } from '@/lib/store/queues/pending';
+import { type Origin, markPending } from '@/lib/store/queues/pending';
 import { makeVersion } from './versions';
 
 /** Adds one OpenLineage event to what is known of its run. False if it says nothing new. */
@@ -15,10 +16,13 @@ export async function storeReport(tx: Tx, given: ReportedRun, origin: Origin): P
   if (isEqual(after, before)) return false;
   await upsert(tx, 'ReportedRun', [after], { key: ['key'] });
   await markPending(tx, 'report', [after.key], origin);
-  await markFound(
+  const owners = await liftLimit(tx, (tx) =>
+    loadRowsWith(tx, 'RunMention', 'runId', [after.ownerId, before?.ownerId ?? '']),
+  );
+  await markPending(
     tx,
     'run',
-    sql`SELECT "runId" AS "key" FROM "RunMention" WHERE "runId" IN (${after.ownerId}, ${before?.ownerId ?? ''})`,
+    owners.map(({ runId }) => runId),
     origin,
   );
   return true;

@@ -1,6 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
 import type { Reader, Row } from '@/lib/db';
-import { loadAllRows } from '@/lib/db/query';
+import { loadAllRows, loadRowsWith } from '@/lib/db/query';
 import { type Deadline, type Period, findFirstMetAlone, joinPeriods } from '@/lib/rules/schedules/overdue';
 import {
   type ScheduleInForce,
@@ -30,7 +30,7 @@ export async function loadSeenPeriods(
   db: Reader,
   pipeline: Pick<Row.Pipeline, 'itemId' | 'workspace'>,
 ): Promise<Period[]> {
-  const rows = await db.client.seenPeriod.findMany({ where: { scope: { in: getScheduleScopes(pipeline) } } });
+  const rows = await loadRowsWith(db, 'SeenPeriod', 'scope', getScheduleScopes(pipeline));
   return joinPeriods(rows.map(({ from, to }) => ({ from: from.getTime(), to: to.getTime() })));
 }
 

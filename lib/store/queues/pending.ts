@@ -2,6 +2,7 @@ import { range } from 'es-toolkit';
 import { type Reader, type Sql, type Tx, sql } from '@/lib/db';
 import { execute, inChunks, isIn, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
+import { removeAllStamps, removeStamps } from './run-stamps';
 
 /** Why something is judged. When two reasons meet, the later in this list wins, so that live news is never silenced. */
 export const ORIGINS = ['rebuild', 'backfill', 'live'] as const;
@@ -32,23 +33,33 @@ export type PendingKind =
 /** Stands for all the keys of its kind, where the stage knows it. */
 export const EVERY_KEY = '';
 
-export const markPending = (tx: Tx, kind: PendingKind, keys: Iterable<string>, origin: Origin) =>
-  upsert(
-    tx,
-    'Pending',
-    [...keys].map((key) => ({ kind, key, rank: ORIGINS.indexOf(origin) })),
-    { key: ['kind', 'key'], greatest: 'rank' },
-  );
+export async function markPending(
+  tx: Tx,
+  kind: PendingKind,
+  keys: Iterable<string>,
+  origin: Origin,
+): Promise<void> {
+  const marks = [...new Set(keys)].map((key) => ({ kind, key, rank: ORIGINS.indexOf(origin) }));
+  await upsert(tx, 'Pending', marks, { key: ['kind', 'key'], greatest: 'rank' });
+  if (kind === 'run')
+    await removeStamps(
+      tx,
+      marks.map(({ key }) => key),
+    );
+}
 
 /** Marks what a query finds, without loading it. The query names its one column `key`. */
-export const markFound = (tx: Tx, kind: PendingKind, found: Sql, origin: Origin) =>
-  execute(
+export async function markFound(tx: Tx, kind: PendingKind, found: Sql, origin: Origin): Promise<void> {
+  // A query of the judged runs cannot find one that is being judged for the first time.
+  if (kind === 'run') await removeAllStamps(tx);
+  await execute(
     tx,
     sql`
     INSERT INTO "Pending" ("kind", "key", "rank")
     SELECT DISTINCT CAST(${kind} AS TEXT), found."key", CAST(${ORIGINS.indexOf(origin)} AS INTEGER) FROM (${found}) found WHERE true
     ON CONFLICT ("kind", "key") DO UPDATE SET "rank" = excluded."rank" WHERE excluded."rank" > "Pending"."rank"`,
   );
+}
 
 /** The next keys of a kind that share one origin, the most urgent first. */
 export async function loadNextPending(tx: Tx, kind: PendingKind, limit: number) {

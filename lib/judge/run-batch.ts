@@ -1,0 +1,85 @@
+import { partition } from 'es-toolkit';
+import type { Db, Tx } from '@/lib/db';
+import { type Origin, markPending } from '@/lib/store/queues/pending';
+import {
+  type Stamps,
+  loadStamps,
+  redeemStamps,
+  removeStamps,
+  stampRuns,
+} from '@/lib/store/queues/run-stamps';
+import { type Assessment, type RunInputs, assessRuns, readRunInputs } from './assess-runs';
+import type { Setbacks } from './setbacks';
+
+/** The families that some marks come down to, and how their judgements then take the place of those marks. */
+export interface Gathered {
+  familyIds: string[];
+  store(tx: Tx, assessment: Assessment): Promise<void>;
+}
+
+export interface RunStage {
+  size: number;
+  gather(tx: Tx, keys: string[], origin: Origin): Promise<Gathered>;
+  /** Its gathering cannot be done twice, so it must share a transaction with its storing. */
+  holdsLock?: boolean;
+}
+
+/**
+ * Judges one batch of runs in three steps: it reads their facts under the write lock, applies the rules outside it,
+ * and stores the result under it, unless the runs have been marked again meanwhile.
+ */
+export class RunBatch {
+  private keys: string[] = [];
+  private inputs?: RunInputs;
+  private stamps?: Stamps;
+  private gathered?: Gathered;
+
+  constructor(
+    private readonly stage: RunStage,
+    private readonly origin: Origin,
+    private readonly setbacks: Setbacks,
+  ) {}
+
+  /** Of the `waiting` keys, those that another process is judging come last. */
+  async begin(tx: Tx, waiting: string[]): Promise<void> {
+    const taken = await loadStamps(tx, waiting);
+    const [free, stamped] = partition(waiting, (key) => !taken.has(key));
+    const plan = this.setbacks.plan((free.length ? free : stamped).slice(0, this.stage.size));
+    this.keys = plan.keys;
+    // What is set aside now may have got the facts that mend it since it failed.
+    const deservesRetry = plan.failedWith && !(await redeemStamps(tx, plan.failedWith));
+
+    this.gathered = await this.stage.gather(tx, this.keys, this.origin);
+    const { familyIds } = this.gathered;
+    this.inputs = await readRunInputs(tx, familyIds, plan.aside);
+    if (familyIds.length && !plan.holdsLock && !this.stage.holdsLock) {
+      this.stamps = await stampRuns(tx, familyIds);
+      return;
+    }
+    await removeStamps(tx, familyIds);
+    await this.gathered.store(tx, assessRuns(this.inputs));
+    if (deservesRetry) await markPending(tx, 'run', this.keys, 'rebuild');
+  }
+
+  /** For after the transaction of `begin`. */
+  async finish(db: Db): Promise<void> {
+    const { keys, inputs, stamps, gathered } = this;
+    if (!inputs || !gathered) return;
+    if (stamps) {
+      const assessment = assessRuns(inputs);
+      const isStored = await db.write(async (tx) => {
+        if (!(await redeemStamps(tx, stamps))) return false;
+        await gathered.store(tx, assessment);
+        return true;
+      });
+      if (!isStored) return this.setbacks.noteOvertaken(keys);
+    }
+    this.setbacks.noteStored([...keys, ...gathered.familyIds]);
+  }
+
+  /** Throws unless another try could help. */
+  noteFailure(error: unknown): void {
+    if (!this.keys.length) throw error;
+    this.setbacks.noteFailure(this.keys, { error, inputs: this.inputs, stamps: this.stamps });
+  }
+}
