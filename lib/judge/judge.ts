@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { forgetAnswers } from '@/lib/base/collections';
 import type { Db, Tx } from '@/lib/db';
 import { wipeLeftovers } from './redaction/leftovers';
 import { redactStored } from './redaction/redact-stored';
@@ -124,6 +125,7 @@ async function judgeUntilDone(db: Db, withRebuild: boolean, signal?: AbortSignal
   const setbacks = new Setbacks();
   // The pause lets another process take the write lock.
   while (!signal?.aborted && (await takeTurn(db, withRebuild, setbacks))) await sleep(2);
+  forgetAnswers();
   if (!signal?.aborted) await wipeLeftovers(db);
 }
 

@@ -1,46 +1,52 @@
 import { isEqual, pick, xorBy } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
+import { groupInto, indexBy } from '@/lib/base/collections';
 import { type Row, type Sql, type Tx, sql } from '@/lib/db';
 import { execute, inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
-import { isStanding } from '@/lib/rules/assets/links';
+import { type Link, isStanding } from '@/lib/rules/assets/links';
 import { LATEST_ARRIVAL, type Load } from '@/lib/rules/assets/loads';
 import { FOREVER, type Period, findFirstChange, followInputs, listPeriods } from '@/lib/rules/assets/periods';
 import { RECENT_LOADS, getStoredStatus, pickDecidingPeriod } from '@/lib/rules/assets/status';
-import { asLinks, joinLinks } from '@/lib/store/loaders/asset-links';
+import { asLinks } from '@/lib/store/loaders/asset-links';
 import { markAssets } from '@/lib/store/queues/asset-marks';
 import { type Origin, findEarliestDays } from '@/lib/store/queues/pending';
 import { applyDecisions, createGroupFinder } from './load-decisions';
 import { createSpoilFinder, loadInputPeriods } from './load-inputs';
 
-type FindGroup = Awaited<ReturnType<typeof createGroupFinder>>;
+/** Gives loads that a statement finds their links, and the groups that people have confirmed. */
+type SelectLoads = (statement: Sql) => Promise<Load[]>;
 
 const selectPeriods = (tx: Tx, assetId: string, rest: Sql) =>
   query<Period>(tx, sql`SELECT * FROM "AssetPeriod" WHERE "assetId" = ${assetId} AND ${rest}`);
 
-async function selectLoads(tx: Tx, findGroup: FindGroup, statement: Sql): Promise<Load[]> {
-  const loads = await joinLinks(tx, await query<Row.Load>(tx, statement));
-  return loads.map((load) => ({
-    ...load,
-    groupId: findGroup(load.groupId),
-    topGroupId: findGroup(load.topGroupId),
-  }));
+async function createLoadSelector(tx: Tx, links: Link[]): Promise<SelectLoads> {
+  const findGroup = await createGroupFinder(tx);
+  const linksById = indexBy(links, ({ id }) => id);
+  return async (statement) =>
+    (await query<Row.Load & Load>(tx, statement)).filter((load) => {
+      const link = linksById.get(load.linkId);
+      // In place, since an asset may have years of them.
+      return (
+        link &&
+        Object.assign(load, {
+          link,
+          groupId: findGroup(load.groupId),
+          topGroupId: findGroup(load.topGroupId),
+        })
+      );
+    });
 }
 
 const mayMendAny = ({ mends, runId, groupId, topRunId, topGroupId }: Load) =>
   !!mends || groupId !== runId || topGroupId !== topRunId;
 
 /** The loads from a time on, and the earlier misses whose gaps those can open or close. */
-async function loadChanging(tx: Tx, findGroup: FindGroup, assetId: string, start: Date) {
+async function loadChanging(selectLoads: SelectLoads, assetId: string, start: Date) {
   const loads = await selectLoads(
-    tx,
-    findGroup,
     sql`SELECT * FROM "Load" WHERE "assetId" = ${assetId} AND "at" >= ${start}`,
   );
   const since = loads.some(mayMendAny) ? new Date(0) : new Date(start.getTime() - LATEST_ARRIVAL);
   const misses = await selectLoads(
-    tx,
-    findGroup,
     sql`SELECT l.* FROM "AssetPeriod" p CROSS JOIN "Load" l
         WHERE p."assetId" = ${assetId} AND p."until" >= ${start} AND p."state" = 'gaps' AND p."from" < ${start}
           AND (p."until" < ${FOREVER} OR p."from" >= ${since}) AND l."runId" = p."runId" AND l."linkId" = p."linkId"`,
@@ -71,11 +77,9 @@ async function markReaders(tx: Tx, assetId: string, before: Period[], after: Per
   await markAssets(tx, [...edges.map(({ toId }) => ({ assetId: toId, at })), ...wholeRuns], origin);
 }
 
-async function storeStatus(tx: Tx, findGroup: FindGroup, asset: Row.Asset) {
+async function storeStatus(tx: Tx, selectLoads: SelectLoads, asset: Row.Asset) {
   const { id } = asset;
   const recent = await selectLoads(
-    tx,
-    findGroup,
     sql`SELECT * FROM "Load" WHERE "assetId" = ${id} ORDER BY "at" DESC, "runId" DESC, "linkId" DESC LIMIT ${RECENT_LOADS}`,
   );
   const [last] = await selectPeriods(tx, id, sql`"state" <> 'gaps' ORDER BY "until" DESC LIMIT 1`);
@@ -88,8 +92,6 @@ async function storeStatus(tx: Tx, findGroup: FindGroup, asset: Row.Asset) {
   const deciding = pickDecidingPeriod(last, gap);
   const [opener] = deciding
     ? await selectLoads(
-        tx,
-        findGroup,
         sql`SELECT * FROM "Load" WHERE "runId" = ${deciding.runId} AND "linkId" = ${deciding.linkId}`,
       )
     : [];
@@ -101,7 +103,7 @@ async function storeStatus(tx: Tx, findGroup: FindGroup, asset: Row.Asset) {
 
 async function judgeAsset(
   tx: Tx,
-  findGroup: FindGroup,
+  selectLoads: SelectLoads,
   asset: Row.Asset,
   followedIds: string[],
   changedAt: Date,
@@ -114,17 +116,17 @@ async function judgeAsset(
     ).find(({ from }) => from < time);
   // The period that was running then may now end at another time.
   const start = (await findEndingAt(changedAt))?.from ?? changedAt;
-  const previous = await findEndingAt(start);
+  const previous = start === changedAt ? undefined : await findEndingAt(start);
 
   let periods: Period[];
   if (asset.follows)
     periods = followInputs(id, await loadInputPeriods(tx, asset, followedIds, start), start, previous);
   else {
-    const loads = await applyDecisions(tx, id, await loadChanging(tx, findGroup, id, start));
+    const loads = await applyDecisions(tx, id, await loadChanging(selectLoads, id, start));
     const findSpoil = await createSpoilFinder(tx, asset, followedIds, loads);
     periods = listPeriods(
       id,
-      loads.map((load) => ({ ...load, spoiledBy: findSpoil(load) })),
+      loads.map((load) => Object.assign(load, { spoiledBy: findSpoil(load) })),
       start,
       previous,
     );
@@ -135,17 +137,17 @@ async function judgeAsset(
     await execute(tx, sql`DELETE FROM "AssetPeriod" WHERE "assetId" = ${id} AND "from" >= ${start}`);
   await upsert(tx, 'AssetPeriod', periods, { key: ['assetId', 'from', 'state', 'runId', 'linkId'] });
   await markReaders(tx, id, before, periods, origin);
-  await storeStatus(tx, findGroup, asset);
+  await storeStatus(tx, selectLoads, asset);
 }
 
 /** Works out again when each asset was not whole, from its earliest change on. What changes passes on to its readers. */
 export async function judgeAssets(tx: Tx, keys: string[], origin: Origin): Promise<void> {
   const times = findEarliestDays(keys);
-  const findGroup = await createGroupFinder(tx);
   const links = asLinks(await loadRowsWith(tx, 'AssetLink', 'assetId', times.keys()));
+  const selectLoads = await createLoadSelector(tx, links);
   const standing = groupInto(links.filter(isStanding), ({ assetId }) => assetId);
   for (const asset of await loadRowsWith(tx, 'Asset', 'id', times.keys())) {
     const followedIds = (standing.get(asset.id) ?? []).flatMap(({ inputs }) => inputs.map(({ id }) => id));
-    await judgeAsset(tx, findGroup, asset, followedIds, new Date(times.get(asset.id) ?? 0), origin);
+    await judgeAsset(tx, selectLoads, asset, followedIds, new Date(times.get(asset.id) ?? 0), origin);
   }
 }

@@ -77,17 +77,17 @@ export class ItemTurns {
     if (causes.length) return { ...begun, outcome: 'failed', occurrenceIds: listOccurrenceIds(causes) };
     if (item.state !== 'succeeded')
       return { ...begun, outcome: item.state === 'cancelled' ? 'cancelled' : 'running' };
-    const done = { ...begun, at: new Date(item.end), rows: item.last.details?.rowsCopied ?? null };
+    const rows = item.last.details?.rowsCopied ?? null;
+    const done: Result = { outcome: 'succeeded', at: new Date(item.end), startedAt, item: begun.item, rows };
 
     // A step that starts a child run or a job has done only as much as that has.
     const child = this.started.get(item.last.id);
-    if (!child) return this.waits(item) ? { ...done, outcome: 'succeeded' } : { ...begun, outcome: 'unseen' };
+    if (!child) return this.waits(item) ? done : { ...begun, outcome: 'unseen' };
     const { causes: inside, state, verdict } = child.diagnosis;
     if (inside.length) return { ...begun, outcome: 'failed', occurrenceIds: listOccurrenceIds(inside) };
     if (state === 'running' || state === 'cancelled') return { ...begun, outcome: state };
     return {
       ...done,
-      outcome: 'succeeded',
       at: new Date(Math.max(item.end, child.call?.waited ? 0 : Number(child.facts.run?.endedAt ?? 0))),
       checked: child.partOfStep ? state === 'succeeded' : verdict === 'clean' || verdict === 'retried',
     };

@@ -1,6 +1,5 @@
 import { graphlib } from '@dagrejs/dagre';
-import { maxBy, sortBy } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
+import { compareText, groupInto } from '@/lib/base/collections';
 import { type Evidence, type Link, type LinkEnd, makeEnd, makeLink } from './links';
 import {
   type AssetName,
@@ -15,8 +14,10 @@ const listEnds = ({ target, inputs }: Link) => (target ? [target, ...inputs] : i
 
 /** Every asset that some links name, by the fullest spelling of its name. */
 export const listAssets = (links: Link[]): LinkEnd[] =>
-  [...groupInto(links.flatMap(listEnds), ({ id }) => id).values()].flatMap(
-    (ends) => maxBy(sortBy(ends, ['name']), ({ name }) => name.length) ?? [],
+  [...groupInto(links.flatMap(listEnds), ({ id }) => id).values()].map((ends) =>
+    ends.reduce((best, end) =>
+      (best.name.length - end.name.length || compareText(end.name, best.name)) < 0 ? end : best,
+    ),
   );
 
 const placeKey = ({ host, database }: AssetName, name: string) => JSON.stringify([host, database, name]);
@@ -92,7 +93,13 @@ export const listEdges = (links: Link[]) =>
 /** Gives assets that feed each other one label. Others have none. */
 export function labelCycles(links: Link[]): Map<string, string> {
   const graph = new graphlib.Graph();
-  for (const { fromId, toId } of listEdges(links)) graph.setEdge(fromId, toId);
+  // What is only read is in no cycle, and a loop may read thousands of tables.
+  const made = new Set(
+    links.flatMap(({ assetId, pipelineId }) =>
+      pipelineId ? [assetId, getPipelineAssetId(pipelineId)] : assetId,
+    ),
+  );
+  for (const { fromId, toId } of listEdges(links)) if (made.has(fromId)) graph.setEdge(fromId, toId);
   for (const { assetId, pipelineId } of links)
     if (assetId && pipelineId) graph.setEdge(assetId, getPipelineAssetId(pipelineId));
   return new Map(

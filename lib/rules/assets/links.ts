@@ -1,4 +1,4 @@
-import { sortBy, uniqBy } from 'es-toolkit';
+import { compareText } from '@/lib/base/collections';
 import { hashOf } from '@/lib/base/hash';
 import { type AssetName, getAssetId } from './names';
 
@@ -46,8 +46,12 @@ export interface Link {
 }
 
 export function makeLink(pipelineId: string, step: string, target: LinkEnd | null, given: LinkEnd[]): Link {
-  const others = given.filter(({ id }) => id !== target?.id);
-  const inputs = uniqBy(sortBy(others, ['id', 'evidence', 'name']), ({ id }) => id);
+  const inputs = given
+    .filter(({ id }) => id !== target?.id)
+    .sort(
+      (a, b) => compareText(a.id, b.id) || compareText(a.evidence, b.evidence) || compareText(a.name, b.name),
+    )
+    .filter(({ id }, at, sorted) => id !== sorted[at - 1]?.id);
   const ends = [target, ...inputs].map((end) => end && [end.id, end.name, end.evidence]);
   return { id: hashOf(pipelineId, step, ends), assetId: target?.id ?? '', pipelineId, step, target, inputs };
 }

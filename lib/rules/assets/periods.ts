@@ -1,5 +1,5 @@
 import { isEqual, sortBy, uniq } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
+import { compareText, groupInto } from '@/lib/base/collections';
 import { type Load, isMissed } from './loads';
 
 /** The states that spoil whatever is loaded from an asset. */
@@ -102,21 +102,28 @@ function linkUp(periods: Period[], before: Period | undefined): Period[] {
 
 /** The periods that an asset's loads open from `start` on, and the gaps of earlier misses. `before` is the period that led up to it. */
 export function listPeriods(assetId: string, given: Turn[], start: Date, before?: Period): Period[] {
-  const turns = sortBy(
-    given.filter(({ outcome }) => outcome === 'succeeded' || isMissed(outcome)),
-    [({ at }) => at.getTime(), ({ outcome }) => Number(isMissed(outcome)), 'runId', ({ link }) => link.id],
-  );
+  const turns = given
+    .filter(({ outcome }) => outcome === 'succeeded' || isMissed(outcome))
+    .sort(
+      (a, b) =>
+        a.at.getTime() - b.at.getTime() ||
+        Number(isMissed(a.outcome)) - Number(isMissed(b.outcome)) ||
+        compareText(a.runId, b.runId) ||
+        compareText(a.link.id, b.link.id),
+    );
   const mends = createMendFinder();
   const periods: Period[] = [];
   let nextAt = FOREVER;
-  for (const turn of turns.toReversed()) {
+  // No load mends a miss that comes after it.
+  const firstMiss = turns.findIndex(({ outcome }) => isMissed(outcome));
+  for (const [index, turn] of [...turns.entries()].reverse()) {
     const { at: from, runId, link, backfilledAt } = turn;
     const [trouble, place] = [findTrouble(turn), { assetId, from, since: from, runId, linkId: link.id }];
     const until = earliest(nextAt, trouble?.state === 'stale-input' ? null : backfilledAt);
     if (trouble && until > from && from >= start) periods.push({ ...place, ...trouble, until });
     if (trouble?.state === 'behind')
       periods.push({ ...place, ...trouble, state: 'gaps', until: mends.find(turn) });
-    else mends.note(turn);
+    else if (firstMiss >= 0 && index > firstMiss) mends.note(turn);
     nextAt = from;
   }
   return linkUp(periods.reverse(), before);

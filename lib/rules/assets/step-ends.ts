@@ -129,7 +129,7 @@ function buildEnds(setting: StepSetting, { asked, told, refresh, found, defined 
 }
 
 // Most runs link the same assets as the run before.
-const recallEnds = createAnswerCache<StepEnds>(5000);
+const recallEnds = createAnswerCache<StepEnds>();
 
 export function createEndFinder(setting: PipelineSetting): FindEnds {
   const { pipelineId, workspace, declared, fedBy, wiring } = setting;

@@ -1,4 +1,4 @@
-import { isUndefined, maxBy, minBy, omitBy, sum, uniq } from 'es-toolkit';
+import { maxBy, minBy, sum, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { isControl } from '@/lib/rules/definitions/step-kinds';
 import { type Failure, getFailureCauses } from '@/lib/rules/diagnosis/failures';
@@ -108,7 +108,7 @@ export class StepLoads {
   }
 
   private add(turn: StepTurn) {
-    const { step, ends, outcome, at, checked = true, ...more } = turn;
+    const { step, ends, outcome, at, checked = true } = turn;
     if (ends.onlyEmpties && outcome === 'succeeded') {
       for (const link of ends.links) this.emptied.set(link.assetId, makeLoad(this.run, link, 'emptied', at));
       this.mending.add(step);
@@ -118,7 +118,8 @@ export class StepLoads {
     for (const link of ends.links) {
       const mends = outcome === 'succeeded' ? this.findMends(ends, link) : '';
       if (mends) this.mending.add(step);
-      const known = { ...omitBy(more, isUndefined), mends, checked: checked && this.isChecked(step) };
+      const { startedAt = at, item = '', rows = null, occurrenceIds = [] } = turn;
+      const known = { startedAt, item, rows, occurrenceIds, mends, checked: checked && this.isChecked(step) };
       this.found.push(makeLoad(this.run, link, outcome, at, known));
     }
   }
@@ -146,7 +147,7 @@ export class StepLoads {
     for (const item of this.turns.items) {
       const { step, last } = item;
       const ends = this.findEnds(this.turns.ask(item));
-      this.add({ step, ends, ...this.turns.judge(item) });
+      this.add(Object.assign(this.turns.judge(item), { step, ends }));
 
       const isRead = !layout.isReadOnly(step) || this.setting.declared.some((one) => one.step === step);
       if (isRead && !ends.links.length) this.looseReads.push(...ends.reads);

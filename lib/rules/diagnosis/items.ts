@@ -52,7 +52,7 @@ export function groupIntoItems(
   for (const attempt of ordered) {
     const key = `${attempt.iteration}/${attempt.step}`;
     const item = latest.get(key);
-    const decided = { last: attempt, state: toState(attempt.status), end: endOf(attempt) };
+    const [state, end] = [toState(attempt.status), endOf(attempt)];
     // Nothing retries a success, so a row after one is a new pass that shares its hash.
     if (
       item &&
@@ -61,7 +61,7 @@ export function groupIntoItems(
       mayRetry(attempt, item.last, repeatsOnly(attempt.step))
     ) {
       item.attempts.push(attempt);
-      Object.assign(item, decided);
+      Object.assign(item, { last: attempt, state, end });
     } else {
       const { step, iteration, type, startedAt } = attempt;
       const fresh = {
@@ -70,7 +70,9 @@ export function groupIntoItems(
         kind: getStepKind(type),
         attempts: [attempt],
         start: startedAt.getTime(),
-        ...decided,
+        last: attempt,
+        state,
+        end,
       };
       latest.set(key, fresh);
       items.push(fresh);

@@ -50,7 +50,7 @@ function splitValue(name: string, value: string) {
   return { undated, bare: /^\d+$/.test(bare) || (NAMES_ID.test(word) && /\d/.test(bare)) ? '' : bare };
 }
 
-const recallValue = createAnswerCache<ReturnType<typeof splitValue>>(1000);
+const recallValue = createAnswerCache<ReturnType<typeof splitValue>>();
 
 const read = (name: string, value: string) =>
   recallValue(JSON.stringify([name, value]), () => splitValue(name, value));

@@ -72,7 +72,9 @@ const targetsOf = (parts: Part[], ...keys: ('reads' | 'writes' | 'empties')[]) =
 
 function summed(parts: Part[]): StepEffect {
   const unique = (targets: Target[]) =>
-    uniqBy(settled(targets), ({ host, database, name }) => JSON.stringify([host, database, name]));
+    targets.length < 2
+      ? settled(targets)
+      : uniqBy(settled(targets), ({ host, database, name }) => JSON.stringify([host, database, name]));
   const [reads, writes] = [targetsOf(parts, 'reads'), targetsOf(parts, 'writes')];
   // A copy that reads the table which it writes or empties finds other rows there the second time.
   const feedsItself = targetsOf(parts.slice(1), 'writes', 'empties').some(
@@ -115,13 +117,15 @@ function readStep(wired: Wired, { wiring, catalog, parameters }: Setting): Parts
 
 const ROW_ALONE = { scope: null, catalog: NO_CATALOG };
 
+const recallBareRow = createAnswerCache<Parts>();
+
 function readEffect(defined: Parts, { type, details }: Asked): StepEffect {
-  const row = {
-    ...listEffectParts(type, { typeProperties: { method: details?.method } }, ROW_ALONE),
-    ...details?.does,
-  };
+  const { method, does } = details ?? {};
+  const bare = recallBareRow(JSON.stringify([type, method]), () =>
+    listEffectParts(type, { typeProperties: { method } }, ROW_ALONE),
+  );
   const sides = (['source', 'sink'] as const).map((side) =>
-    joined(defined[side], type ? row[side] : undefined),
+    joined(defined[side], type ? (does?.[side] ?? bare[side]) : undefined),
   );
   return summed(sides.filter((part) => part !== undefined));
 }
@@ -150,7 +154,7 @@ export function createDefinedStepFinder(setting: Setting): (asked: Asked) => Def
 }
 
 // A step does the same things to the same tables night after night.
-const recallEffect = createAnswerCache<StepEffect>(5000);
+const recallEffect = createAnswerCache<StepEffect>();
 
 export function findEffect({ parts, key }: DefinedStep, asked: Asked): StepEffect {
   const { method, does } = asked.details ?? {};

@@ -9,14 +9,13 @@ const READ = 3000;
 const KEPT = 1200;
 
 // An error's signature, its class and its outage all start from this text.
-const recallSteadyText = createAnswerCache<string>(1000);
+const recallSteadyText = createAnswerCache<string>();
 
 /** The words of an error that do not vary. */
 export const toSteadyText = (message: string) =>
   recallSteadyText(message, () => maskValues(summariseError(message).slice(0, READ)));
 
-/** What stays the same each time an error comes back. */
-export function getErrorSignature(message: string, code: string): string {
+function buildSignature(message: string, code: string): string {
   const side = /Failure happened on (?:the )?'(\w+)' side/.exec(message)?.[1] ?? '';
   const text = toSteadyText(message);
   const coded = findCodedCause(message.slice(0, READ), text);
@@ -25,3 +24,12 @@ export function getErrorSignature(message: string, code: string): string {
     : [side, findInnerCode(message).replace(/^UserError(?=\w)/, ''), text || code];
   return parts.join(' ').toLowerCase().replace(/\s+/g, ' ').trim().slice(0, KEPT).toWellFormed();
 }
+
+const recallSignature = createAnswerCache<string>();
+
+/** What stays the same each time an error comes back. */
+export const getErrorSignature = (message: string, code: string) =>
+  // The code counts only where there are no words, so a log entry shares the answer of its activity run.
+  toSteadyText(message)
+    ? recallSignature(message, () => buildSignature(message, ''))
+    : buildSignature(message, code);
