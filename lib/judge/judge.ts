@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { forgetAnswers } from '@/lib/base/collections';
+import { forgetAnswers } from '@/lib/base/answer-cache';
 import type { Db, Tx } from '@/lib/db';
 import { wipeLeftovers } from './redaction/leftovers';
 import { redactStored } from './redaction/redact-stored';

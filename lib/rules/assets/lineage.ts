@@ -1,5 +1,6 @@
 import { graphlib } from '@dagrejs/dagre';
-import { compareText, groupInto } from '@/lib/base/collections';
+import { groupInto } from '@/lib/base/collections';
+import { compareText } from '@/lib/base/compare';
 import { type Evidence, type Link, type LinkEnd, makeEnd, makeLink } from './links';
 import {
   type AssetName,

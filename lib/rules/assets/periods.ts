@@ -1,5 +1,6 @@
 import { isEqual, sortBy, uniq } from 'es-toolkit';
-import { compareText, groupInto } from '@/lib/base/collections';
+import { groupInto } from '@/lib/base/collections';
+import { compareText } from '@/lib/base/compare';
 import { type Load, isMissed } from './loads';
 
 /** The states that spoil whatever is loaded from an asset. */

@@ -1,5 +1,5 @@
 import { memoize } from 'es-toolkit';
-import { createAnswerCache } from '@/lib/base/collections';
+import { createAnswerCache } from '@/lib/base/answer-cache';
 import { hashOf } from '@/lib/base/hash';
 import { getPath, getText } from '@/lib/base/json';
 import { getWrittenStep } from '@/lib/rules/definitions/definition';

@@ -1,4 +1,4 @@
-import { createAnswerCache } from '@/lib/base/collections';
+import { createAnswerCache } from '@/lib/base/answer-cache';
 import { hashOf } from '@/lib/base/hash';
 
 type Parameters = Record<string, string>;

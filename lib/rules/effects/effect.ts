@@ -1,5 +1,5 @@
 import { memoize, uniqBy } from 'es-toolkit';
-import { createAnswerCache } from '@/lib/base/collections';
+import { createAnswerCache } from '@/lib/base/answer-cache';
 import { hashOf } from '@/lib/base/hash';
 import { getWrittenStep } from '@/lib/rules/definitions/definition';
 import type { Wired } from '@/lib/rules/definitions/wiring';

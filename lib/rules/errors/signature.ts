@@ -1,4 +1,4 @@
-import { createAnswerCache } from '@/lib/base/collections';
+import { createAnswerCache } from '@/lib/base/answer-cache';
 import { findCodedCause } from './coded-cause';
 import { maskValues } from './mask';
 import { summariseError, findInnerCode } from './unwrap';
