@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
+import type { ShownPreview } from '@/app/_server/preview';
 import { runHref } from '@/components/href';
 import { StateBadge } from '@/components/incident-badges';
 import { AdviceLink } from '@/components/rerun/advice-link';
 import { ButtonLink } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
-import { Markdown } from '@/components/ui/markdown';
+import { Prose } from '@/components/ui/prose';
 import { listSome, pluralise } from '@/lib/base/words';
-import type { Preview } from '@/lib/features/triage/preview';
 
 const Part = ({ title, children }: { title: string; children: ReactNode }) => (
   <div className="space-y-1">
@@ -15,7 +15,7 @@ const Part = ({ title, children }: { title: string; children: ReactNode }) => (
   </div>
 );
 
-export default function PreviewBody({ path, preview }: { path: string; preview: Preview }) {
+export default function PreviewBody({ path, preview }: { path: string; preview: ShownPreview }) {
   const { error, items, runbook, nextSteps, impact } = preview;
   const [outage, incident] = 'members' in preview ? [preview, null] : [null, preview];
   return (
@@ -43,7 +43,7 @@ export default function PreviewBody({ path, preview }: { path: string; preview: 
       )}
       {runbook ? (
         <Part title={`Runbook: ${runbook.title}`}>
-          <Markdown text={runbook.steps} />
+          <Prose markup={preview.runbookMarkup} />
         </Part>
       ) : nextSteps.length ? (
         <Part title="What to check">

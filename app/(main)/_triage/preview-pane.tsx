@@ -1,9 +1,9 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import { type ReactNode, Suspense, lazy, useSyncExternalStore } from 'react';
+import type { ShownPreview } from '@/app/_server/preview';
 import { LIVE, send } from '@/components/api';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
-import type { Preview } from '@/lib/features/triage/preview';
 
 const PreviewBody = lazy(() => import('./preview-body'));
 
@@ -26,7 +26,7 @@ export const useHasPane = () =>
 const askPreview = (path?: string) =>
   queryOptions({
     queryKey: [LIVE, 'preview', path],
-    queryFn: () => send<Preview>('GET', `/api/v1${path}/preview`),
+    queryFn: () => send<ShownPreview>('GET', `/api/v1${path}/preview`),
     enabled: !!path,
     staleTime: Infinity,
     retry: false,

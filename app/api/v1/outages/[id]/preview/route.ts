@@ -1,3 +1,4 @@
+import { addRunbookMarkup } from '@/app/_server/preview';
 import { parseNumericId } from '@/app/_server/request';
 import { route } from '@/app/_server/route';
 import { previewOutage } from '@/lib/features/triage/preview';
@@ -9,5 +10,6 @@ export const GET = route(
     summary: 'What triage shows of an outage: its error, runbook, advice and impact.',
     reply: PreviewReply,
   },
-  async ({ openView, params }) => previewOutage(await openView(), parseNumericId(params)),
+  async ({ openView, params }) =>
+    addRunbookMarkup(await previewOutage(await openView(), parseNumericId(params))),
 );
