@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { badInput, getErrorMessage } from '@/lib/base/errors';
 import type { InputFile } from '@/lib/rules/formats/input/input-file';
@@ -10,15 +10,24 @@ export interface LocalFile extends InputFile {
 
 const IGNORED_FOLDERS = new Set(['.git', 'node_modules']);
 
-// A repository holds hundreds of small files, and setting up a stream costs more than reading one.
-const SMALL_BYTES = 256 * 1024;
+const PIECE_BYTES = 64 * 1024;
 
-async function* bytesOf(path: string, size: number, start = 0, end = Infinity): AsyncGenerator<Uint8Array> {
+// Not a stream: a repository holds hundreds of small files, and setting one up costs more than reading them.
+async function* bytesOf(path: string, start = 0, end = Infinity): AsyncGenerator<Uint8Array> {
+  let handle: number | undefined;
   try {
-    if (size <= SMALL_BYTES) yield readFileSync(path).subarray(start, end);
-    else if (end > start) yield* createReadStream(path, { start, end: end - 1 });
+    handle = openSync(path, 'r');
+    for (let position = start; position < end;) {
+      const piece = Buffer.allocUnsafe(Math.min(PIECE_BYTES, end - position));
+      const length = readSync(handle, piece, 0, piece.length, position);
+      if (!length) return;
+      position += length;
+      yield piece.subarray(0, length);
+    }
   } catch (error) {
     throw badInput(`It cannot be read: ${getErrorMessage(error)}`);
+  } finally {
+    if (handle !== undefined) closeSync(handle);
   }
 }
 
@@ -30,8 +39,8 @@ function localFile(path: string, named: boolean): LocalFile | undefined {
     named,
     size: stats.size,
     modifiedAt: stats.mtime,
-    bytes: () => bytesOf(path, stats.size),
-    range: (start, end) => bytesOf(path, stats.size, start, end),
+    bytes: () => bytesOf(path),
+    range: (start, end) => bytesOf(path, start, end),
     sibling: (name) => localFile(join(dirname(path), name), false),
   };
 }

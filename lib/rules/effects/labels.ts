@@ -1,4 +1,5 @@
 import { omit } from 'es-toolkit';
+import { memoizeByText } from '@/lib/base/collections';
 import { getPath, getText, listAt } from '@/lib/base/json';
 import { getWrittenStep } from '@/lib/rules/definitions/definition';
 import type { Names, Target } from '@/lib/rules/facts/effects';
@@ -25,9 +26,15 @@ function parseName(text: string, mayBeBare: boolean): Target | null {
   return isTable && !isDataFile(name) && !hasHole(name) ? nameTable(name.split('.')) : null;
 }
 
+const parseNames = (text: string, mayBeBare: boolean): Target[] =>
+  text.split(/[,;]/, MAX_NAMES).flatMap((name) => (name.trim() && parseName(name.trim(), mayBeBare)) || []);
+
+// Every night's rows repeat the same labels.
+const parseUsualNames = memoizeByText((text) => parseNames(text, false));
+
 /** A list of tables as `schema.table`, and of files by their paths. One word is more often a system than a table. */
 export const parseLabel = (text: string, mayBeBare = false): Target[] =>
-  text.split(/[,;]/, MAX_NAMES).flatMap((name) => (name.trim() && parseName(name.trim(), mayBeBare)) || []);
+  mayBeBare ? parseNames(text, true) : parseUsualNames(text).map((target) => ({ ...target }));
 
 /** What the user properties Source and Destination name. */
 export function readLabels(getProperty: (name: string) => string): Names | undefined {

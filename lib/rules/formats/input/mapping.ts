@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memoizeByText } from '@/lib/base/collections';
 import { LIMITS } from '@/lib/rules/values/limits';
 import { ENCODINGS } from './encodings';
 import { TimeOptions } from '@/lib/rules/values/time-options';
@@ -73,12 +74,13 @@ export const getSourceText = (source: Source) =>
   typeof source === 'string' ? source : `${source.column} → ${source.field}`;
 
 /** Case, spaces, punctuation and Log Analytics' `[UTC]` make no difference to a column's name. */
-export const normaliseColumnName = (header: string) =>
+export const normaliseColumnName = memoizeByText((header) =>
   header
     .normalize('NFC')
     .toLowerCase()
     .replace(/(?<=\S)\s?\[[^\]]{1,60}\]\s*$/, '')
-    .replace(/[^\p{L}\p{N}]/gu, '');
+    .replace(/[^\p{L}\p{N}]/gu, ''),
+);
 
 /** Where a column is in a header, or -1. An exact spelling comes before a loose one. */
 export function findColumnIndex(header: string[], column: string): number {
