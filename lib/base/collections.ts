@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { detachText } from './detach';
 
 /** Groups by a key that may be any text, which a plain object could not hold safely. */
 export function groupInto<T, Key>(values: Iterable<T>, keyOf: (value: T) => Key): Map<Key, T[]> {
@@ -22,7 +23,10 @@ export function memoizeByText<Answer>(ask: (text: string) => Answer): (text: str
   return (text) => {
     if (text.length > LONGEST_REMEMBERED) return ask(text);
     let known = answers.get(text);
-    if (!known) answers.set(text, (known = [ask(text)]));
+    if (!known) {
+      const key = detachText(text);
+      answers.set(key, (known = [ask(key)]));
+    }
     return known[0];
   };
 }

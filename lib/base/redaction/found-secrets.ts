@@ -1,3 +1,4 @@
+import { detachText } from '@/lib/base/detach';
 import { isObject } from '@/lib/base/json';
 import { REDACTED, isStandIn } from './secret-values';
 
@@ -12,7 +13,7 @@ const isTraceable = (value: string) =>
 
 /** Redaction tells of each value that it removes. */
 export function noteSecret(value: string): void {
-  if (found && found.size < MOST && isTraceable(value)) found.add(value);
+  if (found && found.size < MOST && isTraceable(value)) found.add(detachText(value));
 }
 
 /** What some work gives, and the secrets that were removed meanwhile. The work must not be asynchronous. */

@@ -58,7 +58,7 @@ function watched(file: InputFile, reached: (position: number) => void): InputFil
 }
 
 function weightOf(fact: Fact): number {
-  if (fact.kind === 'definition') return BATCH_CHARACTERS / 50;
+  if (fact.kind === 'definition') return Math.max(BATCH_CHARACTERS / 50, JSON.stringify(fact.content).length);
   if (fact.kind === 'attempt') return fact.attempt.message.length;
   if (fact.kind === 'run') return fact.run.message.length;
   return fact.kind === 'log' ? fact.entry.message.length : 0;

@@ -1,4 +1,5 @@
 import { memoizeByText } from '@/lib/base/collections';
+import { detachText } from '@/lib/base/detach';
 import { badInput } from '@/lib/base/errors';
 import { maskForKey } from './key-text';
 import { LIMITS } from './limits';
@@ -39,8 +40,7 @@ export function cleanName(text: string): string {
 function cutText(text: string, limit: number, mask: (text: string) => string): string {
   if (!text) return text;
   const clean = mask(
-    text
-      .slice(0, 2 * MAX_MESSAGE)
+    detachText(text.slice(0, 2 * MAX_MESSAGE))
       .replaceAll('\r\n', '\n')
       .replace(COLOUR_CODES, ''),
   );

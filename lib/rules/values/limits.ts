@@ -15,7 +15,11 @@ export const LIMITS = {
   /** What has to be held in memory whole: a workbook's sheets, a Parquet row group, or a packed file read out of order. */
   heldBytes: 128 * MB,
   jsonDepth: 200,
-  jsonRecordCharacters: 50_000_000,
+  /** Together, these two keep the reading of one record within a heap of 256 MB. */
+  jsonRecordCharacters: 20_000_000,
+  jsonRecordValues: 400_000,
+  definitionCharacters: 2_000_000,
+  exitValueCharacters: 5_000_000,
   rowCharacters: 5_000_000,
   columns: 1000,
   rowsAboveHeader: 20,

@@ -1,7 +1,9 @@
+import { badInput } from '@/lib/base/errors';
 import { isObject } from '@/lib/base/json';
 import { getCellText } from '@/lib/rules/values/cells';
 import { DEFAULT_ERROR_WORDS, findOutcomes, findFailureReports } from './exit-reports';
 import { cleanMessage } from '@/lib/rules/values/fields';
+import { LIMITS } from '@/lib/rules/values/limits';
 
 const KEPT = 2000;
 const MAX_DEPTH = 6;
@@ -33,6 +35,8 @@ function firstOf(fields: Iterable<{ key: string; value: string }>): string[] {
 /** A notebook's exit value. Of a long one, what it says of its outcome goes first, so that cutting it loses no failure. */
 export function readExitValue(output: unknown): string | undefined {
   const whole = findExitValue(output, 0);
+  if (whole.length > LIMITS.exitValueCharacters)
+    throw badInput(`the exit value is larger than ${LIMITS.exitValueCharacters / 1e6} MB`);
   const kept = cleanMessage(whole, KEPT);
   if (kept === whole || !kept.endsWith('…')) return kept || undefined;
   const reports = firstOf(findFailureReports(whole, DEFAULT_ERROR_WORDS));

@@ -74,7 +74,8 @@ describe('a limit', () => {
       () => JSON.stringify(Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`c${n}`, 1]))),
       '1000 columns',
     ],
-    ["a record's length", () => `[{"runId":"${'x'.repeat(51_000_000)}"}]`, 'line 1 is larger than 50 MB'],
+    ["a record's length", () => `[{"runId":"${'x'.repeat(20_100_000)}"}]`, 'line 1 is larger than 20 MB'],
+    ["a record's values", () => `[{"runId":[${'{},'.repeat(300_000)}0]}]`, 'has more than 400,000 values'],
     ["a row's length", () => `run_id,error\nr1,"${'x'.repeat(5_100_000)}"`, 'line 2 is larger than 5 MB'],
   ])('on %s is named', async (_, content, cause) => {
     expect(await readOne(content())).toMatchObject({ facts: [], error: expect.stringContaining(cause) });

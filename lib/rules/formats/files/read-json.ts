@@ -124,8 +124,30 @@ async function* readServiceRecords(
   for await (const piece of piecesOf(file, options)) {
     if ('endOfPage' in piece) listings.endPage(piece.more);
     else if ('brokeAt' in piece) listings.lostRow(readLostRow(piece.brokeAt));
-    else yield read(piece);
+    else {
+      const finding = read(piece);
+      // Every generator on the way still has the piece, and would keep a large record while the next is parsed.
+      piece.record = null;
+      yield finding;
+    }
   }
+}
+
+/** Not a generator, which would keep the first records in memory while they are read again. */
+async function chooseReading(
+  file: InputFile,
+  options: ReadOptions,
+  listings: Listings,
+): Promise<{ heading?: Finding; findings?: AsyncIterable<Finding> }> {
+  const first = await firstRecords(file, options, listings);
+  const record = first.at(-1)?.record;
+  const format = formatOf(record);
+  if (!first.length) return { heading: { format: 'empty-list' } };
+  if (!format) return { findings: readRecordsAsTable(first, recordsOf(file, options), options) };
+  return {
+    heading: { format: format.name, columns: Object.keys(record as object) },
+    findings: readServiceRecords(file, options, format, listings),
+  };
 }
 
 async function* readRecords(
@@ -133,13 +155,9 @@ async function* readRecords(
   options: ReadOptions,
   listings: Listings,
 ): AsyncGenerator<Finding> {
-  const first = await firstRecords(file, options, listings);
-  const record = first.at(-1)?.record;
-  const format = formatOf(record);
-  if (!first.length) return yield { format: 'empty-list' };
-  if (!format) return yield* readRecordsAsTable(first, recordsOf(file, options), options);
-  yield { format: format.name, columns: Object.keys(record as object) };
-  yield* readServiceRecords(file, options, format, listings);
+  const { heading, findings = [] } = await chooseReading(file, options, listings);
+  if (heading) yield heading;
+  yield* findings;
 }
 
 export function readJson(file: InputFile, options: ReadOptions): AsyncGenerator<Finding> {

@@ -2,10 +2,11 @@
 // (10.7 MB in 64 kB pieces) that took 137 ms of processor time, and @streamparser/json 0.0.26 took 348 ms (selecting
 // `$.value.*`, without its stack). Both are medians of five alternating runs on Node 20, from bytes to records.
 import { badInput } from '@/lib/base/errors';
+import { formatCount } from '@/lib/base/words';
 import { findSyntaxErrorLine } from './json-positions';
 import { LIMITS } from '@/lib/rules/values/limits';
 
-const { jsonDepth: MAX_DEPTH, jsonRecordCharacters: MAX_CHARACTERS } = LIMITS;
+const { jsonDepth: MAX_DEPTH, jsonRecordCharacters: MAX_CHARACTERS, jsonRecordValues: MAX_VALUES } = LIMITS;
 
 const codeOf = (character: string) => character.charCodeAt(0);
 const [QUOTE, BACKSLASH, NEWLINE, COMMA] = [codeOf('"'), codeOf('\\'), codeOf('\n'), codeOf(',')];
@@ -20,6 +21,14 @@ const isSpace = (code: number) => code === 32 || code === NEWLINE || code === 13
 // Skips most text at the speed of the regular expression engine: whatever is no bracket, new line or escape.
 const PLAIN = /[^"{}[\]\n]*(?:"[^"\\\n]*"[^"{}[\]\n]*){0,200}/y;
 const BEFORE_PAGE_LIST = /[{,\s]"value"\s*:\s*$/;
+
+/** Those inside strings count too, since a string may hold JSON that is parsed in its turn. */
+const countValues = (text: string) => text.match(/[,[{]/g)?.length ?? 0;
+
+const makeOversizedError = (line: number, excess: string) =>
+  badInput(
+    `The record at line ${line} ${excess}. Export less at a time, or save its rows as CSV, a JSON array or JSON Lines.`,
+  );
 
 export const makeInvalidJsonError = (line: number) => badInput(`It is not valid JSON at line ${line}.`);
 export const makeCutShortError = (line: number) =>
@@ -115,19 +124,28 @@ export class JsonCursor {
   }
 
   /**
-   * The text of the next value, or with `depth` 1 the rest of an object.
-   * With `stopAtPageList` it stops short of an object's `value` list, and says so with `unfinished`.
+   * Reads the next value into `lastValue`, or with `depth` 1 the rest of an object.
+   * With `stopAtPageList` it stops short of an object's `value` list, and then says that it is unfinished.
    */
-  async take(stopAtPageList = false, depth = 0): Promise<{ text: string; unfinished: boolean }> {
+  async take(stopAtPageList = false, depth = 0): Promise<{ unfinished: boolean }> {
     const { line } = this;
     const scan = { depth, inString: false, escaped: false, stopAtPageList, taken: '' };
-    while (!this.scan(scan)) {
+    for (let [start, values] = [this.at, 0]; !this.scan(scan); start = 0) {
       if (scan.taken.length > MAX_CHARACTERS)
-        throw badInput(`The record at line ${line} is larger than 50 MB.`);
+        throw makeOversizedError(line, `is larger than ${MAX_CHARACTERS / 1e6} MB`);
+      if ((values += countValues(this.text.slice(start))) > MAX_VALUES)
+        throw makeOversizedError(line, `has more than ${formatCount(MAX_VALUES)} values`);
       if (await this.readOn()) continue;
       if (scan.depth || scan.inString) throw makeCutShortError(this.line);
       break;
     }
-    return { text: scan.taken, unfinished: scan.depth > 0 };
+    return { unfinished: scan.depth > 0 };
+  }
+
+  /** Parses the value that was taken. A large one's text is let go, so as not to hold it twice. */
+  parseTaken(line: number): unknown {
+    const value = parseAt(this.lastValue, line);
+    if (this.lastValue.length > LIMITS.rowCharacters) this.lastValue = '';
+    return value;
   }
 }

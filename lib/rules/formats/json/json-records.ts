@@ -28,20 +28,21 @@ async function hasNext(cursor: JsonCursor, first: boolean): Promise<boolean> {
 
 async function* pageOrRecord(cursor: JsonCursor): AsyncGenerator<JsonPiece> {
   let { line } = cursor;
-  let { text, unfinished } = await cursor.take(true);
-  if (!unfinished) return yield { record: parseAt(text, line), line };
+  let { unfinished } = await cursor.take(true);
+  if (!unfinished) return yield { record: cursor.parseTaken(line), line };
 
   // What stands before and after the list is parsed as if the list were empty.
-  let more = false;
+  let [text, more] = [cursor.lastValue, false];
   while (unfinished) {
     more = hasMore(parseAt(`${text}[]}`, line)) || more;
     for (let first = true; await hasNext(cursor, first); first = false) {
       const { line } = cursor;
-      yield { record: parseAt((await cursor.take()).text, line), line };
+      await cursor.take();
+      yield { record: cursor.parseTaken(line), line };
     }
     ({ line } = cursor);
-    ({ text, unfinished } = await cursor.take(true, 1));
-    text = `{"value":[]${text}`;
+    ({ unfinished } = await cursor.take(true, 1));
+    text = `{"value":[]${cursor.lastValue}`;
   }
   yield { endOfPage: true, more: hasMore(parseAt(text, line)) || more };
 }

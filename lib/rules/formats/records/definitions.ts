@@ -1,6 +1,8 @@
 import { parseDefinition } from '@/lib/rules/definitions/definition';
+import { badInput } from '@/lib/base/errors';
 import { type JsonObject, getPath, isObject, getText } from '@/lib/base/json';
 import { cleanName, requireField } from '@/lib/rules/values/fields';
+import { LIMITS } from '@/lib/rules/values/limits';
 import { trackSecrets } from '@/lib/rules/facts/fact-secrets';
 import type { JsonFormat } from '@/lib/rules/formats/input/json-format';
 import { makePipelineReference, readWorkspace } from '@/lib/rules/facts/pipeline-references';
@@ -23,6 +25,8 @@ export const definitions: JsonFormat = {
     /\/pipelines$/i.test(getText(record, 'type')),
   read: trackSecrets((record, { workspace, seenAt, pipelineName }) => {
     const properties = getPath(record, 'properties');
+    if (JSON.stringify(properties ?? null).length > LIMITS.definitionCharacters)
+      throw badInput(`The pipeline's definition is larger than ${LIMITS.definitionCharacters / 1e6} MB.`);
     parseDefinition(properties);
     // Defaults are not kept, but a secret among them must become known, to be removed from the runs' errors.
     redactDeep([getPath(properties, 'parameters'), getPath(properties, 'variables')]);
