@@ -31,6 +31,8 @@ async function visit(browser: Browser, { url, cookie }: Server) {
   await page.goto(url, { waitUntil: 'commit' });
   const ms = Number(await (await page.waitForFunction(usableAt)).jsonValue());
   await page.waitForLoadState('load');
+  // The preview's body brings scripts of its own.
+  await page.getByRole('region', { name: 'Preview' }).getByRole('heading', { level: 3 }).first().waitFor();
   const bytes = sum(await page.evaluate(scriptSizes));
   await context.close();
   return { ms, bytes };

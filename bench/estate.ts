@@ -9,8 +9,9 @@ import { exportDemo } from '@/lib/features/demo/export';
 import type { Company, DemoWorkspace } from '@/lib/features/demo/script/types';
 import { hasPending } from '@/lib/store/queues/pending';
 import { formatCount, formatPercent } from '@/lib/base/words';
+import { timeBareInserts } from './bare-inserts';
 import { type Install, importRecord, runCommand } from './install';
-import { type Figure, amount, progress } from './report';
+import { type Figure, amount, atMost, progress } from './report';
 import { WAREHOUSE, writeWarehouse } from './warehouse';
 
 type Timing = Awaited<ReturnType<typeof runCommand>>;
@@ -22,6 +23,9 @@ export function sizeNamed(name: string): Size | null {
   const runs = Number(name);
   return runs >= 5000 ? { ...SIZES.usual, fill: { ...SIZES.usual.fill, runs } } : null;
 }
+
+/** How much of the usual size this is, and 1 for any that is larger. */
+export const getShare = ({ fill }: Size) => Math.min(1, (fill?.runs ?? 0) / SIZES.usual.fill.runs);
 
 /** Writes one workspace's files for as long as they are needed. All of the large estate would take 10 GB. */
 export async function withFiles<T>(
@@ -40,9 +44,9 @@ export async function withFiles<T>(
 }
 
 /** 1,000 chains of five assets. A size under the usual one has fewer nights of them. */
-async function withWarehouse({ dataDir }: Location, { fill }: Size, work: (args: string[]) => Promise<void>) {
+async function withWarehouse({ dataDir }: Location, size: Size, work: (args: string[]) => Promise<void>) {
   const folder = mkdtempSync(join(dataDir, 'files-'));
-  const nights = Math.ceil(WAREHOUSE_NIGHTS * Math.min(1, (fill?.runs ?? 0) / SIZES.usual.fill.runs));
+  const nights = Math.ceil(WAREHOUSE_NIGHTS * getShare(size));
   try {
     writeWarehouse(folder, { subjects: 10, tables: 100 }, range(1, nights + 1), new Date());
     await work(['import', folder, '--workspace', WAREHOUSE, '--strict']);
@@ -71,22 +75,24 @@ async function contentsOf(install: Install) {
   }
 }
 
-async function importFigures(install: Install, timings: Timing[]): Promise<Figure[]> {
+async function describeImport(install: Install, timings: Timing[]) {
   const { pipelines, runs, failing, attempts, assets, bytes } = await contentsOf(install);
   const seconds = sumBy(timings, (timing) => timing.seconds);
-  const [rate, target] = [attempts / seconds, install.databaseUrl ? 20_000 : 10_000];
-  return [
+  const importRate = attempts / seconds;
+  progress(`${install.title}: bare inserts`);
+  const bare = await timeBareInserts(install);
+  const figures: Figure[] = [
     {
       label: 'Pipelines; runs; activity runs; assets',
       value: [pipelines, runs, attempts, assets].map(formatCount).join('; '),
     },
     { label: 'Runs failed or swallowed', value: formatPercent(failing / runs) },
-    {
-      label: 'Activity runs a second, diagnosis included',
-      value: amount(rate) + (rate < target ? ' (missed)' : ''),
-      target: formatCount(target),
-    },
+    { label: 'Activity runs a second, judging included', value: amount(importRate) },
     { label: 'Time', value: amount(seconds, 's') },
+    { label: 'Bare inserts of every row that it stored', value: amount(bare.all, 's') },
+    { label: 'The import against those', ...atMost(seconds / bare.all, 3, 'times') },
+    { label: 'Bare inserts of the runs and activity runs alone', value: amount(bare.history, 's') },
+    { label: 'The import against these alone', value: amount(seconds / bare.history, 'times') },
     {
       label: "The command's processor time",
       value: amount(
@@ -100,6 +106,7 @@ async function importFigures(install: Install, timings: Timing[]): Promise<Figur
     },
     { label: 'Database size', value: amount(bytes / 1e6, 'MB') },
   ].map((figure) => ({ table: 'Import', ...figure }));
+  return { importRate, figures };
 }
 
 /** Imports the estate, a command to a workspace, into each database that does not hold it yet. */
@@ -121,7 +128,7 @@ export async function importEstate(installs: Install[], size: Size): Promise<voi
     await withWarehouse(empty[0].install, size, importInto(WAREHOUSE));
   }
   for (const { install, timings } of empty)
-    writeFileSync(importRecord(install), JSON.stringify(await importFigures(install, timings)));
+    writeFileSync(importRecord(install), JSON.stringify(await describeImport(install, timings)));
   for (const install of installs)
-    install.figures.push(...JSON.parse(readFileSync(importRecord(install), 'utf8')));
+    Object.assign(install, JSON.parse(readFileSync(importRecord(install), 'utf8')));
 }

@@ -20,6 +20,9 @@ export async function timedGet(url: string, headers: Record<string, string>) {
   return { ms, text };
 }
 
+export const getApi = ({ url, token }: { url: string; token: string }, path: string) =>
+  timedGet(`${url}/api/v1/${path}`, { authorization: `Bearer ${token}` });
+
 /** A page that refuses still answers 200, and so does one that fails half-way, leaving the number of its error. */
 export async function getPage(
   { url, cookie }: { url: string; cookie: string },

@@ -1,19 +1,25 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Location } from '@/lib/db/connect';
 import { withPostgres } from '@/lib/db/drivers';
+import { migrate } from '@/lib/db/migrate';
 import { hashOf } from '@/lib/base/hash';
 import type { Figure } from './report';
 
 const COMMAND = join(import.meta.dirname, '../dist/failpath.js');
+const MIGRATIONS = join(import.meta.dirname, '../prisma/migrations');
 const PRINT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 /** One database under measurement. */
 export interface Install extends Location {
   title: string;
+  /** The PostgreSQL server that it is on. */
+  server?: string;
   figures: Figure[];
+  /** Activity runs a second, once the estate has been imported. */
+  importRate?: number;
   drop(): Promise<unknown>;
 }
 
@@ -37,7 +43,22 @@ export async function openInstall(dataDir: string, server?: string): Promise<Ins
   url.pathname = name;
   const caveat = (await setting('fsync')) === 'on' ? '' : ', fsync off';
   const title = `PostgreSQL ${parseInt(await setting('server_version'))}${caveat}`;
-  return { dataDir, databaseUrl: url.href, title, figures: [], drop };
+  return { dataDir, databaseUrl: url.href, title, server, figures: [], drop };
+}
+
+/** Lends an empty database of the same kind as another. */
+export async function withScratchInstall<T>(
+  like: Install,
+  work: (install: Install) => Promise<T>,
+): Promise<T> {
+  const install = await openInstall(mkdtempSync(join(like.dataDir, 'scratch-')), like.server);
+  try {
+    await migrate(install, MIGRATIONS);
+    return await work(install);
+  } finally {
+    await install.drop();
+    rmSync(install.dataDir, { recursive: true });
+  }
 }
 
 export function startCommand(

@@ -27,7 +27,7 @@ async function timeNight(db: Db, folder: string) {
 }
 
 /** Judges the same new nights after a short and a long history, in databases of their own, by turns. */
-export async function timeJudging({ dataDir }: Install, server?: string): Promise<Figure[]> {
+export async function timeJudging({ dataDir, server }: Install): Promise<Figure[]> {
   const [folder, now, fresh] = [mkdtempSync(join(dataDir, 'judging-')), new Date(), WARM_UP + SAMPLES];
   const trials = [];
   try {

@@ -1,22 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { range, sum } from 'es-toolkit';
+import { range, sum, uniq } from 'es-toolkit';
 import { NAVIGATION } from '@/components/frame/navigation';
+import type { Db } from '@/lib/db';
 import { buildDemoCompany } from '@/lib/features/demo/company';
 import { createRandom } from '@/lib/features/demo/script/random';
 import { formatCount } from '@/lib/base/words';
 import { withFiles } from './estate';
-import { getPage, inTurn } from './http';
+import { getPage, inTurn, signIn } from './http';
 import { runCommand } from './install';
-import { type Figure, amount, atMost, percentile } from './report';
-import { bothAtMost, sample } from './sample';
-import { type Server, residentMb } from './server';
+import { type Figure, amount, atMost, percentile, tryPart } from './report';
+import { sampleAfterWrites } from './sample';
+import { type Server, addAccount, pickIds, residentMb } from './server';
 
-const [WARM_UP, SAMPLES] = [4, 20];
+const [WARM_UP, SAMPLES] = [3, 20];
 const PEOPLE = 50;
 const READING_MS = [2000, 8000] as const;
 
-const PAGES = [
-  ...NAVIGATION.flatMap((section) => section.tabs ?? [section])
+const listPages = (sections: typeof NAVIGATION) => [
+  ...sections
+    .flatMap((section) => section.tabs ?? [section])
     .map(({ href }) => href)
     .filter((href) => !href.startsWith('/settings/')),
   '/runs/ID',
@@ -25,32 +27,51 @@ const PAGES = [
   '/data?q=gold',
   '/data/ID',
 ];
+const PAGES = listPages(NAVIGATION);
 
-function open(server: Server, page: string, turn: number) {
-  const ids: Record<string, string[]> = {
-    '/runs/ID': server.runIds,
-    '/incidents/ID': server.incidentIds,
-    '/pipelines/ID': server.pipelineIds,
-    '/data/ID': server.assetIds,
-  };
-  return getPage(server, page.replace(/ID$/, inTurn(ids[page] ?? [], turn)));
+/** Opens a page as one person. Each turn takes another run, incident, pipeline or asset that they can see. */
+async function createVisitor(person: { url: string; cookie: string; db: Db }) {
+  const ids: Record<string, string[]> = await pickIds(person.db);
+  return (page: string, turn: number) =>
+    getPage(
+      person,
+      page.replace(/(?<=^\/(\w+)\/)ID$/, (_, kind: string) => inTurn(ids[kind] ?? [], turn)),
+    );
 }
 
-export async function timePages(server: Server): Promise<Figure[]> {
+async function timeEach(server: Server, pages: string[], table: string): Promise<Figure[]> {
+  const open = await createVisitor(server);
   const figures: Figure[] = [];
-  for (const page of PAGES) {
-    const times = await sample(server, WARM_UP, SAMPLES, (turn) => open(server, page, turn));
-    figures.push({
-      table: 'Pages, p95: unchanged; after a write',
-      label: `\`${page}\``,
-      ...bothAtMost(times, 0.95, 150),
-    });
+  for (const page of pages) {
+    const measure = async () => {
+      const times = await sampleAfterWrites(server, WARM_UP, SAMPLES, (turn) => open(page, turn));
+      return [{ table, label: `\`${page}\``, ...atMost(percentile(times, 0.95), 150, 'ms') }];
+    };
+    figures.push(...(await tryPart(page, measure)));
   }
   return figures;
 }
 
+export const timePages = (server: Server) => timeEach(server, PAGES, 'Pages after a write, p95');
+
+/** For a person who sees every second workspace. */
+export async function timeLimitedPages(server: Server): Promise<Figure[]> {
+  const all = uniq((await server.db.client.pipeline.findMany()).map(({ workspace }) => workspace));
+  const workspaces = all
+    .filter(Boolean)
+    .sort()
+    .filter((_, index) => index % 2 === 0);
+  const cookie = await signIn(server.url, await addAccount(server.db, workspaces));
+  return timeEach(
+    { ...server, cookie, db: server.db.limitTo(workspaces) },
+    listPages(NAVIGATION.filter(({ label }) => label !== 'Settings')),
+    'Pages after a write for a limited person, p95',
+  );
+}
+
 export async function timePagesDuringImport(server: Server): Promise<Figure[]> {
-  for (const page of PAGES) await open(server, page, 0);
+  const open = await createVisitor(server);
+  for (const page of PAGES) await open(page, 0);
   // A seed of its own makes every row new, even in a database that was kept.
   const company = buildDemoCompany(
     new Date(),
@@ -62,7 +83,7 @@ export async function timePagesDuringImport(server: Server): Promise<Figure[]> {
   await withFiles(server.install, company, workspace, async (args) => {
     let importing = true;
     async function browse() {
-      for (let turn = 0; importing; turn++) times.push(await open(server, inTurn(PAGES, turn), turn));
+      for (let turn = 0; importing; turn++) times.push(await open(inTurn(PAGES, turn), turn));
     }
     await Promise.all([runCommand(server.install, ...args).finally(() => (importing = false)), browse()]);
   });
@@ -77,7 +98,8 @@ export async function timePagesDuringImport(server: Server): Promise<Figure[]> {
 }
 
 export async function timeCrowd(server: Server, seconds: number): Promise<Figure[]> {
-  for (const page of PAGES) await open(server, page, 0);
+  const open = await createVisitor(server);
+  for (const page of PAGES) await open(page, 0);
   const endsAt = performance.now() + seconds * 1000;
   const times: number[] = [];
   let errors = 0;
@@ -85,7 +107,7 @@ export async function timeCrowd(server: Server, seconds: number): Promise<Figure
     const random = createRandom(1, 'person', number);
     await sleep(random.between(0, (READING_MS[0] + READING_MS[1]) / 2));
     for (let turn = number; performance.now() < endsAt; turn++) {
-      await open(server, inTurn(PAGES, turn), 7 * number + turn).then(
+      await open(inTurn(PAGES, turn), 7 * number + turn).then(
         (ms) => times.push(ms),
         () => errors++,
       );
@@ -100,6 +122,6 @@ export async function timeCrowd(server: Server, seconds: number): Promise<Figure
       target: 'none',
       value: `${errors} in ${formatCount(times.length + errors)} pages`,
     },
-    { label: 'Memory afterwards, all processes', value: amount(sum(await residentMb(server)), 'MB') },
+    { label: 'Memory as they leave, all processes', value: amount(sum(await residentMb(server)), 'MB') },
   ].map((figure) => ({ table: 'Under load', ...figure }));
 }

@@ -25,6 +25,19 @@ export const atMost = (value: number, limit: number, unit: string) => ({
   target: `${limit} ${unit}`,
 });
 
+export const atLeast = (value: number, limit: number) => ({
+  value: amount(value) + (value < limit ? ' (missed)' : ''),
+  target: amount(limit),
+});
+
+/** When one part fails, the others, and an import that took minutes, are still worth having. */
+export const tryPart = (name: string, measure: () => Promise<Figure[]>) =>
+  measure().catch((error: unknown): Figure[] => {
+    console.error(error);
+    process.exitCode = 1;
+    return [{ table: 'Failed', label: name, value: 'failed' }];
+  });
+
 /** Markdown, with a column for each database. */
 export function tables(columns: { title: string; figures: Figure[] }[]): string {
   const all = columns.flatMap(({ figures }) => figures);

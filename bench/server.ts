@@ -6,18 +6,19 @@ import { z } from 'zod';
 import { COMMAND_LINE } from '@/lib/auth/rights';
 import { createToken } from '@/lib/auth/tokens';
 import { addUser } from '@/lib/auth/users';
+import type { Db } from '@/lib/db';
 import { connect } from '@/lib/db/connect';
-import { storeValue } from '@/lib/store/loaders/settings';
-import { getPage, signIn, timedGet } from './http';
+import { decideIncidents } from '@/lib/features/incidents/decide';
+import { signIn, timedGet } from './http';
 import { type Install, startCommand } from './install';
 import { type Figure, amount, atMost, percentile } from './report';
 
 const TABLE = 'Running';
-const REST_MS = 20_000;
+const REST_MS = 30_000;
 
-async function launch(install: Install) {
+async function launch(install: Install, ...flags: string[]) {
   const startedAt = performance.now();
-  const { child, output, ended } = startCommand(install, ['serve', '--port', '0', '--json']);
+  const { child, output, ended } = startCommand(install, ['serve', '--port', '0', '--json', ...flags]);
   const stop = async () => void (child.kill(), await ended);
   while (!output.stdout.endsWith('}\n')) {
     if (child.exitCode !== null) throw new Error(`Failpath did not start: ${output.stderr}`);
@@ -29,55 +30,66 @@ async function launch(install: Install) {
   return { url, pids, stop, seconds: (performance.now() - startedAt) / 1000 };
 }
 
-/** Makes an account and a token, and picks what to look at. Runs are spread over the whole history by their random ids. */
-async function prepare(install: Install) {
-  const db = connect(install);
-  const account = { email: `${randomUUID()}@example.com`, password: randomUUID() };
+/** What to look at. Runs are spread over the whole history by their random ids. */
+export async function pickIds({ client }: Db) {
   const ids = (rows: { id: string | number }[]) => rows.map(({ id }) => String(id));
   const some = { take: 200, select: { id: true }, orderBy: { id: 'asc' } } as const;
+  const [failing, byKey] = [{ occurrences: { gt: 0 } }, { key: 'asc' } as const];
+  return {
+    runs: ids(await client.judgedRun.findMany({ ...some, where: { verdict: 'failed' } })),
+    incidents: ids(await client.incident.findMany({ ...some, where: failing, orderBy: byKey })),
+    data: ids(await client.asset.findMany({ ...some, where: { kind: 'table', follows: false } })),
+    pipelines: ids(await client.pipeline.findMany({ ...some, where: { mergedIntoId: null } })),
+  };
+}
+
+/** An admin, or an operator who is limited to some workspaces. */
+export async function addAccount(db: Db, workspaces?: string[]) {
+  const account = { email: `${randomUUID()}@example.com`, password: randomUUID() };
+  const role = workspaces ? 'operator' : 'admin';
+  await addUser(db, COMMAND_LINE, { ...account, name: 'Benchmark', role, workspaces });
+  return account;
+}
+
+export const addToken = async (db: Db, role: 'viewer' | 'ingest', workspace = '') =>
+  (await createToken(db, COMMAND_LINE, { name: 'Benchmark', role, workspace })).token;
+
+/** Another process acknowledges an incident. */
+async function acknowledgeOne(db: Db) {
+  const { id } = await db.client.incident.findFirstOrThrow({
+    where: { occurrences: { gt: 0 } },
+    orderBy: { id: 'asc' },
+  });
+  const choice = { state: 'acknowledged', reason: '', assignee: '' } as const;
+  await decideIncidents(db, COMMAND_LINE, { ...choice, incidents: [{ id }] }, new Date());
+}
+
+export type Server = Awaited<ReturnType<typeof launch>> & {
+  install: Install;
+  db: Db;
+  cookie: string;
+  token: string;
+  write(): Promise<void>;
+};
+
+export async function withServer<T>(
+  install: Install,
+  work: (server: Server) => Promise<T>,
+  ...flags: string[]
+) {
+  const db = connect(install);
+  const [account, token] = [await addAccount(db), await addToken(db, 'viewer')];
+  const server = await launch(install, ...flags);
   try {
-    await addUser(db, COMMAND_LINE, { ...account, name: 'Benchmark', role: 'admin' });
-    return {
-      account,
-      token: (await createToken(db, COMMAND_LINE, { name: 'Benchmark', role: 'viewer', workspace: '' }))
-        .token,
-      runIds: ids(await db.client.judgedRun.findMany({ ...some, where: { verdict: 'failed' } })),
-      incidentIds: ids(
-        await db.client.incident.findMany({
-          ...some,
-          where: { occurrences: { gt: 0 } },
-          orderBy: { key: 'asc' },
-        }),
-      ),
-      assetIds: ids(await db.client.asset.findMany({ ...some, where: { kind: 'table', follows: false } })),
-      pipelineIds: ids(await db.client.pipeline.findMany({ ...some, where: { mergedIntoId: null } })),
-    };
+    const cookie = await signIn(server.url, account);
+    return await work({ ...server, install, db, cookie, token, write: () => acknowledgeOne(db) });
   } finally {
+    await server.stop();
     await db.close();
   }
 }
 
-export async function startServer(install: Install) {
-  const { account, ...prepared } = await prepare(install);
-  const server = await launch(install);
-  const cookie = await signIn(server.url, account).catch((error: unknown) =>
-    server.stop().then(() => Promise.reject(error)),
-  );
-  const db = connect(install);
-  return {
-    ...server,
-    ...prepared,
-    install,
-    cookie,
-    /** Any write makes the server work every answer out again. */
-    write: () => db.write((tx) => storeValue(tx, 'benchmark', { mark: randomUUID() })),
-    stop: () => server.stop().then(db.close),
-  };
-}
-export type Server = Awaited<ReturnType<typeof startServer>>;
-
 export async function timeStart(install: Install): Promise<Figure[]> {
-  await prepare(install);
   const times: number[] = [];
   while (times.length < 3) {
     const { seconds, stop } = await launch(install);
@@ -90,15 +102,15 @@ export async function timeStart(install: Install): Promise<Figure[]> {
 export const residentMb = ({ pids }: Server) =>
   Promise.all(pids().map(async (pid) => (await pidusage(Number(pid))).memory / 2 ** 20));
 
-export async function memoryAtRest(server: Server): Promise<Figure[]> {
-  await getPage(server, '/');
+/** Leaves the server alone for a while, and then reads its memory. */
+export async function weighAfterRest(server: Server, label: string): Promise<Figure[]> {
   await sleep(REST_MS);
   const each = await residentMb(server);
   return [
-    { table: TABLE, label: 'Memory at rest, all processes', ...atMost(sum(each), 350, 'MB') },
+    { table: TABLE, label: `${label}, all processes`, ...atMost(sum(each), 350, 'MB') },
     {
       table: TABLE,
-      label: 'Launcher; web server; worker',
+      label: `${label}: launcher; web server; worker`,
       value: `${each.map((mb) => amount(mb)).join('; ')} MB`,
     },
   ];
