@@ -31,8 +31,8 @@ export const findFirstPassedBy = (tx: Tx, runIds: string[]) =>
       sql`WITH wanted AS MATERIALIZED (
             SELECT r."id" AS "runId", i."id" AS "incidentId" FROM "JudgedRun" r CROSS JOIN "Incident" i
             WHERE ${isIn(sql`r."id"`, ids)} AND i."pipelineId" = r."pipelineId"
-              AND (r."verdict" || '' IN ('clean', 'retried') OR i."step" || '' = ${NO_STEP})
-              AND i."step" IN (SELECT s."step" FROM "StepResult" s WHERE s."runId" = r."id" UNION ALL SELECT CAST(${NO_STEP} AS TEXT)))
+              AND i."step" IN (SELECT s."step" FROM "StepResult" s WHERE s."runId" = r."id" AND r."verdict" || '' IN ('clean', 'retried')
+                UNION ALL SELECT CAST(${NO_STEP} AS TEXT)))
           ${join(ranges, ' UNION ALL ')}`,
     );
   });

@@ -3,8 +3,8 @@ import { type Failure, addToOutbox } from '@/lib/store/queues/outbox';
 import { groupInto } from '@/lib/base/collections';
 import { HOUR } from '@/lib/base/days';
 import { readSettings } from '@/lib/store/loaders/settings';
-import type { Tx } from '@/lib/db';
-import { deleteWith, inChunks } from '@/lib/db/query';
+import { type Tx, sql } from '@/lib/db';
+import { deleteWith, execute, inChunks, isIn } from '@/lib/db/query';
 import { followMoves } from './follow-moves';
 import { judgePasses } from './judge-passes';
 import type { Move } from './moves';
@@ -18,7 +18,7 @@ async function countOccurrences(tx: Tx, removed: { incidentId: number }[], added
   for (const [increment = 0, ids] of groupInto(changes.keys(), (id) => changes.get(id))) {
     if (increment)
       await inChunks(ids, (some) =>
-        tx.client.incident.updateMany({ where: { id: { in: some } }, data: { tally: { increment } } }),
+        execute(tx, sql`UPDATE "Incident" SET "tally" = "tally" + ${increment} WHERE ${isIn(sql`"id"`, some)}`),
       );
   }
 }
