@@ -31,12 +31,5 @@ export function memoizeByText<Answer>(ask: (text: string) => Answer): (text: str
   };
 }
 
-/** Remembers the latest answers of a pure function, each under a text that holds all that it hangs on. Never change one. */
-export function createAnswerCache<Answer extends object | string>(max: number) {
-  const answers = new LRUCache<string, Answer>({ max, maxSize: 500 * max });
-  return (key: string, ask: () => Answer): Answer => {
-    let known = answers.get(key);
-    if (known === undefined) answers.set(key, (known = ask()), { size: key.length + 1 });
-    return known;
-  };
-}
+/** For `sort`. Unlike `localeCompare`, it is the same on every machine. */
+export const compareText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);

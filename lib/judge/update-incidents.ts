@@ -18,7 +18,10 @@ async function countOccurrences(tx: Tx, removed: { incidentId: number }[], added
   for (const [increment = 0, ids] of groupInto(changes.keys(), (id) => changes.get(id))) {
     if (increment)
       await inChunks(ids, (some) =>
-        execute(tx, sql`UPDATE "Incident" SET "tally" = "tally" + ${increment} WHERE ${isIn(sql`"id"`, some)}`),
+        execute(
+          tx,
+          sql`UPDATE "Incident" SET "tally" = "tally" + ${increment} WHERE ${isIn(sql`"id"`, some)}`,
+        ),
       );
   }
 }

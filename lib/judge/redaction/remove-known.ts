@@ -7,7 +7,7 @@ import { matchJobs } from '@/lib/rules/diagnosis/started-jobs';
 import type { RunFacts } from '@/lib/rules/diagnosis/types';
 import { unpackJson } from '@/lib/rules/values/cells';
 import { collectSecrets, mapStrings } from '@/lib/base/redaction/found-secrets';
-import { mapFreeText } from '@/lib/rules/facts/fact-secrets';
+import { listFreeText, mapFreeText } from '@/lib/rules/facts/fact-secrets';
 import { REDACTED, redactWhole } from '@/lib/base/redaction/redact';
 import { getFingerprintKey, createSecretRemover } from '@/lib/store/facts/secret-fingerprints';
 import { loadLogEntries } from '@/lib/store/loaders/log-entries';
@@ -119,13 +119,9 @@ async function rewrite(tx: Tx, family: Member[], remove: Change): Promise<number
     ),
     (row) => ({ ...row, loads: mapStrings(row.loads, remove) }),
   );
-  const isTouched = (rows: (object | null)[]) => {
-    const texts = new Set<string>();
-    for (const row of rows) if (row) mapFreeText(row, (text) => (texts.add(text), text));
-    return [...texts].some((text) => remove(text) !== text);
-  };
+  const isTouched = (rows: object[]) => [...listFreeText(rows)].some((text) => remove(text) !== text);
   const runs =
-    asideIds.length || isTouched(family.map(({ run }) => run))
+    asideIds.length || isTouched(family.flatMap(({ run }) => run ?? []))
       ? await loadRowsWith(tx, 'Run', 'id', ids)
       : [];
   const attempts = await loadRowsWith(

@@ -1,6 +1,5 @@
 import { graphlib } from '@dagrejs/dagre';
-import { groupInto } from '@/lib/base/collections';
-import { compareText } from '@/lib/base/compare';
+import { compareText, groupInto } from '@/lib/base/collections';
 import { type Evidence, type Link, type LinkEnd, makeEnd, makeLink } from './links';
 import {
   type AssetName,

@@ -1,4 +1,4 @@
-import { compareText } from '@/lib/base/compare';
+import { compareText } from '@/lib/base/collections';
 import { hashOf } from '@/lib/base/hash';
 import { type AssetName, getAssetId } from './names';
 

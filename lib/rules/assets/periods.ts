@@ -1,6 +1,5 @@
 import { isEqual, sortBy, uniq } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
-import { compareText } from '@/lib/base/compare';
+import { compareText, groupInto } from '@/lib/base/collections';
 import { type Load, isMissed } from './loads';
 
 /** The states that spoil whatever is loaded from an asset. */

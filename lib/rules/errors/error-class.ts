@@ -1,3 +1,4 @@
+import { createAnswerCache } from '@/lib/base/answer-cache';
 import {
   findErrorNumbers,
   findHttpStatuses,
@@ -114,8 +115,7 @@ function isForUserToCorrect(message: string): boolean {
   return isSystem && severity >= 11 && severity <= 16;
 }
 
-/** Whether a rerun is likely to get further: by numbers, then codes, then words. The service's `failureType` is too often wrong. */
-export function classifyError(message: string, code: string, stepType: string): ErrorClass {
+function findClass(message: string, code: string, stepType: string): ErrorClass {
   // Masked, so that neither a table called deadlock_log nor a count of 503 rows can mislead.
   const text = toSteadyText(message);
   const statuses = findHttpStatuses(`code ${code} ${text}`);
@@ -138,3 +138,9 @@ export function classifyError(message: string, code: string, stepType: string): 
   if (statuses.includes(500) || SERVER_TROUBLE.test(text)) return 'transient';
   return statuses.includes(400) && !/\bagain\b|\bretry\b/i.test(text) ? 'permanent' : 'investigate';
 }
+
+const recallClass = createAnswerCache<ErrorClass>();
+
+/** Whether a rerun is likely to get further: by numbers, then codes, then words. The service's `failureType` is too often wrong. */
+export const classifyError = (message: string, code: string, stepType: string): ErrorClass =>
+  recallClass(JSON.stringify([code, stepType]) + message, () => findClass(message, code, stepType));

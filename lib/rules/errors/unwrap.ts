@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities';
+import { createAnswerCache } from '@/lib/base/answer-cache';
 
 const WRAPPERS = [
   /^Operation on target (.{1,400}?) failed: */s,
@@ -55,8 +56,7 @@ function connectorError(message: string): string | undefined {
   return [...new Set(texts)].join(' ') || undefined;
 }
 
-/** The words of an unwrapped error, without the service's boilerplate or a stack trace. */
-export function summariseError(message: string): string {
+function buildSummary(message: string): string {
   const inner =
     (/^Notebook execution failed/.test(message) ? notebookError(message) : connectorError(message)) ??
     message;
@@ -67,3 +67,8 @@ export function summariseError(message: string): string {
     .replace(/\s+/g, ' ')
     .trim();
 }
+
+const recallSummary = createAnswerCache<string>();
+
+/** The words of an unwrapped error, without the service's boilerplate or a stack trace. */
+export const summariseError = (message: string) => recallSummary(message, () => buildSummary(message));

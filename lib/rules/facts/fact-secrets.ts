@@ -14,6 +14,17 @@ export function mapFreeText<Row extends object>(row: Row, change: (text: string)
   return { ...row, ...mapStrings(Object.fromEntries(fields), change) };
 }
 
+/** Each such text of some rows, once. */
+export function listFreeText(rows: object[]): Set<string> {
+  const texts = new Set<string>();
+  function collect(value: unknown) {
+    if (typeof value === 'string') texts.add(value);
+    else if (value && typeof value === 'object') Object.values(value).forEach(collect);
+  }
+  for (const row of rows) for (const field of FREE_TEXT) collect(Reflect.get(row, field));
+  return texts;
+}
+
 function bodyOf(fact: Fact): (object & { [FOUND]?: string[] }) | undefined {
   if (fact.kind === 'run') return fact.run;
   if (fact.kind === 'attempt') return fact.attempt;
