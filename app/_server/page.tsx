@@ -11,10 +11,9 @@ import { isUserError } from '@/lib/base/errors';
 import { type Freshness, getFreshness } from '@/lib/features/freshness/freshness';
 import { getChangeToken } from '@/lib/features/freshness/change-token';
 import { ScopeInput, resolveScope } from '@/lib/view/scope';
-import type { View } from '@/lib/view/view';
+import { type View, openView } from '@/lib/view/view';
 import { validate } from '@/lib/base/validate';
 import { readQuery } from './request';
-import { getSharedView } from './shared-view';
 import { type Visit, requireRight, identifyVisit } from './visit';
 
 export interface PageCall extends Visit {
@@ -70,7 +69,7 @@ export function page(right: Right, render: (call: PageCall) => Promise<ReactNode
   async function Page(props: { params: Promise<object> }) {
     const visit = await requireSignedInVisit();
     const url = await currentUrl();
-    const view = await getSharedView(visit.db);
+    const view = await openView(visit.db, new Date());
     const query = readQuery(url.searchParams);
     const fresh = await getFreshness(view, scopeShownBy(view, query));
     // Before the content, so that a change made meanwhile refreshes the page.

@@ -5,7 +5,6 @@ import { validate } from '@/lib/base/validate';
 import { type View, openView } from '@/lib/view/view';
 import { replyWithError } from './error-reply';
 import { readQuery, readJson, refuseCrossSite } from './request';
-import { getSharedView } from './shared-view';
 import { requireRight, identifyVisit } from './visit';
 
 /** What a route declares. The wrapper enforces it, and the OpenAPI document is made from it. */
@@ -52,8 +51,7 @@ export function route<
     const input = schema && validate(schema, sent);
     const { db } = visit;
     const now = new Date();
-    const open = () => (reads ? getSharedView(db) : openView(db, now));
-    const call = { request, params, input, db, actor, now, openView: open };
+    const call = { request, params, input, db, actor, now, openView: () => openView(db, now) };
     const result = await handle(call as Call<Access, Input>);
     if (result instanceof Response) return result;
     return result === undefined ? new Response(null, { status: 204 }) : Response.json(result);

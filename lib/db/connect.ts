@@ -64,7 +64,6 @@ function connectSqlite(file: string): Db {
     client: reader.client,
     driver: createSqliteDriver(openRawReader),
     write: createWriter({ client: writer.client, joinTransaction }, 'sqlite'),
-    revision: async () => String(openRawReader().pragma('data_version', { simple: true })),
     compact: () => compactSqlite(file),
     async close() {
       rawReader?.close();
@@ -83,8 +82,6 @@ function connectPostgres(connectionString: string): Db {
     dialect: 'postgres',
     client,
     driver,
-    // A snapshot names the transactions that can be seen, in any database of the server.
-    revision: async () => JSON.stringify(await driver.all(sql`SELECT CAST(pg_current_snapshot() AS TEXT)`)),
     write: createWriter(writer, 'postgres'),
     compact: () => compactPostgres(connectionString),
     close: async () => void (await Promise.all([reader.close(), writer.close()])),

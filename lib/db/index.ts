@@ -47,8 +47,6 @@ export interface Db extends Reader {
   write<T>(work: (tx: Tx) => Promise<T>, workspace?: string): Promise<T>;
   /** The same database as someone sees it who is limited to some workspaces. */
   limitTo(workspaces: readonly string[] | undefined): Db;
-  /** Changes whenever any process commits a write. */
-  revision(): Promise<string>;
   /** Writes the tables anew, so that nothing deleted or replaced stays in their files, and gives their size in bytes. */
   compact(): Promise<number>;
   close(): Promise<void>;

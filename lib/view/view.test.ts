@@ -1,12 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { perView } from './view';
 
-test.each([
-  ['shared', { answers: new Map() }],
-  ['unshared', {}],
-])('under test, no part of an answer from a %s view can be changed', async (_, view) => {
+test('under test, no part of an answer can be changed', async () => {
   const make = () => ({ rows: [{ at: new Date(0) }], byId: new Map([['a', { tags: new Set(['x']) }]]) });
-  const answer = await perView(async () => make())(view);
+  const answer = await perView(async () => make())({ answers: new Map() });
   for (const change of [
     () => (answer.rows = []),
     () => answer.rows.pop(),
@@ -18,9 +15,11 @@ test.each([
   expect(answer).toEqual(make());
 });
 
-test('an answer that is asked for often outlasts many that are asked for once', async () => {
-  const load = vi.fn(async (_, key) => key);
-  const [ask, view] = [perView(load), { answers: new Map() }];
-  for (let i = 0; i < 100; i++) await Promise.all([ask(view, 'often'), ask(view, i)]);
-  expect(load).toHaveBeenCalledTimes(101);
+test('an answer is worked out once for each view and question', async () => {
+  const work = vi.fn(async (_, n) => 2 * n);
+  const [double, view] = [perView(work), { answers: new Map() }];
+  expect([await double(view, 1), await double(view, 1), await double(view, 2)]).toEqual([2, 2, 4]);
+  expect(work).toHaveBeenCalledTimes(2);
+  await double({ answers: new Map() }, 1);
+  expect(work).toHaveBeenCalledTimes(3);
 });

@@ -1,5 +1,4 @@
 import { once } from 'es-toolkit';
-import { LRUCache } from 'lru-cache';
 import { type Day, toDay } from '@/lib/base/days';
 import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { type Reader, sql } from '@/lib/db';
@@ -32,34 +31,28 @@ export interface View extends Reader {
   ownerRules: OwnerRule[];
   /** Only in a limited view: see `getWholeView`. */
   openWhole?: () => Promise<View>;
-  /** Only in a view that many requests share: what `perView` has worked out from it. */
-  answers?: Map<object, LRUCache<string, Promise<unknown>>>;
+  /** What `perView` has worked out from it. */
+  answers: Map<object, Map<string, Promise<unknown>>>;
 }
-
-const KEPT_ANSWERS = 20;
 
 // The tests set this, so that code which changes a shared answer fails there and then.
 const FREEZES = !!process.env.FREEZE_SHARED_ANSWERS;
 
-/** Works an answer out once for each shared view. The arguments must be plain JSON, and nobody may change the answer. */
+/** Works an answer out once for each view. The arguments must be plain JSON, and nobody may change the answer. */
 export function perView<Args extends unknown[], Answer>(
   loadAnswer: (view: View, ...args: Args) => Promise<Answer>,
 ): typeof loadAnswer {
   const load: typeof loadAnswer = FREEZES ? (...all) => loadAnswer(...all).then(freezeDeeply) : loadAnswer;
   return (view, ...args) => {
-    if (!view.answers) return load(view, ...args);
-    const answers = view.answers.get(load) ?? new LRUCache<string, Promise<unknown>>({ max: KEPT_ANSWERS });
+    const answers = view.answers.get(load) ?? new Map<string, Promise<unknown>>();
     view.answers.set(load, answers);
     const key = JSON.stringify(args);
-    const known = answers.get(key);
-    if (known) return known as Promise<Answer>;
-    const answer = load(view, ...args);
-    answers.set(key, answer);
-    answer.catch(() => answers.delete(key));
-    return answer;
+    if (!answers.has(key)) answers.set(key, load(view, ...args));
+    return answers.get(key) as Promise<Answer>;
   };
 }
 
+/** A view serves one request or one round of a job. Open another to see what was written since. */
 export async function openView(db: Reader, now: Date): Promise<View> {
   const { client, limit } = db;
   const [settings, runDecisions, ownerRules, pipelines] = await Promise.all([
@@ -75,22 +68,17 @@ export async function openView(db: Reader, now: Date): Promise<View> {
     client,
     driver: db.driver,
     limit,
-    openWhole: limit && once(() => openSharedView(limit.whole, now)),
+    openWhole: limit && once(() => openView(limit.whole, now)),
     now,
     today: toDay(now, settings.timeZone),
     settings,
     loadRunbooks: once(() => loadRunbooks(db)),
     runDecisions,
     ownerRules,
+    answers: new Map(),
     pipelines: new Map(pipelines.map((pipeline) => [pipeline.id, pipeline])),
   };
 }
-
-/** A view that remembers what is worked out from it. It must be dropped once anything is written. */
-export const openSharedView = async (db: Reader, now: Date): Promise<View> => ({
-  ...(await openView(db, now)),
-  answers: new Map(),
-});
 
 /** The view without its limit to workspaces, for answers that hang on them all. Take no name or text from it. */
 export const getWholeView = async (view: View) => view.openWhole?.() ?? view;

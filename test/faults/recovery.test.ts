@@ -11,7 +11,7 @@ import { decideSteps } from '@/lib/features/recovery/steer-recovery';
 import { SourceInput, addSource } from '@/lib/intake/sources/save';
 import { syncSource } from '@/lib/intake/sources/sync-now';
 import { judgePending } from '@/lib/judge/judge';
-import { openSharedView } from '@/lib/view/view';
+import { openView } from '@/lib/view/view';
 import { startFailpath } from '../command';
 import { DIALECTS, databaseFor } from '../databases';
 import {
@@ -43,7 +43,7 @@ test.each(DIALECTS)(
     );
     await judgePending(db);
     const subject = { kind: 'outage', id: (await db.client.outage.findFirstOrThrow()).id };
-    const read = async () => loadProgress(await openSharedView(db, new Date()), subject);
+    const read = async () => loadProgress(await openView(db, new Date()), subject);
     const { id } = await startRecovery(
       db,
       COMMAND_LINE,

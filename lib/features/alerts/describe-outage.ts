@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { listSome, pluralise } from '@/lib/base/words';
-import { getOutage } from '@/lib/features/outages/get-outage';
+import { reportOutage } from '@/lib/features/outages/get-outage';
 import type { Outage } from '@/lib/features/outages/list-outages';
 import type { Member } from '@/lib/features/outages/members';
 import { summariseOutage } from '@/lib/features/outages/summarise';
@@ -56,7 +56,7 @@ export function addOwnPipelines(view: View, alert: Alert, { members }: Outage, r
 
 /** It says "Recovered" only if every failure was made good, and each later repeat of one. */
 export async function buildAllClear(view: View, outage: Outage, repeats: Member[]): Promise<Alert> {
-  const { unlinked, doubt } = await getOutage(view, outage.id);
+  const { unlinked, doubt } = await reportOutage(view, outage.id);
   const { spoiled } = await summariseOutage(view, outage);
   const failures = [...outage.members, ...repeats];
   const missingLoads = failures.filter(({ state }) => state === 'passed-later').length;

@@ -19,7 +19,7 @@ import type { Occurrence } from '@/lib/features/runs/causes';
 import { type Period, listPeriods } from '@/lib/rules/schedules/maintenance';
 import { hasPending } from '@/lib/store/queues/pending';
 import { loadIncidentsById } from '@/lib/features/incidents/list';
-import { type View, getOwnership, openSharedView } from '@/lib/view/view';
+import { type View, getOwnership, openView } from '@/lib/view/view';
 import { type Failure, announceFailures } from './announce';
 import { type Channel, getChannelKind } from './channel-store';
 import { formatLocalTime, writeHeadline } from './describe-incident';
@@ -131,7 +131,7 @@ async function loadLeftOpen(view: View, failures: Occurrence[]): Promise<Failure
 /** Sends the one message at the end of each period of maintenance. Periods that ended while the worker was stopped share one. */
 export async function reportMaintenance(db: Db, channels: Channel[], now: Date): Promise<void> {
   if (!(await db.client.maintenanceWindow.findFirst())) return;
-  const view = await openSharedView(db, now);
+  const view = await openView(db, now);
   for (const window of await loadWindows(view)) {
     const periods = listPeriods(window, window.reportedUntil, now).filter(({ until }) => until <= now);
     const period = periods.at(-1);
@@ -154,7 +154,7 @@ export async function reportMaintenance(db: Db, channels: Channel[], now: Date):
     // Nothing would ever resolve a page for the summary, so each failure that is left pages as itself.
     const left = pagers.length ? await loadLeftOpen(view, ended.failures) : [];
     await db.write(async (tx) => {
-      await announceFailures(tx, await openSharedView(tx, now), pagers, left);
+      await announceFailures(tx, await openView(tx, now), pagers, left);
       for (const [channel, addressed] of messages) await queueAddressed(tx, view, channel, addressed);
       await tx.client.maintenanceWindow.update({
         where: { id: window.id },

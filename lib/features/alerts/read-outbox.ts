@@ -7,7 +7,7 @@ import { isHeldForMaintenance, loadWindows } from '@/lib/features/schedules/main
 import { loadOccurrenceOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
 import { hasPending } from '@/lib/store/queues/pending';
 import { type Occurrence, loadOccurrences } from '@/lib/features/runs/causes';
-import { type View, openSharedView } from '@/lib/view/view';
+import { type View, openView } from '@/lib/view/view';
 import { announceFailures } from './announce';
 import { type Channel, listChannels } from './channel-store';
 import { loadSilenced } from './notices';
@@ -44,7 +44,7 @@ async function announce(
   rows: Row.AlertOutbox[],
   now: Date,
 ): Promise<Occurrence[]> {
-  const view = await openSharedView(tx, now);
+  const view = await openView(tx, now);
   const occurrences = await occurrencesOf(view, rows);
   const incidents = indexBy(
     await loadIncidentsById(

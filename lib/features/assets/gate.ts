@@ -44,12 +44,6 @@ const LOOK_EVERY_MS = 1000;
 /** Working the answer out costs more than looking whether the sources have been read. */
 const ANSWER_EVERY_MS = 5000;
 
-/** Its answers are kept, as each is needed several times. */
-const openOwnView = async (db: Db, now: Date): Promise<View> => ({
-  ...(await openView(db, now)),
-  answers: new Map(),
-});
-
 /** What may yet change by waiting. */
 async function listAwaited(view: View, supplies: Supplied[], loadedSince?: Date): Promise<string[]> {
   const reasons: string[] = [];
@@ -101,13 +95,13 @@ async function passLimitedGate(
   clock: Clock,
   signal?: AbortSignal,
 ) {
-  const named = await findNamedAssets(await openOwnView(db, clock.now()), question.assets);
+  const named = await findNamedAssets(await openView(db, clock.now()), question.assets);
   const asked = { ...question, assets: named.map(({ id }) => id) };
   const isOpen = await passGate(whole, asked, clock, signal).then(Boolean, (error: unknown) => {
     if (isUserError(error)) return false;
     throw error;
   });
-  const { assets, faults, awaited } = await workOutAnswer(await openOwnView(db, clock.now()), asked);
+  const { assets, faults, awaited } = await workOutAnswer(await openView(db, clock.now()), asked);
   const reasons = [...faults, ...awaited];
   if (isOpen && !reasons.length) return { whole: true as const, assets };
   throw refuse(reasons.length ? reasons : [UNSEEN]);
@@ -127,7 +121,7 @@ export async function passGate(
   const endsAt = clock.now().getTime() + question.waitSeconds * 1000;
   const { writers, upstream, blind } = await startReading(
     db,
-    await openOwnView(db, clock.now()),
+    await openView(db, clock.now()),
     question,
     clock,
   );
@@ -139,7 +133,7 @@ export async function passGate(
       await clock.sleep(LOOK_EVERY_MS);
       continue;
     }
-    const { assets, faults, awaited } = await workOutAnswer(await openOwnView(db, clock.now()), question);
+    const { assets, faults, awaited } = await workOutAnswer(await openView(db, clock.now()), question);
     const judging = wasJudging || (await hasPending(db)) ? ['New runs are still being checked.'] : [];
     const reasons = [...faults, ...awaited, ...blind, ...unread, ...judging];
     if (!reasons.length) return { whole: true, assets };

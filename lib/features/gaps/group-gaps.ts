@@ -4,11 +4,11 @@ import { sql } from '@/lib/db';
 import { isIn, query } from '@/lib/db/query';
 import { loadIncidentsById } from '@/lib/features/incidents/list';
 import { describeOwners } from '@/lib/rules/assets/ownership';
-import { type View, getOwnership, perView } from '@/lib/view/view';
+import { type View, getOwnership } from '@/lib/view/view';
 import { type GapFilter, countGaps, gapsIn, resolveGapScope } from './list-gaps';
 
 /** The incidents that have gaps, the one that failed last first. Only those on the page have theirs counted. */
-export const listGapGroups = perView(async (view: View, filter: GapFilter) => {
+export async function listGapGroups(view: View, filter: GapFilter) {
   const [scope, madeUp] = [resolveGapScope(view, filter), filter.show === 'made-up'];
   const gaps = gapsIn(view, scope, madeUp);
   const all = await query<{ id: number }>(
@@ -32,5 +32,5 @@ export const listGapGroups = perView(async (view: View, filter: GapFilter) => {
       : [];
   });
   return { ...page, rows, loads: await countGaps(view, scope, madeUp) };
-});
+}
 export type GapGroup = Awaited<ReturnType<typeof listGapGroups>>['rows'][number];

@@ -9,8 +9,8 @@ import { isAccepted, lacksRecovery } from '@/lib/store/loaders/later-runs';
 import { Paging } from '@/lib/base/paging';
 import { type Scope, ScopeInput, isInScope, resolveScope } from '@/lib/view/scope';
 import { loadOccurrences } from '@/lib/features/runs/causes';
-import { loadAdviceByOccurrence } from '@/lib/features/reruns/advice-for-lists';
-import { type View, getOwnership, perView } from '@/lib/view/view';
+import { loadAdviceByRun } from '@/lib/features/reruns/advice-for-lists';
+import { type View, getOwnership } from '@/lib/view/view';
 
 const COUNT_LIMIT = 1000;
 
@@ -68,7 +68,7 @@ function after(cursor: string, newest: boolean): Sql {
 }
 
 /** The failures whose data no rerun has loaded. */
-export const listGaps = perView(async (view: View, filter: GapFilter) => {
+export async function listGaps(view: View, filter: GapFilter) {
   const { show, sort, cursor, limit } = filter;
   const scope = resolveGapScope(view, filter);
   const [newest, madeUp] = [sort === '-day', show === 'made-up'];
@@ -92,7 +92,7 @@ export const listGaps = perView(async (view: View, filter: GapFilter) => {
     view.client.madeUpGap.findMany({ where: { runId: { in: some } } }),
   );
 
-  const adviceById = await loadAdviceByOccurrence(view, madeUp ? [] : runIds);
+  const adviceByRun = await loadAdviceByRun(view, madeUp ? [] : runIds);
 
   const rows = occurrences.map((occurrence) => {
     const { id, runId, incidentId, pipelineId, pipeline, workspace, step, kind, failedAt, summary } =
@@ -118,8 +118,8 @@ export const listGaps = perView(async (view: View, filter: GapFilter) => {
       totalItems,
       items,
       parameters: (runs.get(runId)?.parameters ?? null) as Record<string, string> | null,
-      advice: adviceById.get(id)?.advice ?? null,
-      safety: adviceById.get(id)?.safety ?? null,
+      advice: adviceByRun.get(runId)?.advice ?? null,
+      safety: adviceByRun.get(runId)?.safety ?? null,
       madeUp: mark ? { by: mark.markedBy, at: mark.at, note: mark.note } : null,
     };
   });
@@ -129,5 +129,5 @@ export const listGaps = perView(async (view: View, filter: GapFilter) => {
     next: last ? `${last.day}_${last.failedAt.getTime()}_${last.id}` : null,
     total: await countGaps(view, scope, madeUp),
   };
-});
+}
 export type Gap = Awaited<ReturnType<typeof listGaps>>['rows'][number];

@@ -18,8 +18,8 @@ async function listUnlinked(view: View, { members, pipelineIds }: Outage): Promi
   return uniq(members.flatMap(({ pipelineId, pipeline }) => (linked.has(pipelineId) ? [] : pipeline))).sort();
 }
 
-/** All that its page and its post-mortem show. */
-export async function getOutage(view: View, id: number) {
+/** All that its page shows but the plan, which is dearer. */
+export async function reportOutage(view: View, id: number) {
   const outage = await requireOutage(view, id);
   const { cause, owners, progress, advice } = await summariseOutage(view, outage);
   const assets = (await listSpoiledAssets(view, outage.members)).filter(({ kind }) => kind !== 'pipeline');
@@ -34,7 +34,11 @@ export async function getOutage(view: View, id: number) {
         .filter(Boolean)
         .join(' ') || null,
     timeline: await buildOutageTimeline(view, outage, assets),
-    plan: outage.state === 'open' ? await buildPlan(view, outage.members) : [],
   };
 }
-export type OutageReport = Awaited<ReturnType<typeof getOutage>>;
+export type OutageReport = Awaited<ReturnType<typeof reportOutage>>;
+
+export async function getOutage(view: View, id: number) {
+  const outage = await reportOutage(view, id);
+  return { ...outage, plan: outage.state === 'open' ? await buildPlan(view, outage.members) : [] };
+}

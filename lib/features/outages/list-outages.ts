@@ -4,7 +4,7 @@ import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
 import { loadRowsWith, query } from '@/lib/db/query';
 import { type Failed, findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
-import { type View, getWholeView } from '@/lib/view/view';
+import { type View, getWholeView, perView } from '@/lib/view/view';
 import { findHolders } from './holders';
 import { type Member, loadMembersOfOutages } from './members';
 import { compareNewestFirst, loadOutlines } from './outlines';
@@ -98,7 +98,7 @@ export const loadOutages = async (view: View, period?: { from: Date; to: Date })
   );
 
 /** An outage that has joined another answers as that one. */
-export async function requireOutage(view: View, id: number): Promise<Outage> {
+export const requireOutage: (view: View, id: number) => Promise<Outage> = perView(async (view, id) => {
   const found = await view.client.outage.findUnique({ where: { id } });
   if (found?.mergedIntoId) return requireOutage(view, found.mergedIntoId);
   const [outage] = await describeOutages(view, found && !found.dissolved ? [found] : []);
@@ -109,7 +109,7 @@ export async function requireOutage(view: View, id: number): Promise<Outage> {
       ? 'Later data showed that these failures were not one outage. Each is listed on its own.'
       : 'There is no such outage.',
   );
-}
+});
 
 /** As the command line and the API give them. */
 export async function addPlans(view: View, outages: Outage[]) {

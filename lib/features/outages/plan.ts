@@ -8,7 +8,7 @@ import { isOvertaken, loadRunAssets, loadUpstream } from '@/lib/features/reruns/
 import { findTarget } from '@/lib/features/reruns/send';
 import { loadStaleLoads } from '@/lib/features/reruns/spoiled-data';
 import { loadTries } from '@/lib/features/reruns/tries';
-import { loadCauses } from '@/lib/features/runs/causes';
+import { loadTellingCauses } from '@/lib/features/runs/telling-causes';
 import { PLANNED_ELSEWHERE, findCalledFromElsewhere } from '@/lib/features/runs/elsewhere';
 import { type JudgedRun, loadJudgedRuns, loadWaitingChains } from '@/lib/features/runs/judged-runs';
 import { arrangeInWaves } from '@/lib/rules/outages/waves';
@@ -86,7 +86,7 @@ async function dependsOnElsewhere(view: View, start: JudgedRun, runIds: Set<stri
 export async function buildPlan(view: View, members: Member[], onlyRunId?: string) {
   const all = await findStarts(view, await listReasons(view, members));
   const starts = all.filter(({ start }) => start.id === (onlyRunId ?? start.id));
-  const causes = await loadCauses(
+  const causes = await loadTellingCauses(
     view,
     starts.map(({ start }) => start.id),
   );

@@ -11,17 +11,27 @@ import type { Member } from './members';
 /** Follows some failures downstream, as far as they spoiled anything. */
 export async function loadPeriods(view: View, members: Member[]): Promise<Period[]> {
   const ids = new Set(members.map(({ id }) => id));
-  const isOurs = ({ state, occurrenceIds }: Period) =>
-    state !== 'gaps' && occurrenceIds.some((id) => ids.has(id));
+  const isOurs = ({ occurrenceIds }: Period) => occurrenceIds.some((id) => ids.has(id));
   const parents = await loadRowsWith(view, 'RunCause', 'occurrenceId', ids);
   const runIds = [
     ...members.map(({ id, runId }) => runId || OVERDUE_RUN + id),
     ...parents.map(({ runId }) => runId),
   ];
+  const asked = new Set<string>();
+  function loadOfRuns(wanted: string[]) {
+    const unasked = wanted.filter((id) => !asked.has(id));
+    unasked.forEach((id) => asked.add(id));
+    return inChunks(unasked, (some) =>
+      query<Period>(
+        view,
+        sql`SELECT * FROM "AssetPeriod" WHERE ${isIn(sql`"runId"`, some)} AND "state" <> 'gaps'`,
+      ),
+    );
+  }
   const periods = new Map<string, Period>();
   const [seenRuns, seenAssets] = [new Set<string>(), new Set<string>()];
 
-  for (let found = (await loadRowsWith(view, 'AssetPeriod', 'runId', runIds)) as Period[]; ;) {
+  for (let found = await loadOfRuns(runIds); ;) {
     const ours = found.filter(isOurs);
     const since = minBy(ours, ({ from }) => from.getTime())?.from;
     if (!since) return [...periods.values()];
@@ -35,7 +45,7 @@ export async function loadPeriods(view: View, members: Member[]): Promise<Period
       ({ parentRunId }) => parentRunId ?? [],
     );
     found = [
-      ...((await loadRowsWith(view, 'AssetPeriod', 'runId', [...ownRuns, ...callers])) as Period[]),
+      ...(await loadOfRuns([...ownRuns, ...callers])),
       ...(await inChunks(readers, (some) =>
         query<Period>(
           view,

@@ -20,11 +20,12 @@ interface Happening {
 /** Like things that come this close together are told once. */
 const TOGETHER = 15 * MINUTE;
 const NAMED = 4;
+const LIST = new Intl.ListFormat('en-GB');
 
 function listNames(names: string[], noun: string): string {
   if (names.length > NAMED)
     return `${pluralise(names.length, noun)} (${names.slice(0, NAMED - 1).join(', ')} and others)`;
-  return new Intl.ListFormat('en-GB').format(names);
+  return LIST.format(names);
 }
 
 function tell(happenings: Happening[]) {

@@ -10,7 +10,7 @@ import { promptPollOf } from '@/lib/features/reruns/send';
 import { sendRerun } from '@/lib/features/reruns/start';
 import { hasPending } from '@/lib/store/queues/pending';
 import type { JobKind } from '@/lib/store/queues/run-job';
-import { openSharedView } from '@/lib/view/view';
+import { openView } from '@/lib/view/view';
 import { RECOVERY_JOB, WORKER, recordEvent } from './events';
 import { type Progress, type StepRow, judgeProgress } from './progress';
 import { type RecoveryState, changeState, requireUnchanged } from './steer-recovery';
@@ -35,7 +35,7 @@ const halt = (db: Db, recovery: Row.Recovery, state: RecoveryState, note: string
 
 /** Plans one run afresh, and starts it if it is still what a person confirmed. */
 async function startStep(db: Db, recovery: Row.Recovery, { runId, stored, isTrial }: StepRow, clock: Clock) {
-  const view = await openSharedView(db, clock.now());
+  const view = await openView(db, clock.now());
   const { members } = await requireSubject(view, getSubject(recovery));
   const [step] = await buildPlan(view, members, runId);
   if (!step || !stored || step.advice === 'wait' || isWorseThanConfirmed(step, stored)) return;
@@ -83,7 +83,7 @@ function describeEnd({ rows }: Progress): string {
 /** Gives how long to rest. */
 async function advance(db: Db, recovery: Row.Recovery, clock: Clock): Promise<number> {
   if (await hasPending(db)) return WHILE_JUDGING_MS;
-  const view = await openSharedView(db, clock.now());
+  const view = await openView(db, clock.now());
   const progress = await judgeProgress(view, getSubject(recovery), recovery);
   if (progress.isOver) await halt(db, recovery, 'finished', describeEnd(progress), view.now);
   const next = recovery.state === 'running' ? progress.next : [];

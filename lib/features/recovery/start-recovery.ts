@@ -6,7 +6,7 @@ import type { Db } from '@/lib/db';
 import { upsert } from '@/lib/db/upsert';
 import type { PlanStep } from '@/lib/features/outages/plan';
 import type { Permit } from '@/lib/rules/outages/recovery-steps';
-import { openSharedView } from '@/lib/view/view';
+import { openView } from '@/lib/view/view';
 import { recordEvent } from './events';
 import { type StepRow, USUAL_AT_ONCE, findOverlap, isStartable, judgeProgress } from './progress';
 import { getTerms } from './steps';
@@ -46,7 +46,7 @@ export async function startRecovery(
   { digest, atOnce }: z.output<typeof RecoveryStart>,
   now: Date,
 ): Promise<{ id: number }> {
-  const progress = await judgeProgress(await openSharedView(db, now), given, null);
+  const progress = await judgeProgress(await openView(db, now), given, null);
   const { subject, rows } = progress;
   if (!rows.some(({ byHand }) => !byHand))
     throw new UserError('conflict', rows[0]?.byHand ?? 'Nothing needs to be run again.');

@@ -5,7 +5,7 @@ import { type Db, type Reader, type Row, type Tx, sql } from '@/lib/db';
 import { whole } from '@/lib/db/limit-statement';
 import { query } from '@/lib/db/query';
 import { wakeAlerts } from '@/lib/store/queues/outbox';
-import { openSharedView } from '@/lib/view/view';
+import { openView } from '@/lib/view/view';
 import { recordEvent } from './events';
 import { judgeProgress } from './progress';
 import { makeStoredStep, toSigner } from './start-recovery';
@@ -100,7 +100,7 @@ export async function decideSteps(
   now: Date,
 ): Promise<void> {
   const recovery = await requireLiveRecovery(db, id);
-  const { rows } = await judgeProgress(await openSharedView(db, now), getSubject(recovery), recovery);
+  const { rows } = await judgeProgress(await openView(db, now), getSubject(recovery), recovery);
   const [wanted, releases] = [new Set(digests), decision === 'release'];
   const chosen = rows.filter((row) => wanted.has(row.digest) && (releases ? row.canRelease : row.canSkip));
   if (chosen.length < wanted.size) throw new UserError('conflict', CHANGED);

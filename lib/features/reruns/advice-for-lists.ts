@@ -1,9 +1,9 @@
 import { groupInto } from '@/lib/base/collections';
 import type { Advice } from '@/lib/rules/rerun/advice';
 import type { Safety } from '@/lib/rules/rerun/rerun-plan';
-import { type View, perView } from '@/lib/view/view';
+import type { View } from '@/lib/view/view';
 import { adviseRuns } from './advise';
-import { loadCauses } from '@/lib/features/runs/causes';
+import { loadTellingCauses } from '@/lib/features/runs/telling-causes';
 import { planRerunFrom } from './guidance';
 import { loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 
@@ -13,23 +13,22 @@ export interface AdviceWithSafety {
   safety: Safety | null;
 }
 
-/** For a list: by occurrence, the advice and safety that the page of its own run gives. */
-export const loadAdviceByOccurrence = perView(async (view: View, runIds: string[]) => {
+/** For a list: the advice and safety that the page of each run gives, for those that have a cause of their own. */
+export async function loadAdviceByRun(view: View, runIds: string[]) {
   const runs = await loadJudgedRuns(view, runIds);
-  const causes = await loadCauses(
+  const causes = await loadTellingCauses(
     view,
     runs.map(({ id }) => id),
   );
   const advised = await adviseRuns(view, runs, causes);
   const causesOf = groupInto(causes, ({ seenFrom }) => seenFrom);
-  const adviceById = new Map<string, AdviceWithSafety>();
+  const adviceByRun = new Map<string, AdviceWithSafety>();
   for (const run of runs) {
     const seen = causesOf.get(run.id) ?? [];
-    const own = seen.filter(({ runId }) => runId === run.id);
     const { advice, start = run } = advised.get(run.id) ?? {};
-    if (!advice || !own.length) continue;
+    if (!advice || !seen.some(({ runId }) => runId === run.id)) continue;
     const safety = advice === 'none' ? null : (await planRerunFrom(view, run, start, seen)).plan.safety;
-    for (const { id } of own) adviceById.set(id, { advice, safety });
+    adviceByRun.set(run.id, { advice, safety });
   }
-  return adviceById;
-});
+  return adviceByRun;
+}

@@ -5,7 +5,7 @@ import { UserError } from '@/lib/base/errors';
 import type { Db } from '@/lib/db';
 import { loadCauses } from '@/lib/features/runs/causes';
 import { loadJudgedRuns, normaliseRunId } from '@/lib/features/runs/judged-runs';
-import { openSharedView } from '@/lib/view/view';
+import { openView } from '@/lib/view/view';
 import { tieRerun } from './confirm-rerun';
 import { getRerunGuidance } from './guidance';
 import { getRerunOffer } from './offer';
@@ -58,7 +58,7 @@ export async function startRerun(
   clock = systemClock,
 ) {
   const at = clock.now();
-  const view = await openSharedView(db, at);
+  const view = await openView(db, at);
   const [run] = await loadJudgedRuns(view, [normaliseRunId(id)]);
   if (!run) throw new UserError('not-found', 'That run has not been seen.');
   const causes = await loadCauses(view, [run.id]);

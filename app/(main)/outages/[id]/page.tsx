@@ -15,7 +15,7 @@ import { Time } from '@/components/ui/time';
 import { hasRight } from '@/lib/auth/rights';
 import { formatDuration, pluralise } from '@/lib/base/words';
 import { loadIncidentsById, loadOpenIncidentsNear } from '@/lib/features/incidents/list';
-import { getOutage } from '@/lib/features/outages/get-outage';
+import { reportOutage } from '@/lib/features/outages/get-outage';
 import { describeOwners } from '@/lib/rules/assets/ownership';
 import { getOwnership } from '@/lib/view/view';
 import { Members } from './members';
@@ -27,7 +27,7 @@ export const metadata = { title: 'Outage' };
 const OFFERED = 200;
 
 export default page('read', async ({ view, actor, params }) => {
-  const outage = await getOutage(view, parseNumericId(params));
+  const outage = await reportOutage(view, parseNumericId(params));
   if (String(outage.id) !== params.id) redirect(`/outages/${outage.id}`);
   const { id, title, state, firstAt, recoveredAt, cause, missingLoads, doubt } = outage;
   const canDecide = hasRight(actor, 'decide');
