@@ -1,6 +1,7 @@
 import { CircleAlert, History, Info, TriangleAlert } from 'lucide-react';
 import type { EstateFinding } from '@/lib/features/lint/list-findings';
-import { HISTORY_DAYS, loadRunsBehindFindings } from '@/lib/features/lint/history';
+import { loadRunsBehindFindings } from '@/lib/features/lint/history';
+import { HISTORY_DAYS } from '@/lib/rules/lint/history-words';
 import { RULES, isFault } from '@/lib/rules/lint/rules';
 import { pluralise } from '@/lib/base/words';
 import { href, pipelineHref } from '../href';

@@ -3,26 +3,10 @@ import { sql } from '@/lib/db';
 import { allOf, isIn, query, total } from '@/lib/db/query';
 import { type View, perView } from '@/lib/view/view';
 import { pluralise } from '@/lib/base/words';
-import type { Rule } from '@/lib/rules/lint/rules';
+import { HISTORY_DAYS, type Measure, getMeasure } from '@/lib/rules/lint/history-words';
 import type { Finding } from '@/lib/rules/lint/types';
 
-export const HISTORY_DAYS = 90;
-
-type Measure = 'failed' | 'timedOut' | 'retried' | 'childFailed';
-
 type Totals = { pipelineId: string; step: string } & Partial<Record<Measure, number>>;
-
-/** What in run history shows that a trap has sprung. Null where history cannot show it. */
-const MEASURES: Partial<Record<Rule, Measure | null>> = {
-  'child-not-awaited': 'childFailed',
-  'retry-appends': 'retried',
-  'retry-long-timeout': 'timedOut',
-  'default-timeout': 'timedOut',
-  'variable-in-parallel-loop': null,
-  'missing-dependency': null,
-  'dependency-cycle': null,
-  'duplicate-name': null,
-};
 
 const NOUNS: Record<Measure, [string, string?]> = {
   failed: ['failure'],
@@ -31,27 +15,35 @@ const NOUNS: Record<Measure, [string, string?]> = {
   childFailed: ['failed child', 'failed children'],
 };
 
-const measureOf = (rule: Rule) => (MEASURES[rule] === undefined ? 'failed' : MEASURES[rule]);
-
 const OUTCOMES = { failed: 'went-red', timedOut: 'timed-out', retried: 'retried' };
 
 /** The filters of /runs that list the runs in which a finding's trap has sprung. */
 export function loadRunsBehindFindings({ rule, step, about }: Pick<Finding, 'rule' | 'step' | 'about'>) {
-  const measure = measureOf(rule);
+  const measure = getMeasure(rule);
   const [only, another] = about.length ? about : [step];
   return measure && measure !== 'childFailed'
     ? { days: HISTORY_DAYS, outcome: OUTCOMES[measure], step: another ? null : only }
     : { days: HISTORY_DAYS, verdict: 'failed,swallowed' };
 }
 
-/** Counts, for any finding, how often the thing that it warns of has happened lately. */
-export const loadHistory = perView(async (view: View, pipelineIds: string[] | null) => {
-  const since = view.today - HISTORY_DAYS;
-  const few = pipelineIds && pipelineIds.length <= 900 ? pipelineIds : null;
+/** The failed children that each step did not wait for. */
+export function countFailedChildren(view: View, few: string[] | null) {
   // The concatenation makes SQLite start at those pipelines, and not at every failed run.
   const failedChild = few
     ? sql`${isIn(sql`p."pipelineId"`, few)} AND c."verdict" || '' = 'failed'`
     : sql`c."verdict" = 'failed'`;
+  return query<Totals>(
+    view,
+    sql`SELECT p."pipelineId", c."callerStep" AS "step", COUNT(*) AS "childFailed" FROM "JudgedRun" c
+          JOIN "JudgedRun" p ON p."id" = c."parentRunId"
+          WHERE ${failedChild} AND c."day" > ${view.today - HISTORY_DAYS} AND NOT c."waitedFor" GROUP BY p."pipelineId", c."callerStep"`,
+  );
+}
+
+/** Counts, for any finding, how often the thing that it warns of has happened lately. */
+export const loadHistory = perView(async (view: View, pipelineIds: string[] | null) => {
+  const since = view.today - HISTORY_DAYS;
+  const few = pipelineIds && pipelineIds.length <= 900 ? pipelineIds : null;
   const [steps, children, runs] = await Promise.all([
     query<Totals>(
       view,
@@ -60,12 +52,7 @@ export const loadHistory = perView(async (view: View, pipelineIds: string[] | nu
           FROM "StepDay" WHERE ${allOf(sql`"day" > ${since}`, few && isIn(sql`"pipelineId"`, few))}
             AND ("failedRuns" > 0 OR "timedOut" > 0 OR "extraAttempts" > 0) GROUP BY "pipelineId", "step"`,
     ),
-    query<Totals>(
-      view,
-      sql`SELECT p."pipelineId", c."callerStep" AS "step", COUNT(*) AS "childFailed" FROM "JudgedRun" c
-          JOIN "JudgedRun" p ON p."id" = c."parentRunId"
-          WHERE ${failedChild} AND c."day" > ${since} AND NOT c."waitedFor" GROUP BY p."pipelineId", c."callerStep"`,
-    ),
+    countFailedChildren(view, few),
     query<{ pipelineId: string; runs: number }>(
       view,
       sql`SELECT "pipelineId", ${total(sql`"runs" - "unchecked"`)} AS "runs" FROM "PipelineDay" WHERE "day" > ${since} GROUP BY "pipelineId"`,
@@ -77,7 +64,7 @@ export const loadHistory = perView(async (view: View, pipelineIds: string[] | nu
   const runsOf = new Map(runs.map((row) => [row.pipelineId, row.runs]));
 
   return (pipelineId: string, { rule, step, about }: Finding) => {
-    const measure = measureOf(rule);
+    const measure = getMeasure(rule);
     const runs = runsOf.get(pipelineId) ?? 0;
     if (!measure || !runs) return { runs, times: null, happened: null };
     const times = sumBy(

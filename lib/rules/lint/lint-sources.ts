@@ -5,6 +5,15 @@ import { locateActivities, parseWithLines, valueAt } from '@/lib/rules/formats/j
 import { lintPipeline } from './lint';
 import type { Sources } from './read-sources';
 import type { Rule } from './rules';
+import type { Finding } from './types';
+
+export interface PlacedFinding extends Finding {
+  line: number;
+  /** Only against a baseline. */
+  isNew?: boolean;
+  /** Only when a server was asked. */
+  history?: { times: number | null; text: string };
+}
 
 /** Lints what was read, and gives each finding its line in the file. */
 export function lintSources(
@@ -17,7 +26,10 @@ export function lintSources(
     pipelines: pipelines.map((pipeline) => {
       const found = lintPipeline(pipeline, runbooks).filter(({ rule }) => !ignored.includes(rule));
       const activities = locateActivities(found.length && valueAt(rootOf(pipeline.text), pipeline.path));
-      const placed = found.map((finding) => ({ ...finding, line: activities.get(finding.step)?.line ?? 1 }));
+      const placed = found.map((finding): PlacedFinding => ({
+        ...finding,
+        line: activities.get(finding.step)?.line ?? 1,
+      }));
       return {
         name: pipeline.name,
         file: pipeline.file.path,
@@ -30,4 +42,4 @@ export function lintSources(
     skipped,
   };
 }
-export type LintReport = ReturnType<typeof lintSources>;
+export type LintReport = ReturnType<typeof lintSources> & { historyError?: string };

@@ -13,7 +13,7 @@ const placeOf = (file: string, startLine: number) => ({
 });
 
 /** SARIF 2.1.0, which GitHub code scanning and Azure DevOps show beside the code. */
-export function toSarif({ pipelines, unreadable }: LintReport, version: string) {
+export function toSarif({ pipelines, unreadable, historyError }: LintReport, version: string) {
   const rules = RULE_NAMES.map((id) => ({
     id,
     shortDescription: { text: RULES[id].title },
@@ -26,17 +26,21 @@ export function toSarif({ pipelines, unreadable }: LintReport, version: string) 
       ruleIndex: RULE_NAMES.indexOf(finding.rule),
       level: finding.severity,
       // Braces in a SARIF message mark placeholders.
-      message: { text: finding.message.replace(/[{}]/g, '$&$&') },
+      message: {
+        text: [finding.message, finding.history?.text].filter(Boolean).join(' ').replace(/[{}]/g, '$&$&'),
+      },
+      baselineState: finding.isNew === undefined ? undefined : finding.isNew ? 'new' : 'unchanged',
       locations: [placeOf(file, finding.line)],
       partialFingerprints: { 'activity/v1': hashOf(name, finding.step, finding.rule) },
       suppressions: finding.accepted ? [{ kind: 'inSource', justification: finding.accepted }] : [],
     })),
   );
-  const toolExecutionNotifications = unreadable.map(({ file, reason }) => ({
+  const toolExecutionNotifications: object[] = unreadable.map(({ file, reason }) => ({
     level: 'error',
     message: { text: reason },
     locations: [placeOf(file, 1)],
   }));
+  if (historyError) toolExecutionNotifications.push({ level: 'warning', message: { text: historyError } });
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
