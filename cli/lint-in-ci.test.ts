@@ -107,7 +107,8 @@ test.skipIf(process.platform === 'win32')(
       execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd });
     for (const load of [[work('Load')], [...caught('Load'), ...caught('Added')]]) {
       write('factory/nightly.json', definition([...caught('Old'), ...load]));
-      for (const command of ['init -q -b main', 'add .', 'commit -qm change']) git(...command.split(' '));
+      for (const command of ['-c init.defaultBranch=main init -q', 'add .', 'commit -qm change'])
+        git(...command.split(' '));
     }
     writeFileSync(join(dataDir, 'failpath'), `#!/bin/sh\nexec "${process.execPath}" "${COMMAND}" "$@"\n`, {
       mode: 0o755,
@@ -132,7 +133,7 @@ test.skipIf(process.platform === 'win32')(
       expect(status).toBe(1);
       expect(stdout.split('\n').filter((line) => line.startsWith(start))).toEqual([
         expect.stringContaining(
-          'In sales, this step failed 5 times in 90 days, and this change would have hidden them.',
+          'In sales, this step failed at least 5 times in 90 days, and this change would have hidden them.',
         ),
         expect.stringContaining('no run of this step is known in 90 days'),
       ]);

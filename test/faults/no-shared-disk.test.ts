@@ -39,7 +39,8 @@ describe.runIf(DIALECTS.includes('postgres'))('containers with no disk in common
     const server = await serveFor(place, token, env, ['--no-worker']);
     const { id } = await (await server.send('POST', '/api/v1/imports', {})).json();
     // More than one block, and a format that is read from its end.
-    const padded = `run_id,pipeline,activity,error_message\n${'r1,pl_a,Load,A plain message\n'.padStart(5e6, '\n')}`;
+    const line = `r1,pl_a,Load,A plain message,${'-'.repeat(50_000)}\n`;
+    const padded = `run_id,pipeline,activity,error_message,filler\n${line.repeat(100)}`;
     const files = { 'a.csv': padded, 'b.parquet': example('ops_pipeline_failures.parquet'), 'c.csv': '' };
     for (const [path, body] of Object.entries(files)) {
       const headers = { authorization: `Bearer ${token}` };
@@ -59,7 +60,7 @@ describe.runIf(DIALECTS.includes('postgres'))('containers with no disk in common
     onTestFinished(async () => void (worker.child.kill(), await worker.ended));
     await until(() => db.client.import.count({ where: { state: { in: ['done', 'failed'] } } }));
     expect((await db.client.import.findFirst()).files).toMatchObject([
-      { rowCount: 1, error: null },
+      { rowCount: 100, error: null },
       { rowCount: 2, error: null },
       { rowCount: 0 },
     ]);
