@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { migrate } from '@/lib/db/migrate';
+import { getImport } from '@/lib/intake/files/import-history';
 import { startFailpath } from '../command';
 import { DIALECTS, MIGRATIONS, databaseFor, placeFor } from '../databases';
 import { startManagedIdentity } from '../stand-ins/managed-identity';
@@ -59,7 +60,7 @@ describe.runIf(DIALECTS.includes('postgres'))('containers with no disk in common
     const worker = await startElsewhere(place, 'worker');
     onTestFinished(async () => void (worker.child.kill(), await worker.ended));
     await until(() => db.client.import.count({ where: { state: { in: ['done', 'failed'] } } }));
-    expect((await db.client.import.findFirst()).files).toMatchObject([
+    expect((await getImport(db, id)).files).toMatchObject([
       { rowCount: 100, error: null },
       { rowCount: 2, error: null },
       { rowCount: 0 },
