@@ -83,7 +83,7 @@ export async function deliverAlerts(db: Db, channelId: number, clock: () => Date
     await db.write((tx) =>
       tx.client.alertDelivery.updateMany({
         where: { channelId, state: 'waiting', dueAt: { lt: dueAt } },
-        data: { dueAt },
+        data: { dueAt, error },
       }),
     );
     break;

@@ -201,6 +201,7 @@ onSqlite('paging', (db) => {
       await pass(40);
       await pass(40.5);
       expect(duty.requests.map(({ status }) => status)).toEqual([202, 202, 429]);
+      expect((await listLog())[0].waitsBecause).toBe('The receiver asked Failpath to slow down.');
       await pass(41);
       expect(await statesAt(42)).toEqual(range(5).map(() => 'incident triggered'));
     });

@@ -22,7 +22,7 @@ export function explainWait(
 ): string {
   if (isPaused) return 'The channel is paused.';
   if (isBlocked) return 'An earlier message about the same problem must arrive first.';
-  if (error) return 'The last try failed.';
+  if (error) return attempts ? 'The last try failed.' : 'The receiver asked Failpath to slow down.';
   return !attempts && dueAt > now
     ? 'This recipient just got an alert with the same cause. Further alerts will be sent together.'
     : 'It is next in line to be sent.';

@@ -84,6 +84,7 @@ export const ImportedFailures = ({ view }: Pick<Props, 'view'>) => (
           max={168}
           required
           defaultValue={view.settings.alertOnImportsHours}
+          className="w-28"
         />
       </Field>
     </ApiForm>
