@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Semaphore } from 'es-toolkit';
 import { type Client, type Db, type Dialect, type Driver, type Sql, type Tx, raw, sql } from '.';
 import type { PrismaClient } from './generated/sqlite/client';
+import { raiseRevision } from './revision';
 
 // The adapter's BEGIN is deferred, so the first statement has to take the write lock.
 export const TAKE_LOCK: Record<Dialect, string> = {
@@ -69,7 +70,10 @@ export function createWriter(writer: Writer, dialect: Dialect): Db['write'] {
             const driver = await writer.joinTransaction(client, () => over);
             await driver.run(lock);
             locked = true;
-            return inside.run(true, async () => await work({ client, driver, dialect }));
+            const tx = { client, driver, dialect };
+            const result = await inside.run(true, async () => await work(tx));
+            await raiseRevision(tx);
+            return result;
           },
           { timeout: 2 * PATIENCE_MS, maxWait: PATIENCE_MS },
         );

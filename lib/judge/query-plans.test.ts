@@ -49,7 +49,7 @@ test('judging a new run reads no whole table, nor all the runs or incidents of i
   expect(plans.length).toBeGreaterThan(50);
   // Schedules and people's words grow with the estate, and not with its runs. Of the call leads, only the first is read.
   const harmless =
-    /^SCAN (_migrations|ScheduleSighting|Deadline|DeclaredLink|ConfirmedRerun|Runbook|main.CallLead USING COVERING|unwatched|found|wanted|jsonb_each|CONSTANT|\d+ CONSTANT)/;
+    /^SCAN (_migrations|_revision|ScheduleSighting|Deadline|DeclaredLink|ConfirmedRerun|Runbook|main.CallLead USING COVERING|unwatched|found|wanted|jsonb_each|CONSTANT|\d+ CONSTANT)/;
   const growing = /^SCAN|(JudgedRun|Incident)_\w+ \((pipelineId|verdict|state)=\?\)/;
   expect(plans.filter((plan) => growing.test(plan) && !harmless.test(plan))).toEqual([]);
 });

@@ -10,7 +10,8 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Time } from '@/components/ui/time';
 import { NO_TEAM } from '@/lib/view/teams';
 import { FINDING_TITLES, type FindingKind } from '@/lib/features/review/findings';
-import { ReviewFilter, findLastWholeWeek, getReview, resolveReviewScope } from '@/lib/features/review/review';
+import { getKeptReview } from '@/lib/features/review/kept-review';
+import { ReviewFilter, findLastWholeWeek, resolveReviewScope } from '@/lib/features/review/review';
 import { getPipelineFields } from '@/lib/view/view';
 import { validate } from '@/lib/base/validate';
 import { PeriodForm, PermanentLink, PrintButton } from './controls';
@@ -29,7 +30,7 @@ export default page('read', async ({ view, query }) => {
     ...validate(ReviewFilter, query),
     ...(!isPeriodChosen && findLastWholeWeek(view.today)),
   });
-  const found = await getReview(view, scope);
+  const found = await getKeptReview(view, scope);
   const { current, previous, partial, teams, workspaces, pipelines } = found;
   const period = scopeQuery(scope, query);
   const shown = { period, all: query.all };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { recordAudit } from '@/lib/auth/audit';
 import type { Actor } from '@/lib/auth/rights';
 import type { Db } from '@/lib/db';
+import { markAside } from '@/lib/db/revision';
 import { FreeText, requireIncident } from './require';
 
 export const Notes = z.object({
@@ -16,6 +17,7 @@ export function addNotes(
   now: Date,
 ): Promise<void> {
   return db.write(async (tx) => {
+    markAside(tx);
     for (const id of incidentIds) {
       const { incidentId } = await requireIncident(tx, id);
       await tx.client.incidentNote.create({ data: { incidentId, text, author: actor.name, at: now } });

@@ -1,4 +1,5 @@
 import type { Db, Row, Tx } from '@/lib/db';
+import { markAside } from '@/lib/db/revision';
 import { isFree, takeLease } from './leases';
 
 const earlier = (a: Date | null | undefined, b: Date) => (a && a < b ? a : b);
@@ -32,8 +33,13 @@ export const leaseJob = (db: Db, kinds: string[], now: Date): Promise<Row.Job | 
         where: { kind: { in: kinds }, runAt: { lte: now }, ...isFree(now) },
         orderBy: { runAt: 'asc' },
       }),
-    ({ client }, { id }, lease) =>
-      client.job.update({ where: { id }, data: { ...lease, attempts: { increment: 1 }, againAt: null } }),
+    ({ client }, { id }, lease) => {
+      markAside({ client });
+      return client.job.update({
+        where: { id },
+        data: { ...lease, attempts: { increment: 1 }, againAt: null },
+      });
+    },
   );
 
 const held = ({ id, leaseId }: Row.Job) => ({ id, leaseId });
@@ -41,6 +47,7 @@ const held = ({ id, leaseId }: Row.Job) => ({ id, leaseId });
 /** Gives a job back, to run next at `nextAt`. With no such time it is done, unless it was asked for again. */
 export const releaseJob = (db: Db, job: Row.Job, nextAt: Date | null, attempts: number) =>
   db.write(async ({ client }) => {
+    markAside({ client });
     const { againAt = null } = (await client.job.findFirst({ where: held(job) })) ?? {};
     const runAt = nextAt ? earlier(againAt, nextAt) : againAt;
     if (!runAt) return void (await client.job.deleteMany({ where: held(job) }));

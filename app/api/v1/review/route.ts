@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { replyWithCsv } from '@/app/_server/csv-reply';
 import { route } from '@/app/_server/route';
 import { ReviewReply } from '@/lib/features/review/review-schemas';
-import { ReviewFilter, getReview, resolveReviewScope } from '@/lib/features/review/review';
+import { getKeptReview } from '@/lib/features/review/kept-review';
+import { ReviewFilter, resolveReviewScope } from '@/lib/features/review/review';
 import { TABLES, buildReviewTable } from '@/lib/features/review/review-table';
 
 const Input = ReviewFilter.extend({
@@ -14,7 +15,7 @@ export const GET = route(
   { right: 'read', summary: 'A period against the one before it.', input: Input, reply: ReviewReply },
   async ({ input, openView }) => {
     const view = await openView();
-    const found = await getReview(view, resolveReviewScope(view, input));
+    const found = await getKeptReview(view, resolveReviewScope(view, input));
     if (input.format !== 'csv') return found;
     const { columns, rows } = buildReviewTable(found, input.by);
     return replyWithCsv(`review-by-${input.by}-${found.current.from}-to-${found.current.to}`, columns, rows);

@@ -1,0 +1,6 @@
+-- CreateTable
+CREATE TABLE "_revision" (
+    "value" BIGINT NOT NULL
+);
+
+INSERT INTO "_revision" VALUES (0);
