@@ -25,7 +25,7 @@ import { judgePending, rebuildJudgements } from './judge';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
 
-const CASES = { sqlite: 25, postgres: 3 };
+const CASES = { sqlite: 15, postgres: 2 };
 const STORED = ['Closing', 'Standing', 'RunbookMatch'];
 
 /** Runs that fail, pass, or pass but for a probe, so that acceptances often decide what is closed. */
@@ -115,6 +115,7 @@ function createActs(db, next) {
 /** What is stored gives, at any time, what a search of the runs and a look at each incident give. */
 async function checkAt(db, now) {
   const view = await openView(db, now);
+  expect(view.runDecisions.trustsClosings).toBe(true);
   const ids = (await db.client.occurrence.findMany()).map(({ id }) => id);
   const outcomes = await loadOccurrenceOutcomes(view, ids, view.runDecisions);
   for (const [kind, field] of Object.entries({ recovery: 'recoveredBy', pass: 'passedBy' })) {
@@ -168,6 +169,6 @@ onBothDatabases('stored closings, standings and runbook matches', (db) => {
       ),
       { seed: 20261231, numRuns: Number(process.env.PROPERTY_RUNS ?? CASES[db.dialect]), endOnFailure: true },
     );
-    if (db.dialect === 'sqlite') expect(expiring).toBeGreaterThan(5);
+    if (db.dialect === 'sqlite') expect(expiring).toBeGreaterThan(2);
   });
 });

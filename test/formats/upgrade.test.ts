@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sql } from '@/lib/db';
 import { execute } from '@/lib/db/query';
-import { judgePending, rebuildJudgements } from '@/lib/judge/judge';
+import { getFreshness } from '@/lib/features/freshness/freshness';
+import { listIncidents } from '@/lib/features/incidents/list';
+import { openView } from '@/lib/view/view';
+import { judgeNews, judgePending, rebuildJudgements } from '@/lib/judge/judge';
 import { hasPending } from '@/lib/store/queues/pending';
 import { adoptRules } from '@/lib/judge/rules-version';
 import { storeValue } from '@/lib/store/loaders/settings';
@@ -38,6 +41,17 @@ describe.each(DIALECTS)('upgrades (%s)', (dialect) => {
     expect(await answersOf(db)).toEqual(answers);
     await rebuildJudgements(db);
     expect(await answersOf(db)).toEqual(answers);
+  });
+
+  test('triage fills ahead of the rebuild, and gives no all-clear until then', async () => {
+    const { db } = await openStored(dialect, '1-overturned.db.gz', 1);
+    const view = await openView(db, new Date());
+    const open = (await listIncidents(view, true)).filter(({ state }) => state === 'open').map(({ id }) => id);
+    expect((await getFreshness(view)).doubts).toContainEqual(expect.objectContaining({ kind: 'judging' }));
+    await judgeNews(db);
+    expect(open).not.toEqual([]);
+    expect((await listIncidents(await openView(db, new Date()), false)).map(({ id }) => id)).toEqual(open);
+    expect(await db.client.runbookMatch.count()).toBe(await db.client.occurrence.count());
   });
 
   test('runs that release 1 called clean are judged again, with decisions kept and no alert', async () => {

@@ -4,9 +4,10 @@ import { Decide, decideIncidents } from '@/lib/features/incidents/decide';
 import { OwnerRuleInput, saveOwnerRule } from '@/lib/view/owner-rules';
 import { openView } from '@/lib/view/view';
 import { onBothDatabases } from '@/test/databases';
-import { load, operator } from '@/test/estate';
+import { incidentsOf, load, operator } from '@/test/estate';
 import { failed, hour, loadRuns, pipelineFiles, ran, reload } from '@/test/warehouse';
 import { at, row, run } from '@/test/wire';
+import { getOutage } from '@/lib/features/outages/get-outage';
 import { countWork } from '@/lib/features/reports/count-work';
 import { listEntries, listLatelyClosed } from './entries';
 import { previewOutage } from './preview';
@@ -59,6 +60,52 @@ onBothDatabases('the rows of triage', (db) => {
     await decideIncidents(db, operator, validate(Decide, { incidents, state: 'snoozed', days: 1 }), NOW);
     expect(await list()).toEqual([]);
     expect((await list({ state: 'snoozed' })).map(name)).toEqual([TITLE]);
+  });
+
+  test.each([undefined, '-lastAt', 'firstAt', '-occurrences'])(
+    'pages sorted by %s give each row once, while rows close in between',
+    async (sort) => {
+      await breakDown();
+      const names = [...'uvwxy'];
+      await load(
+        db,
+        names.map((pipelineName, i) => run(pipelineName, 'Failed', 20 * i, { pipelineName })),
+        names.map((pipelineName, i) => row(pipelineName, 'Load', 20 * i, { pipelineName, error: `No ${pipelineName}` })),
+      );
+      await own({ pipeline: 'v', tier: 1 });
+      const all = (await list({ sort })).map(name);
+      if (!sort) expect(all).toEqual([TITLE, ...'vyxwu']);
+      if (sort === 'firstAt') expect(all).toEqual([...'uvwx', TITLE, 'y']);
+
+      const [seen, totals] = [[], []];
+      for (let cursor; cursor !== null; ) {
+        const page = await listEntries(await openView(db, NOW), operator, { state: 'open', sort, cursor, limit: 2 });
+        const { incidents } = page.rows.findLast(({ outage }) => !outage);
+        await decideIncidents(db, operator, validate(Decide, { incidents, state: 'resolved' }), NOW);
+        seen.push(...page.rows.map(name));
+        totals.push(page.total);
+        cursor = page.next;
+      }
+      expect([seen, totals]).toEqual([all, [6, 5, 4]]);
+      await expect(list({ cursor: '1_1) OR (1' })).rejects.toThrow('not one that Failpath gave');
+    },
+  );
+
+  test('the row of an outage counts the missing loads that its page counts', async () => {
+    await breakDown();
+    await loadRuns(db, failed('a', 'a2', 70), failed('b', 'b2', 71), ran('a', 'a3', 200), ran('b', 'b3', 201));
+    async function count() {
+      const [{ outage }] = await list();
+      const { missingLoads, title } = await getOutage(await openView(db, NOW), outage.id);
+      expect(outage).toMatchObject({ missingLoads, title });
+      return missingLoads;
+    }
+    expect(await count()).toBe(4);
+    await loadRuns(db, rerun('a', 'a1', 300));
+    expect(await count()).toBe(3);
+    const incidents = (await incidentsOf(db, NOW)).filter(({ pipeline }) => pipeline === 'b');
+    await decideIncidents(db, operator, validate(Decide, { incidents, state: 'resolved' }), NOW);
+    expect(await count()).toBe(1);
   });
 
   test('a second night of the same outage takes the first under its row', async () => {
