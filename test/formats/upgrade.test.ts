@@ -46,7 +46,9 @@ describe.each(DIALECTS)('upgrades (%s)', (dialect) => {
   test('triage fills ahead of the rebuild, and gives no all-clear until then', async () => {
     const { db } = await openStored(dialect, '1-overturned.db.gz', 1);
     const view = await openView(db, new Date());
-    const open = (await listIncidents(view, true)).filter(({ state }) => state === 'open').map(({ id }) => id);
+    const open = (await listIncidents(view, true))
+      .filter(({ state }) => state === 'open')
+      .map(({ id }) => id);
     expect((await getFreshness(view)).doubts).toContainEqual(expect.objectContaining({ kind: 'judging' }));
     await judgeNews(db);
     expect(open).not.toEqual([]);

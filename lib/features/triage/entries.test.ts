@@ -70,7 +70,9 @@ onBothDatabases('the rows of triage', (db) => {
       await load(
         db,
         names.map((pipelineName, i) => run(pipelineName, 'Failed', 20 * i, { pipelineName })),
-        names.map((pipelineName, i) => row(pipelineName, 'Load', 20 * i, { pipelineName, error: `No ${pipelineName}` })),
+        names.map((pipelineName, i) =>
+          row(pipelineName, 'Load', 20 * i, { pipelineName, error: `No ${pipelineName}` }),
+        ),
       );
       await own({ pipeline: 'v', tier: 1 });
       const all = (await list({ sort })).map(name);
@@ -78,8 +80,13 @@ onBothDatabases('the rows of triage', (db) => {
       if (sort === 'firstAt') expect(all).toEqual([...'uvwx', TITLE, 'y']);
 
       const [seen, totals] = [[], []];
-      for (let cursor; cursor !== null; ) {
-        const page = await listEntries(await openView(db, NOW), operator, { state: 'open', sort, cursor, limit: 2 });
+      for (let cursor; cursor !== null;) {
+        const page = await listEntries(await openView(db, NOW), operator, {
+          state: 'open',
+          sort,
+          cursor,
+          limit: 2,
+        });
         const { incidents } = page.rows.findLast(({ outage }) => !outage);
         await decideIncidents(db, operator, validate(Decide, { incidents, state: 'resolved' }), NOW);
         seen.push(...page.rows.map(name));
@@ -93,7 +100,13 @@ onBothDatabases('the rows of triage', (db) => {
 
   test('the row of an outage counts the missing loads that its page counts', async () => {
     await breakDown();
-    await loadRuns(db, failed('a', 'a2', 70), failed('b', 'b2', 71), ran('a', 'a3', 200), ran('b', 'b3', 201));
+    await loadRuns(
+      db,
+      failed('a', 'a2', 70),
+      failed('b', 'b2', 71),
+      ran('a', 'a3', 200),
+      ran('b', 'b3', 201),
+    );
     async function count() {
       const [{ outage }] = await list();
       const { missingLoads, title } = await getOutage(await openView(db, NOW), outage.id);

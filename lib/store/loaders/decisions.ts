@@ -2,6 +2,7 @@ import { groupInto } from '@/lib/base/collections';
 import { type Reader, type Row, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import type { Decision } from '@/lib/rules/diagnosis/states';
+import { ORIGINS } from '@/lib/store/queues/pending';
 import type { RunDecisions } from './later-runs';
 
 export type StoredDecision = Row.IncidentDecision & Decision;
@@ -24,5 +25,11 @@ export async function loadRunDecisions(db: Reader, asOf: Date): Promise<RunDecis
     sql`SELECT "incidentId" FROM "IncidentDecision"
         WHERE "state" = 'accepted' AND "withdrawnAt" IS NULL AND ("expiresAt" IS NULL OR "expiresAt" > ${asOf})`,
   );
-  return { acceptedIncidents: accepted.map(({ incidentId }) => incidentId), asOf, confirmedReruns: true };
+  // A rebuild keeps them current as it goes.
+  const waiting = await query(
+    db,
+    sql`SELECT 1 AS "found" FROM "Pending" WHERE "kind" IN ('acceptance', 'closing') AND "rank" > ${ORIGINS.indexOf('rebuild')} LIMIT 1`,
+  );
+  const acceptedIncidents = accepted.map(({ incidentId }) => incidentId);
+  return { acceptedIncidents, asOf, confirmedReruns: true, trustsClosings: !waiting.length };
 }

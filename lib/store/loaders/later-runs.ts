@@ -13,6 +13,8 @@ export interface RunDecisions {
   /** When those acceptances were in force. */
   asOf: Date;
   confirmedReruns: boolean;
+  /** False while the stored closings lag behind a decision or an upgrade. Each read then searches the runs. */
+  trustsClosings: boolean;
 }
 
 /** For the judgements that depend on no decision. */
@@ -20,6 +22,7 @@ export const NO_DECISIONS: RunDecisions = {
   acceptedIncidents: [],
   asOf: new Date(0),
   confirmedReruns: false,
+  trustsClosings: false,
 };
 
 /** Asks the table, since a list of every accepted incident could pass the limit on a statement's values. */
@@ -73,11 +76,10 @@ export const selectClosing = (kind: ClosingKind, occurrence: string, asOf: Date)
   sql`(SELECT closing."runId" FROM ${whole('Closing')} closing
     WHERE closing."occurrenceId" = ${raw(occurrence)}."id" AND closing."kind" = ${kind} AND closing."until" > ${asOf} ORDER BY closing."until" LIMIT 1)`;
 
-/** With decisions, the answer is stored. Only judging asks without them, and has to search. */
 export const selectRecovery = (occurrence: string, runDecisions: RunDecisions): Sql =>
-  runDecisions === NO_DECISIONS
-    ? searchForRecovery(occurrence, runDecisions)
-    : selectClosing('recovery', occurrence, runDecisions.asOf);
+  runDecisions.trustsClosings
+    ? selectClosing('recovery', occurrence, runDecisions.asOf)
+    : searchForRecovery(occurrence, runDecisions);
 
 /**
  * Whether no rerun has recovered an occurrence. PostgreSQL takes a bare IS NULL to be rare, and would then check

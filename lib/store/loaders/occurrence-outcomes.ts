@@ -10,11 +10,11 @@ import {
 import { UNREPORTED_KINDS } from '@/lib/rules/diagnosis/unreported';
 import {
   type ClosingKind,
-  NO_DECISIONS,
   type RunDecisions,
   lacksRecovery,
   searchForClosing,
   selectClosing,
+  selectLaterPass,
 } from './later-runs';
 
 export interface StoredOutcome extends OccurrenceOutcome {
@@ -63,13 +63,12 @@ export async function addOutcomes<Found extends { id: string }>(
   runDecisions: RunDecisions,
 ) {
   const ids = occurrences.map(({ id }) => id);
-  const closings =
-    runDecisions === NO_DECISIONS
-      ? [
-          ...(await searchForClosings(db, ids, 'recovery', runDecisions)),
-          ...(await searchForClosings(db, ids, 'pass', runDecisions)),
-        ]
-      : await inChunks(ids, (some) => loadClosings(db, some, runDecisions));
+  const closings = runDecisions.trustsClosings
+    ? await inChunks(ids, (some) => loadClosings(db, some, runDecisions))
+    : [
+        ...(await searchForClosings(db, ids, 'recovery', runDecisions)),
+        ...(await searchForClosings(db, ids, 'pass', runDecisions)),
+      ];
   const later = { recovery: new Map<string, LaterRun>(), pass: new Map<string, LaterRun>() };
   for (const { occurrenceId, kind, runId, at } of closings) later[kind].set(occurrenceId, { runId, at });
   return occurrences.map((occurrence) =>
@@ -110,9 +109,12 @@ export async function loadDecidingOccurrences(
 ): Promise<Map<number, StoredOutcome[]>> {
   const pick = (condition: Sql, order: Sql, among = sql`wanted."tally" > 1`) => sql`
     SELECT (SELECT o."id" FROM "Occurrence" o WHERE o."incidentId" = wanted."id" ${condition} ORDER BY ${order} DESC, o."id" DESC LIMIT 1) AS "id" FROM wanted WHERE ${among}`;
+  const pass = runDecisions.trustsClosings
+    ? selectClosing('pass', 'o', runDecisions.asOf)
+    : selectLaterPass('o', 'wanted', runDecisions);
   // Only an acceptance can pass more than `passStartedAt` shows.
   const unpassedNow = runDecisions.acceptedIncidents.length
-    ? sql`AND CASE WHEN ${selectClosing('pass', 'o', runDecisions.asOf)} IS NULL THEN true ELSE false END`
+    ? sql`AND CASE WHEN ${pass} IS NULL THEN true ELSE false END`
     : sql``;
   const picks = [
     pick(sql``, sql`o."failedAt"`, sql`true`),
@@ -130,7 +132,7 @@ export async function loadDecidingOccurrences(
   const picked = await inChunks(incidentIds, (ids) =>
     query<{ id: string | null }>(
       db,
-      sql`WITH wanted AS (SELECT "id", "tally" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}`,
+      sql`WITH wanted AS (SELECT "id", "pipelineId", "tally" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}`,
     ),
   );
   return groupInto(
