@@ -69,15 +69,15 @@ onBothDatabases('the rows of triage', (db) => {
       const names = [...'uvwxy'];
       await load(
         db,
-        names.map((pipelineName, i) => run(pipelineName, 'Failed', 20 * i, { pipelineName })),
+        names.map((pipelineName, i) => run(pipelineName, 'Failed', 25 * i, { pipelineName })),
         names.map((pipelineName, i) =>
-          row(pipelineName, 'Load', 20 * i, { pipelineName, error: `No ${pipelineName}` }),
+          row(pipelineName, 'Load', 25 * i, { pipelineName, error: `No ${pipelineName}` }),
         ),
       );
       await own({ pipeline: 'v', tier: 1 });
       const all = (await list({ sort })).map(name);
       if (!sort) expect(all).toEqual([TITLE, ...'vyxwu']);
-      if (sort === 'firstAt') expect(all).toEqual([...'uvwx', TITLE, 'y']);
+      if (sort === 'firstAt') expect(all).toEqual([...'uvw', TITLE, ...'xy']);
 
       const [seen, totals] = [[], []];
       for (let cursor; cursor !== null;) {
