@@ -9,6 +9,7 @@ import { changeSettings } from '@/lib/features/settings/change';
 import { importFiles } from '@/lib/intake/files/import-files';
 import { receiveLineage } from '@/lib/intake/pushes/receive-lineage';
 import { judgePending } from '@/lib/judge/judge';
+import { markLineage } from '@/lib/store/queues/asset-marks';
 import { OwnerRuleInput, saveOwnerRule } from '@/lib/view/owner-rules';
 import { decideIncident } from './decide';
 import { inShop, lineageEvent, makeIngestToken } from './lineage';
@@ -89,6 +90,29 @@ const makeSource = (id, names, now) => ({
   workspaces: names.map((name, index) => ({ name, id: `id-${id}-${index}` })),
 });
 
+const makeItem = (id, type, name, workspace) => ({
+  id,
+  type,
+  name,
+  workspace,
+  workspaceId: `id of ${workspace}`,
+});
+
+/** A report of each team reads their model. */
+const RELATIONS = {
+  ...{ scope: 'model/downstream', seenAt: at(0), version: '1' },
+  items: [
+    makeItem('model', 'SemanticModel', 'Zqx model', THEIRS),
+    makeItem('ours', 'Report', 'Weekly sales', 'sales'),
+    makeItem('theirs', 'Report', 'Zqx report', THEIRS),
+  ],
+  relations: ['ours', 'theirs'].map((itemId) => ({
+    itemId,
+    dependentOnItemId: 'model',
+    relationType: 'Association',
+  })),
+};
+
 /** `start` is in the minutes of test/wire.ts. Everything has happened an hour later. */
 export async function loadTwoTeams(db, start = 0) {
   const now = at(start + 60);
@@ -119,6 +143,10 @@ export async function loadTwoTeams(db, start = 0) {
     ...lineageEvent('spark', 'COMPLETE', start + 2, { outputs: [inShop('zqx.scores')] }),
     job: { namespace: 'spark', name: 'zqx_job' },
   };
+  await db.write(async (tx) => {
+    await tx.client.itemSighting.create({ data: RELATIONS });
+    await markLineage(tx, 'backfill');
+  });
   await receiveLineage(db, await makeIngestToken(db, THEIRS), event, now);
   await judgePending(db);
   return now;

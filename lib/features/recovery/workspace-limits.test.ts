@@ -65,9 +65,12 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
   it('sees the true state of what it reads, and may not mend it', async () => {
     const assets = await assetsAt(ours, 120);
     expect(Object.keys(assets).sort()).toEqual([
-      ...['bronze.orders', 'bronze.stock', 'erp.orders', 'erp.stock'],
+      ...['Weekly sales', 'bronze.orders', 'bronze.stock', 'erp.orders', 'erp.stock'],
       ...['gold.margins', 'gold.prices', 'shared.rates'],
     ]);
+    expect(assets['Weekly sales'].headline).toBe(
+      'Not known. The state of data in another workspace is not known.',
+    );
     const rates = assets['shared.rates'];
     expect(rates).toMatchObject({
       state: 'behind',
