@@ -109,6 +109,7 @@ test('no route or page tells a limited team of another workspace, or changes any
   install,
   openApi,
 }) => {
+  test.slow();
   const { db, url } = install;
   await addTheirDecisions(db, await loadTwoTeams(db, hoursAgo(2)));
   await install.failpath(

@@ -3,7 +3,8 @@ import type { Role } from './rights';
 /** What a role allows someone who is limited to some workspaces. */
 export const LIMITED_WORDS: Partial<Record<Role, string>> = {
   viewer: 'Reads these workspaces and changes nothing.',
-  operator: 'Works on the incidents of these workspaces and reruns their pipelines.',
+  operator:
+    'Works on the incidents of these workspaces and reruns their pipelines, but edits no runbook and imports no file.',
 };
 
 export const ROLE_WORDS: Record<Role, { label: string; may: string }> = {

@@ -115,7 +115,10 @@ function listAssetRules(json: JsonSql) {
       rows: `${BY_PIPELINE.rows} OR ${BY_ASSET.rows}`,
       columns: {
         ...show('id assetId pipelineId target lastAt'),
-        step: showIf(`t."step" = '' OR ${isOwnLink('t')}`, `'${ELSEWHERE.step}'`),
+        step: showIf(
+          `t."step" = '' OR ${isOwnLink('t')}`,
+          `CASE t."pipelineId" WHEN '' THEN '${ELSEWHERE.job}' ELSE 'an activity' END`,
+        ),
         inputs: showListIf(json, isOwnLink('t'), blankNames),
       },
     },

@@ -5,7 +5,7 @@ import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { getIncidentState } from '@/lib/rules/diagnosis/states';
 import { loadDecisions } from '@/lib/store/loaders/decisions';
 import { type StoredOutcome, addOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
-import { type View, getPipelineFields } from '@/lib/view/view';
+import { type View, getPipelineFields, getWholeView } from '@/lib/view/view';
 import { HOLDS, type Held, dropRemoved, loadAdded } from './holders';
 import { loadRecoveryRuns } from './recovery-runs';
 
@@ -120,6 +120,13 @@ export async function loadMembersOfOutages(view: View, outages: Row.Outage[]) {
 
 export const loadOutageMembers = async (view: View, outage: Row.Outage) =>
   (await loadMembersOfOutages(view, [outage])).get(outage.id) ?? [];
+
+/** With the rest of their outage, if they are a limited view's part of one. Take only ids from them. */
+export async function addHiddenMembers(view: View, members: Member[]): Promise<Member[]> {
+  const partOf = members[0]?.partOf;
+  const [outage] = await loadRowsWith(view, 'Outage', 'id', partOf ? [partOf] : []);
+  return outage ? loadOutageMembers(await getWholeView(view), outage) : members;
+}
 
 /** More than anyone would rerun, of an incident that may have failed for years. */
 const LATEST_FAILURES = 200;

@@ -5,11 +5,13 @@ import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { loadAssets } from '@/lib/features/assets/states';
 import { OVERDUE_RUN } from '@/lib/rules/assets/loads';
 import { FOREVER, type Period } from '@/lib/rules/assets/periods';
-import type { View } from '@/lib/view/view';
-import type { Member } from './members';
+import { type View, getWholeView } from '@/lib/view/view';
+import { type Member, addHiddenMembers } from './members';
 
 /** Follows some failures downstream, as far as they spoiled anything. */
 export async function loadPeriods(view: View, members: Member[]): Promise<Period[]> {
+  // The way from a failure to a team's data may lead through other workspaces.
+  if (view.limit) return loadPeriods(await getWholeView(view), await addHiddenMembers(view, members));
   const ids = new Set(members.map(({ id }) => id));
   const isOurs = ({ occurrenceIds }: Period) => occurrenceIds.some((id) => ids.has(id));
   const parents = await loadRowsWith(view, 'RunCause', 'occurrenceId', ids);

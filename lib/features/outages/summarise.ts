@@ -5,7 +5,7 @@ import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { loadOccurrences } from '@/lib/features/runs/causes';
 import { type View, getOwnership } from '@/lib/view/view';
 import type { Outage } from './list-outages';
-import type { Member } from './members';
+import { type Member, addHiddenMembers } from './members';
 import { findStaleLoads } from './plan';
 
 const SAMPLES = 20;
@@ -32,7 +32,7 @@ export async function summariseOutage(
     goesElsewhere,
   }: Pick<Outage, 'members' | 'pipelineIds' | 'state'> & { goesElsewhere?: boolean },
 ) {
-  const ids = new Set(members.map(({ id }) => id));
+  const ids = new Set((await addHiddenMembers(view, members)).map(({ id }) => id));
   const spoiled = [...(await loadSpoiledAssets(view)).values()].filter(
     (asset) => asset.kind !== 'pipeline' && asset.occurrenceIds.some((id) => ids.has(id)),
   );

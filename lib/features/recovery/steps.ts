@@ -12,7 +12,6 @@ import { makePortalLink } from '@/lib/features/reruns/portal';
 import { describeRequest, isUnderWay } from '@/lib/features/reruns/requests';
 import { loadSpoiledAssets } from '@/lib/features/assets/states';
 import { loadRunningRuns, loadTries } from '@/lib/features/reruns/tries';
-import { PLANNED_ELSEWHERE } from '@/lib/features/runs/elsewhere';
 import { type JudgedRun, loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 import { getSourceStatus } from '@/lib/intake/sources/status';
 import { type Permit, type StepFacts } from '@/lib/rules/outages/recovery-steps';
@@ -31,7 +30,7 @@ export const isWorseThanConfirmed = (step: PlanStep, stored: Row.RecoveryStep) =
 /** How the worker would start a run of the plan, or why a person must. */
 export async function findStepOrder(view: View, step: PlanStep) {
   const { pipelineId, runId, action, failedSteps, needsOthers } = step;
-  if (needsOthers) return { why: PLANNED_ELSEWHERE };
+  if (needsOthers) return { why: 'Only someone who sees both workspaces can start it in a recovery.' };
   const found = await findRerunOrder(view, {
     pipelineId,
     runId,

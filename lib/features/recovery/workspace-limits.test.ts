@@ -118,6 +118,12 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     expect(outage).toMatchObject({ state: 'open', pipelines: ['margins', 'orders'] });
     const listHeld = ({ plan }) => Object.fromEntries(plan.map(({ pipeline, held }) => [pipeline, held]));
     expect(listHeld(outage)).toEqual({ orders: false, margins: true, prices: true });
+    expect(outage.assets.map(({ name }) => name).sort()).toEqual([
+      'bronze.orders',
+      'gold.margins',
+      'gold.prices',
+      'shared.rates',
+    ]);
     expect(JSON.stringify(outage)).not.toMatch(MARK);
 
     await rerun(THEIRS, 'zqx_rates', 'rates-1', 70, 'Zqx copy');

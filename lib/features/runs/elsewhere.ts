@@ -11,8 +11,7 @@ export const CALLED_FROM_ELSEWHERE =
 export const FAILED_ELSEWHERE =
   'This run called a pipeline in a workspace that you cannot see, and that one failed. Ask its team whether it is fixed.';
 
-export const PLANNED_ELSEWHERE =
-  'It depends on a workspace that you cannot see. Someone who sees both must start it in a recovery.';
+export const PLANNED_ELSEWHERE = 'It depends on a workspace that you cannot see.';
 
 /** Those of some runs for which a hidden parent waited. */
 export async function findCalledFromElsewhere(view: View, runIds: string[]): Promise<Set<string>> {

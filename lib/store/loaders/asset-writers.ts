@@ -14,10 +14,14 @@ export async function isLoadedByOthers(db: Reader, assetId: string, isOwn: (work
 }
 
 /** A team sees the tables that it reads, but may not say that another team's table is whole, or when it is due. */
-export async function refuseOthersAsset(db: Reader, assetId: string): Promise<void> {
-  if (!db.limit) return;
+export async function isOthersAsset(db: Reader, assetId: string): Promise<boolean> {
+  if (!db.limit) return false;
   const own = await query<{ workspace: string }>(db, sql`SELECT DISTINCT "workspace" FROM "Pipeline"`);
-  if (await isLoadedByOthers(db, assetId, (name) => own.some(({ workspace }) => workspace === name)))
+  return isLoadedByOthers(db, assetId, (name) => own.some(({ workspace }) => workspace === name));
+}
+
+export async function refuseOthersAsset(db: Reader, assetId: string): Promise<void> {
+  if (await isOthersAsset(db, assetId))
     throw new UserError(
       'forbidden',
       'A workspace that you cannot see loads this data. Ask its team or an admin.',

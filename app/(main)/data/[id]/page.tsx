@@ -1,6 +1,7 @@
 import { page } from '@/app/_server/page';
 import { hasRight } from '@/lib/auth/rights';
 import { getAsset, requireAsset } from '@/lib/features/assets/get-asset';
+import { isOthersAsset } from '@/lib/store/loaders/asset-writers';
 import { AssetHeader } from './asset-header';
 import { Lineage } from './lineage';
 import { Loads } from './loads';
@@ -12,7 +13,7 @@ export const metadata = { title: 'Asset' };
 
 export default page('read', async ({ view, actor, params: { id = '' }, query }) => {
   const asset = await getAsset(view, id);
-  const canDecide = hasRight(actor, 'decide');
+  const canDecide = hasRight(actor, 'decide') && !(await isOthersAsset(view, id));
   return (
     <>
       <AssetHeader view={view} asset={asset} canDecide={canDecide} />
