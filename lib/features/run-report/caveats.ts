@@ -15,7 +15,9 @@ export async function loadCaveats(db: Reader, runId: string): Promise<string[]> 
     sql`SELECT a."step", COUNT(*) AS "rows",
           ${total(sql`CASE WHEN CAST(a."details" AS TEXT) LIKE '%"unnumbered":%' THEN 1 ELSE 0 END`)} AS "unnumbered",
           ${total(sql`CASE WHEN LOWER(a."status") IN ('failed', 'timedout') THEN 1 ELSE 0 END`)} AS "failed"
-        FROM "Attempt" a WHERE a."runId" = ${runId} GROUP BY a."step" HAVING COUNT(*) > 1 ORDER BY a."step"`,
+        FROM "Attempt" a WHERE a."runId" = ${runId}
+          AND EXISTS (SELECT 1 FROM "Attempt" u WHERE u."runId" = ${runId} AND CAST(u."details" AS TEXT) LIKE '%"unnumbered":%')
+        GROUP BY a."step" HAVING COUNT(*) > 1 ORDER BY a."step"`,
   );
   const unclear = steps.filter(({ rows, unnumbered, failed }) => failed && rows === unnumbered);
   const [{ probable = 0 } = {}] = await query<{ probable: number }>(
