@@ -12,6 +12,7 @@ import { logInfo } from '@/lib/base/logging/log';
 import { validate } from '@/lib/base/validate';
 import { whileHolding } from '@/lib/db/hold';
 import { withDatabase } from './database';
+import { ALLOCATOR_SETTINGS, returnMemoryWhenIdle } from './memory';
 import { type JsonFlag, print } from './output';
 import { supervise } from './supervise';
 import { applySourcesFile } from './sources-file';
@@ -62,7 +63,13 @@ async function launch(flags: Flags): Promise<void> {
 
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());
-  const env = { ...process.env, FAILPATH_DATA_DIR: dataDir, NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: '1' };
+  const env = {
+    ...ALLOCATOR_SETTINGS,
+    ...process.env,
+    FAILPATH_DATA_DIR: dataDir,
+    NEXTAUTH_URL: url,
+    NEXT_TELEMETRY_DISABLED: '1',
+  };
   const webEnv = {
     ...env,
     HOSTNAME: host,
@@ -92,6 +99,7 @@ async function launch(flags: Flags): Promise<void> {
       setupUrl && `Create the first admin with this one-time link:\n  ${setupUrl}`,
     ]);
   }
+  returnMemoryWhenIdle();
   await running;
 }
 

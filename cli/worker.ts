@@ -6,7 +6,7 @@ import { runWorkLoop } from './work-loop';
 import { JOB_KINDS } from './job-handlers';
 import { keepSourcesCurrent } from '@/lib/intake/sources/keep-current';
 import { MIGRATIONS, withDatabase } from './database';
-import { spareMoreMemory } from './memory';
+import { returnMemoryWhenIdle, spareMoreMemory } from './memory';
 import { applySourcesFile } from './sources-file';
 
 /** Makes the demo for someone who asked to look at it. It is here because only the command knows where the migrations are. */
@@ -17,6 +17,7 @@ const demo: JobKind = {
 
 async function runWorker() {
   spareMoreMemory();
+  returnMemoryWhenIdle();
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.once(event, () => stop.abort());
   await withDatabase(async (db) => {

@@ -24,4 +24,10 @@ for (const name of existsSync(aliases) ? readdirSync(aliases).filter(isAddon) : 
 }
 
 const start = fileURLToPath(import.meta.resolve('./start-web.ts'));
-buildSync({ entryPoints: [start], outfile: 'dist/web/start.js', format: 'esm' });
+buildSync({
+  entryPoints: [start],
+  outfile: 'dist/web/start.js',
+  format: 'esm',
+  bundle: true,
+  platform: 'node',
+});

@@ -1,6 +1,10 @@
 // Becomes dist/web/start.js, beside Next's own server.
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage } from 'node:http';
+import { returnMemoryWhenIdle, spareSomeMemory } from '@/cli/memory';
+
+spareSomeMemory();
+returnMemoryWhenIdle();
 
 // Without this the server would outlive a launcher that was killed, and keep the port.
 process.on('disconnect', () => process.exit());
