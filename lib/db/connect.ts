@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import Sqlite from 'better-sqlite3';
-import { type Db, sql } from '.';
+import type { Db } from '.';
 import { getAdapterConnection } from './adapter-connection';
 import { compactPostgres, compactSqlite } from './compact';
 import { errorFormat } from './drivers';

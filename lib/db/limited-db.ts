@@ -35,7 +35,7 @@ export function fitValve<Factory extends { connect(): Promise<Adapter> }>(factor
   return factory;
 }
 
-async function useValve<T>(valve: Valve, limit: Valve['limit'], work: () => Promise<T>): Promise<T> {
+async function withValve<T>(valve: Valve, limit: Valve['limit'], work: () => Promise<T>): Promise<T> {
   const before = valve.limit;
   valve.limit = limit;
   try {
@@ -73,7 +73,7 @@ export function addLimits(openReader: () => ValvedClient, writerValve: Valve, ba
       query: {
         async $allOperations({ args, query }) {
           await turns.acquire();
-          return useValve(reader.valve, limit, () => query(args)).finally(() => turns.release());
+          return withValve(reader.valve, limit, () => query(args)).finally(() => turns.release());
         },
       },
     });
@@ -85,12 +85,12 @@ export function addLimits(openReader: () => ValvedClient, writerValve: Valve, ba
       // This write holds the lock on everything, so no other work is using the writer.
       write: (work) =>
         db.write((tx) =>
-          useValve(writerValve, limit, () =>
+          withValve(writerValve, limit, () =>
             work({
               ...tx,
               ...marks,
               driver: limitDriver(tx.driver, limit),
-              lift: (part) => useValve(writerValve, undefined, () => part(tx)),
+              lift: (part) => withValve(writerValve, undefined, () => part(tx)),
             }),
           ),
         ),
