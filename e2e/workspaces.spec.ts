@@ -1,6 +1,8 @@
+import { OAuth2Server } from 'oauth2-mock-server';
 import { CERTIFICATE_FILES, makeCertificate } from '../test/certificate';
 import { LATE_CLOCK, buildFactory, listReruns } from '../test/gateway-outage';
 import { startServices } from '../test/stand-ins/services';
+import { run } from '../test/wire';
 import { makeResourceId } from '@/lib/features/demo/ids';
 import { expect, expectUsable, hoursAgo, open, test } from './fixtures';
 
@@ -61,4 +63,36 @@ test('an operator who is limited to one factory can rerun its pipeline, and can 
   await expect.poll(() => listReruns(sales).length).toBe(1);
   expect(listReruns(finance)).toEqual([]);
   await world.close();
+});
+
+test('an admin limits a sign-on group and a token in the forms', async ({ page, install }) => {
+  const provider = new OAuth2Server();
+  await provider.start(0, '127.0.0.1');
+  provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
+  const read = async (path) => (await page.request.get(`${install.url}/api/v1/${path}`)).text();
+  await install.load([run('r1', 'Failed')]);
+  await install.signIn(page, 'admin');
+
+  await open(page, `${install.url}/settings/sign-on`);
+  await page.getByRole('combobox', { name: 'Provider' }).selectOption('oidc');
+  await page.getByLabel('Issuer').fill(provider.issuer.url);
+  await page.getByLabel('Client ID').fill('failpath');
+  await page.getByLabel('Client secret').fill('hush-4711');
+  await page.getByRole('button', { name: 'Add a group' }).click();
+  await page.getByLabel('Group or app role').fill('shops');
+  await page.getByLabel('Workspaces, one on each line').fill('sales\nhr');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect
+    .poll(() => read('sign-on'))
+    .toContain('[{"value":"shops","role":"operator","workspaces":["sales","hr"]}]');
+  await provider.stop();
+
+  await open(page, `${install.url}/settings/tokens`);
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('button', { name: 'New token' }).click();
+  await dialog.getByLabel('Name').fill('Reports');
+  await dialog.getByRole('combobox', { name: 'Workspaces' }).selectOption('Only those that I tick');
+  await dialog.getByRole('checkbox', { name: 'sales' }).check();
+  await dialog.getByRole('button', { name: 'Create' }).click();
+  await expect.poll(() => read('tokens')).toContain('"workspaces":["sales"]');
 });
