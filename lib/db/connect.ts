@@ -7,6 +7,7 @@ import { getAdapterConnection } from './adapter-connection';
 import { compactPostgres, compactSqlite } from './compact';
 import { errorFormat } from './drivers';
 import { PrismaClient } from './generated/sqlite/client';
+import { UNICODE_LOWER } from './limit-statement';
 import { type Valve, addLimits, fitValve } from './limited-db';
 import { openPostgresReader, openPostgresWriter } from './postgres-client';
 import { createSqliteDriver } from './sqlite-driver';
@@ -23,13 +24,21 @@ export interface Location {
 
 export const getSqliteFile = (dataDir: string) => join(dataDir, 'failpath.db');
 
+/** SQLite's own LOWER knows only ASCII. */
+const addUnicodeLower = (database: Sqlite.Database) =>
+  database.function(
+    UNICODE_LOWER,
+    { deterministic: true },
+    (text: string | null) => text?.toLowerCase() ?? null,
+  );
+
 function sqliteClient(file: string, timeout: number, pragmas: string) {
   let database: Sqlite.Database | undefined;
   class Adapter extends PrismaBetterSqlite3 {
     override async connect() {
       const connection = await super.connect();
       await connection.executeScript(pragmas);
-      database = getAdapterConnection(connection);
+      database = addUnicodeLower(getAdapterConnection(connection));
       return connection;
     }
   }
@@ -44,7 +53,7 @@ function connectSqlite(file: string): Db {
   // Apart from Prisma's, so that a process with only raw reads, such as the launcher, never loads its engine.
   let rawReader: Sqlite.Database | undefined;
   const openRawReader = () =>
-    (rawReader ??= new Sqlite(file, { timeout: 5000 }).exec('PRAGMA query_only=ON'));
+    (rawReader ??= addUnicodeLower(new Sqlite(file, { timeout: 5000 })).exec('PRAGMA query_only=ON'));
   // SQLite's own wait for the lock would block the event loop, so the writer retries in JavaScript.
   // An import changes the same index pages again and again, so rarer checkpoints copy far fewer.
   const writer = sqliteClient(

@@ -9,6 +9,9 @@ const WHOLE = '/* whole */ ';
 /** Names a table past any limit to workspaces. Use it only for ids, times and yes or no, never for names or text. */
 export const whole = (table: Table) => raw(`${WHOLE}"${table}"`);
 
+/** A function that each SQLite connection is given. It is slow, so only a limit with letters beyond ASCII uses it. */
+export const UNICODE_LOWER = 'unicode_lower';
+
 const SCHEMA = { sqlite: 'main.', postgres: 'public.' };
 
 /** In hexadecimal, so that no name can end its quotes. */
@@ -47,7 +50,8 @@ export type LimitStatement = (pieces: readonly string[]) => string[];
 /** Makes a query see only some workspaces, by putting a filtered table of the same name before each that it reads. */
 export function createStatementLimiter(dialect: Dialect, workspaces: readonly string[]): LimitStatement {
   const { sets, tables } = compileRules(dialect);
-  // SQLite's LOWER knows only ASCII, and some names are stored as JavaScript lowered them.
+  const lower = dialect === 'sqlite' && /\P{ASCII}/u.test(workspaces.join()) ? UNICODE_LOWER : 'LOWER';
+  // PostgreSQL's LOWER follows its locale, and some names are stored as JavaScript lowered them.
   const spellings = new Set(workspaces.flatMap((name) => [name, name.toLowerCase()]));
   const rows = [...spellings].map((name) => `(LOWER(${quoteText(name, dialect)}))`);
   const names = `own_names("name") AS MATERIALIZED (VALUES ${rows.join(', ') || '(CAST(NULL AS TEXT))'})`;
@@ -71,7 +75,7 @@ export function createStatementLimiter(dialect: Dialect, workspaces: readonly st
     const [start = '', recursive = ''] = /^\s*WITH\s+(RECURSIVE\s+)?/i.exec(first) ?? [];
     const joint = start ? ',' : '';
     return [
-      `WITH ${recursive}${[names, ...shadows].join(', ')}${joint} ${first.slice(start.length)}`,
+      `WITH ${recursive}${[names, ...shadows].join(', ').replaceAll('LOWER(', `${lower}(`)}${joint} ${first.slice(start.length)}`,
       ...rest,
     ];
   };

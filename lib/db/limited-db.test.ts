@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
-import { onBothDatabases } from '@/test/databases';
+import { onBothDatabases, onSqlite } from '@/test/databases';
+import { loadInto } from '@/test/estate';
 import { MARK, THEIRS, addTheirDecisions, loadTwoTeams } from '@/test/two-teams';
+import { run } from '@/test/wire';
 import { sql } from '.';
 import { JSON_SQL } from './json-sql';
 import { whole } from './limit-statement';
@@ -73,5 +75,24 @@ onBothDatabases('a database limited to workspaces', (db) => {
       SELECT (SELECT COUNT(*) FROM mine) AS "own", (SELECT COUNT(*) FROM ${whole('JudgedRun')}) AS "all"`;
     expect(await query(readers[0], counts)).toEqual([{ own: 5, all: 10 }]);
     expect(await query(db, counts)).toEqual([{ own: 10, all: 10 }]);
+  });
+});
+
+onSqlite('a limit to a workspace whose name goes beyond ASCII', (db) => {
+  it('takes the name in any case', async () => {
+    await loadInto(db, 'Ökonomie Süd', [run('r1', 'Failed')]);
+    for (const name of ['Ökonomie Süd', 'ökonomie süd', 'ÖKONOMIE SÜD']) {
+      const limited = db.limitTo([name]);
+      const seen = [
+        await loadAllRows(limited, 'Run'),
+        await listNames(limited),
+        await limited.write(listNames),
+      ];
+      expect(
+        seen.map(({ length }) => length),
+        name,
+      ).toEqual([1, 1, 1]);
+    }
+    expect(await listNames(db.limitTo(['Okonomie Süd']))).toEqual([]);
   });
 });
