@@ -7,6 +7,7 @@ import { getAsset } from '@/lib/features/assets/get-asset';
 import { markBackfilled } from '@/lib/features/assets/mark-backfilled';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { getOutage } from '@/lib/features/outages/get-outage';
+import { declareStep } from '@/lib/features/reruns/step-safety';
 import { WindowInput, declareWindow, stopWindow } from '@/lib/features/schedules/declare-maintenance';
 import { receiveLineage } from '@/lib/intake/pushes/receive-lineage';
 import { judgePending } from '@/lib/judge/judge';
@@ -111,6 +112,48 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     expect((await ask('shared.rates')).assets[0].headline).toMatch(
       /^Current. A pipeline in another workspace loaded it/,
     );
+  });
+
+  it('cannot reach another team’s table by declaring a link, or mend what their job or their run left behind', async () => {
+    const all = await assetsAt(db, 120);
+    const pipelineId = await pipelineIdOf(db, 'prices');
+    const declare = (reader, role, name) => {
+      const link = { pipelineId, role, name, besideAssetId: all['gold.prices'].id };
+      return declareLink(reader, operator, validate(LinkDeclaration, link), NOW);
+    };
+    const backfill = (name) =>
+      markBackfilled(ours, operator, all[name].id, { backfilled: true, note: '' }, NOW);
+    const refused = { code: 'forbidden' };
+
+    await expect.soft(declare(ours, 'reads', 'zqx.ledger')).rejects.toMatchObject(refused);
+    await expect.soft(declare(ours, 'writes', 'zqx.scores')).rejects.toMatchObject(refused);
+    // Nobody is known to load it, so there is nothing of theirs to see.
+    await declare(ours, 'reads', 'zqx.books');
+
+    await declare(db, 'reads', 'zqx.scores');
+    await expect.soft(backfill('zqx.scores')).rejects.toMatchObject(refused);
+    await declare(db, 'writes', 'zqx.ledger');
+    await expect.soft(backfill('zqx.ledger')).rejects.toMatchObject(refused);
+    await backfill('bronze.orders');
+  });
+
+  it('is warned of a rerun that would repeat their unsafe step, or load from their stale data', async () => {
+    const unsafe = { step: 'Zqx copy', safe: false };
+    await declareStep(db, operator, await pipelineIdOf(db, 'zqx_child'), unsafe, NOW);
+    const reads = {
+      pipelineId: await pipelineIdOf(db, 'zqx_child'),
+      step: 'Zqx copy',
+      role: 'reads',
+      assetId: (await assetsAt(db, 120))['zqx.ledger'].id,
+    };
+    await declareLink(db, operator, validate(LinkDeclaration, reads), NOW);
+    expect((await runOf(db, 'our-parent-1', NOW)).rerun).toMatchObject({
+      safety: 'risky',
+      inputsBehind: ['zqx.ledger'],
+    });
+    const { rerun } = await runOf(ours, 'our-parent-1', NOW);
+    expect.soft(rerun).toMatchObject({ safety: 'risky', inputsBehind: ['data in another workspace'] });
+    expect(JSON.stringify(rerun)).not.toMatch(MARK);
   });
 
   it('has its own part of an outage, held while it waits for another team, and open until all of it is over', async () => {

@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { DAY } from '@/lib/base/days';
 import { sql } from '@/lib/db';
@@ -10,12 +10,18 @@ import { planRerun } from '@/lib/rules/rerun/rerun-plan';
 import { loadDefinitionVersions, loadWirings } from '@/lib/store/loaders/definitions';
 import { loadPipelineCatalogs } from '@/lib/features/definitions/step-effects';
 import { getOnDemandIntervalMs } from '@/lib/store/loaders/on-demand';
-import { type View, getPipelineFields } from '@/lib/view/view';
+import { type View, getPipelineFields, getWholeView } from '@/lib/view/view';
 import { adviseRuns } from './advise';
 import type { SeenCause } from '@/lib/features/runs/causes';
 import { loadTellingCauses } from '@/lib/features/runs/telling-causes';
-import { type JudgedRun, loadJudgedRuns, summariseRun } from '@/lib/features/runs/judged-runs';
+import {
+  type JudgedRun,
+  loadJudgedRuns,
+  loadWaitingChains,
+  summariseRun,
+} from '@/lib/features/runs/judged-runs';
 import { makePortalLink, addCommandWarning, makeRerunCommand } from './portal';
+import { hasRelativesElsewhere, holdToWholeSafety } from './safety-elsewhere';
 import { findSpoiledData } from './spoiled-data';
 import { loadDeclarations } from './step-safety';
 import { loadRunningRuns, loadTries } from './tries';
@@ -132,6 +138,13 @@ async function findPossibleReruns(view: View, run: JudgedRun) {
   };
 }
 
+async function findWholeSafety(view: View, run: JudgedRun, inFull: boolean) {
+  const whole = await getWholeView(view);
+  const top = (await loadWaitingChains(whole, [run])).get(run.id)?.at(-1) ?? run;
+  const causes = await loadTellingCauses(whole, uniq([run.id, top.id]));
+  return planRerun(await loadPlanRun(whole, top), causes, inFull).safety;
+}
+
 /** A rerun starts at the top, so its safety is that of all that the top run repeats. */
 export async function planRerunFrom(
   view: View,
@@ -141,11 +154,15 @@ export async function planRerunFrom(
   inFull = false,
 ) {
   const startCauses = start.id === run.id ? causes : await loadTellingCauses(view, [start.id]);
+  const planRun = await loadPlanRun(view, start);
+  const plan = planRerun(planRun, [...causes, ...startCauses], inFull);
   return {
     failedSteps: [
       ...new Set(startCauses.filter(({ waited }) => waited).flatMap(({ path }) => path[0]?.step ?? [])),
     ],
-    plan: planRerun(await loadPlanRun(view, start), [...causes, ...startCauses], inFull),
+    plan: (await hasRelativesElsewhere(view, planRun))
+      ? holdToWholeSafety(plan, await findWholeSafety(view, run, inFull))
+      : plan,
   };
 }
 

@@ -1,8 +1,9 @@
 import { uniq } from 'es-toolkit';
+import { ELSEWHERE } from '@/lib/base/elsewhere';
 import { loadRowsWith } from '@/lib/db/query';
 import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import type { JudgedRun } from '@/lib/features/runs/judged-runs';
-import type { View } from '@/lib/view/view';
+import { type View, getWholeView } from '@/lib/view/view';
 import { loadRunAssets } from './run-assets';
 
 /** The chosen assets whose latest load was made from stale input. */
@@ -24,16 +25,19 @@ export async function loadStaleLoads(view: View, isChosen: (asset: Asset) => boo
   );
 }
 
-const listNames = (assets: { name: string }[]) => uniq(assets.map(({ name }) => name)).sort();
-
 /** What a run loaded from stale input that nothing has loaded since, and which of its inputs are still not whole. */
 export async function findSpoiledData(view: View, run: JudgedRun) {
-  const spoiled = await loadSpoiledAssets(view);
+  // A child in another workspace reads and loads data too.
+  const whole = await getWholeView(view);
+  const spoiled = await loadSpoiledAssets(whole);
   if (!spoiled.size) return { staleAssets: [], inputsBehind: [] };
-  const { runIds, writes, inputIds } = await loadRunAssets(view, run);
+  const own = await loadSpoiledAssets(view);
+  const listNames = (assets: Asset[]) =>
+    uniq(assets.map(({ id }) => own.get(id)?.name ?? ELSEWHERE.data)).sort();
+  const { runIds, writes, inputIds } = await loadRunAssets(whole, run);
   const mayBeStale = writes.some((id) => spoiled.get(id)?.trouble === 'stale-input');
   return {
-    staleAssets: listNames(mayBeStale ? await loadStaleLoads(view, ({ runId }) => runIds.has(runId)) : []),
+    staleAssets: listNames(mayBeStale ? await loadStaleLoads(whole, ({ runId }) => runIds.has(runId)) : []),
     inputsBehind: listNames(inputIds.flatMap((id) => spoiled.get(id) ?? [])),
   };
 }
