@@ -149,7 +149,10 @@ export function declareLink(
     };
     if (link.asset?.kind === 'pipeline' && (link.asset.host === pipelineId || link.role !== 'reads'))
       throw badInput(`${name} can only be fed by another pipeline.`);
-    if (link.asset && link.role === 'writes') await refuseOthersAsset(tx, getAssetId(link.asset));
+    const id = link.asset && getAssetId(link.asset);
+    // A link shows its asset, so naming another team's table would widen one's own limit.
+    if (id && (link.role === 'writes' || !(await tx.client.asset.count({ where: { id } }))))
+      await refuseOthersAsset(tx, id);
     return writeLink(tx, actor, link, now);
   });
 }

@@ -5,7 +5,7 @@ import { UserError } from '@/lib/base/errors';
 import { redactText } from '@/lib/base/redaction/redact';
 import type { Db } from '@/lib/db';
 import { writeAndJudge } from '@/lib/judge/judge';
-import { refuseOthersAsset } from '@/lib/store/loaders/asset-writers';
+import { refuseOthersAsset, refuseOthersTrouble } from '@/lib/store/loaders/asset-writers';
 import { markWholeAssets } from '@/lib/store/queues/asset-marks';
 
 export const Backfill = z.object({
@@ -26,6 +26,7 @@ export function markBackfilled(
     const asset = await assets.findUnique({ where: { id: assetId } });
     if (!asset) throw new UserError('not-found', 'There is no such asset.');
     await refuseOthersAsset(tx, assetId);
+    if (backfilled) await refuseOthersTrouble(tx, assetId);
     if (asset.follows)
       throw new UserError(
         'conflict',

@@ -125,16 +125,22 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
       markBackfilled(ours, operator, all[name].id, { backfilled: true, note: '' }, NOW);
     const refused = { code: 'forbidden' };
 
-    await expect.soft(declare(ours, 'reads', 'zqx.ledger')).rejects.toMatchObject(refused);
-    await expect.soft(declare(ours, 'writes', 'zqx.scores')).rejects.toMatchObject(refused);
+    await expect(declare(ours, 'reads', 'zqx.ledger')).rejects.toMatchObject(refused);
+    await expect(declare(ours, 'writes', 'zqx.scores')).rejects.toMatchObject(refused);
     // Nobody is known to load it, so there is nothing of theirs to see.
     await declare(ours, 'reads', 'zqx.books');
 
     await declare(db, 'reads', 'zqx.scores');
-    await expect.soft(backfill('zqx.scores')).rejects.toMatchObject(refused);
+    await expect(backfill('zqx.scores')).rejects.toMatchObject(refused);
     await declare(db, 'writes', 'zqx.ledger');
-    await expect.soft(backfill('zqx.ledger')).rejects.toMatchObject(refused);
+    await expect(backfill('zqx.ledger')).rejects.toMatchObject(refused);
     await backfill('bronze.orders');
+
+    const event = lineageEvent('own', 'COMPLETE', 70, { outputs: [inShop('gold.scores')] });
+    await receiveLineage(db, await makeIngestToken(db, 'sales'), event, NOW);
+    await judgePending(db);
+    Object.assign(all, await assetsAt(db, 120));
+    await backfill('gold.scores');
   });
 
   it('is warned of a rerun that would repeat their unsafe step, or load from their stale data', async () => {
@@ -152,7 +158,7 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
       inputsBehind: ['zqx.ledger'],
     });
     const { rerun } = await runOf(ours, 'our-parent-1', NOW);
-    expect.soft(rerun).toMatchObject({ safety: 'risky', inputsBehind: ['data in another workspace'] });
+    expect(rerun).toMatchObject({ safety: 'risky', inputsBehind: ['data in another workspace'] });
     expect(JSON.stringify(rerun)).not.toMatch(MARK);
   });
 
