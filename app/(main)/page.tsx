@@ -110,7 +110,7 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
         key={href('', query)}
         items={items}
         canDecide={hasRight(actor, 'decide')}
-        empty={!shown.total && <NothingOpen {...{ view, actor, fresh, isFiltered, snoozed }} />}
+        empty={!shown.total && <NothingOpen {...{ view, fresh, isFiltered, snoozed }} />}
         foot={<Pager page={shown} query={query} api="/api/v1/incidents" />}
       />
       <ScheduleWarnings schedules={schedules} workspace={filter.workspace} />

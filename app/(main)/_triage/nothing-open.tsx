@@ -1,7 +1,6 @@
 import { CircleCheck, CircleHelp, SearchX, TriangleAlert } from 'lucide-react';
 import { ButtonLink } from '@/components/ui/button';
 import { Empty } from '@/components/ui/empty';
-import type { Actor } from '@/lib/auth/rights';
 import { pluralise } from '@/lib/base/words';
 import { type Freshness, describeDoubts } from '@/lib/features/freshness/freshness';
 import { countWork } from '@/lib/features/reports/count-work';
@@ -9,14 +8,13 @@ import type { View } from '@/lib/view/view';
 
 interface Props {
   view: View;
-  actor: Actor;
   fresh: Freshness;
   isFiltered: boolean;
   snoozed: number;
 }
 
 /** An empty list is an all-clear only if nothing is unseen, snoozed, stale or missing. */
-export async function NothingOpen({ view, actor, fresh, isFiltered, snoozed }: Props) {
+export async function NothingOpen({ view, fresh, isFiltered, snoozed }: Props) {
   const isInDoubt = !!describeDoubts(fresh);
   const doubt = isInDoubt && 'This is not an all-clear, because some data is missing.';
   if (isFiltered)
