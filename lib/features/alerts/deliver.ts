@@ -5,6 +5,7 @@ import { hashOf } from '@/lib/base/hash';
 import { openView } from '@/lib/view/view';
 import { loadCurrentIncidentIds, forgetNotices, loadSilenced } from './notices';
 import { getChannelKind, showChannel } from './channel-store';
+import { withdrawEscalations } from './escalate';
 import { confirmEvent } from './pages';
 import type { Alert } from './messages/alert';
 import { keepAlerts, loadWaiting, readQueuedAlerts, toContentColumns } from './queue-alerts';
@@ -21,6 +22,7 @@ const listIncidentIds = ({ incidentId, incidentIds = [] }: Alert) =>
 /** Counts a try, after which no alert can join the message. What was silenced while it waited is left out. */
 async function beginTry(tx: Tx, id: number, now: Date) {
   const { alertDelivery } = tx.client;
+  await withdrawEscalations(tx, id, now);
   const delivery = await alertDelivery.findFirst({ where: { id, state: 'waiting' } });
   if (!delivery) return null;
   const view = await openView(tx, now);

@@ -1,21 +1,22 @@
 import { minBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { pluralise } from '@/lib/base/words';
-import type { Db, Row } from '@/lib/db';
-import type { View } from '@/lib/view/view';
+import type { Db, Row, Tx } from '@/lib/db';
+import { type View, openView } from '@/lib/view/view';
 import type { Channel } from './channel-store';
 import type { Alert } from './messages/alert';
 import { makeFact } from './messages/compose';
-import { loadIncidentNotices, loadOutageNotices } from './notices';
-import { queueAlerts } from './queue-alerts';
+import { forgetNotices, loadIncidentNotices, loadOutageNotices } from './notices';
+import { keepAlerts, queueAlerts, readQueuedAlerts } from './queue-alerts';
 import { addStandings } from './standings';
 
-function markEscalated(alert: Alert, { name, route }: Channel): Alert {
+function markEscalated(alert: Alert, { name, route }: Channel, isReminder: boolean): Alert {
   const wait = pluralise(route.escalation?.afterMinutes ?? 0, 'minute');
   const isDecidable = alert.incidentId || alert.outageId;
   return {
     ...alert,
     escalated: true,
+    isReminder,
     groupKey: `escalated/${alert.groupKey || alert.topic}`,
     subject: `Escalated: ${alert.subject}`,
     facts: [
@@ -62,15 +63,30 @@ export async function escalateAlerts(
     const own = { channelId, topic: { in: [topic, ...notices.map((one) => one.topic)] } };
     const first = minBy(await db.client.alertNotice.findMany({ where: own }), ({ at }) => at.getTime());
     // Another owner may be told of an outage later, and that is no reason to escalate it twice.
-    const knows =
-      to &&
-      (await db.client.alertNotice.findFirst({ where: { channelId: to.id, topic, at: { gt: first?.at } } }));
+    const told = to ? await db.client.alertNotice.findMany({ where: { channelId: to.id, topic } }) : [];
+    const knows = told.some(({ at }) => !first || at > first.at);
     const isNeeded = from && to && !knows && standing.state === 'open';
     const alert = isNeeded && ((await standing.describe()) ?? lasting.find((one) => one.topic === topic));
     if (standing.state === 'unsure' || (isNeeded && (!alert || to.paused))) continue;
     await db.write(async (tx) => {
       await tx.client.alertNotice.updateMany({ where: own, data: { escalatesAt: null } });
-      if (isNeeded && alert) await queueAlerts(tx, view, to, [markEscalated(alert, from)]);
+      if (isNeeded && alert) await queueAlerts(tx, view, to, [markEscalated(alert, from, told.length > 0)]);
     });
   }
+}
+
+/** An escalation can wait, as for a busy receiver. Just before a try, those that were acknowledged meanwhile are taken out. */
+export async function withdrawEscalations(tx: Tx, id: number, now: Date): Promise<void> {
+  const delivery = await tx.client.alertDelivery.findFirst({ where: { id, state: 'waiting' } });
+  const alerts = delivery ? readQueuedAlerts(delivery) : [];
+  const escalated = alerts.filter((alert) => alert.escalated);
+  if (!delivery || !escalated.length) return;
+  const { channelId } = delivery;
+  const told = escalated.map((alert) => ({ ...alert, channelId }));
+  const seen = (await addStandings(await openView(tx, now), told)).filter(
+    ({ standing }) => standing.state === 'acknowledged',
+  );
+  const left = alerts.filter((alert) => !alert.escalated || !seen.some(({ topic }) => topic === alert.topic));
+  await keepAlerts(tx, id, left, 'Acknowledged before the escalation was sent.');
+  for (const { topic, isReminder } of seen) if (!isReminder) await forgetNotices(tx, { ...delivery, topic });
 }

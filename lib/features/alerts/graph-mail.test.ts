@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { COMMAND_LINE as admin } from '@/lib/auth/rights';
 import { DAY } from '@/lib/base/days';
+import { applyConfigFile } from '@/lib/features/config-file/apply';
 import { addCredential, changeCredential } from '@/lib/intake/credentials/save';
 import { addChannel, arrive, night, withMail } from '@/test/alerting';
 import { onSqlite } from '@/test/databases';
@@ -9,7 +12,7 @@ import { startServices } from '@/test/stand-ins/services';
 import { at } from '@/test/wire';
 import { changeAlertSettings, readAlertSettings } from './messages/settings';
 
-onSqlite('mail with a shared credential', (db) => {
+onSqlite('mail with a shared credential', (db, location) => {
   const { mail, pass } = withMail(db);
   let world, id;
   beforeEach(async () => {
@@ -102,6 +105,28 @@ onSqlite('mail with a shared credential', (db) => {
     await change({ clientSecret: world.entra.secret });
     expect(await passGraph(minutes)).toHaveLength(1);
     expect(world.sentElsewhere).toEqual([]);
+  });
+
+  test('a config file can set the credential and the mailbox, renew the one and rename it', async () => {
+    const path = join(location.dataDir, 'failpath.json');
+    function apply(name, secret) {
+      vi.stubEnv('MAIL_SECRET', secret);
+      const credentials = [{ ...world.credential({ clientSecret: { env: 'MAIL_SECRET' } }), name }];
+      const alerts = { graphMail: { credential: name, from: MAILBOX }, gatherSeconds: 0 };
+      writeFileSync(path, JSON.stringify({ credentials, alerts }));
+      return applyConfigFile(db, path, new Date());
+    }
+    await db.write((tx) => tx.client.setting.deleteMany({ where: { key: 'alerts' } }));
+    await apply('Mail', 'an-old-secret');
+    await addChannel(db);
+    await fail();
+    expect(await passGraph(60)).toEqual([]);
+    expect((await apply('Mail', world.entra.secret)).changes).toMatchObject([
+      { details: ['settings.clientSecret: a new secret'] },
+    ]);
+    expect(await passGraph(60)).toHaveLength(1);
+    const { changes } = await apply('Post', world.entra.secret);
+    expect(changes.map(({ action }) => action)).toEqual(['add', 'change', 'remove']);
   });
 
   test('a secret’s end is told 30 days before, again 7 days before, and its renewal once', async () => {

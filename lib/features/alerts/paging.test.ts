@@ -5,6 +5,7 @@ import { validate } from '@/lib/base/validate';
 import { Decide, decideIncidents } from '@/lib/features/incidents/decide';
 import { undoDecisions } from '@/lib/features/incidents/undo';
 import { WindowInput, declareWindow } from '@/lib/features/schedules/declare-maintenance';
+import { addCredential, changeCredential } from '@/lib/intake/credentials/save';
 import { LONGEST_PAUSE } from '@/lib/rules/outages/chains';
 import { OwnerRuleInput, saveOwnerRule } from '@/lib/view/owner-rules';
 import { addChannel, arrive, night, withMail } from '@/test/alerting';
@@ -14,6 +15,7 @@ import { ROUTING_KEY, startPagerDuty } from '@/test/stand-ins/pagerduty';
 import { OFFLINE } from '@/test/warehouse';
 import { NEXT_DAY, at } from '@/test/wire';
 import { ChannelInput, deleteChannel, listChannels, saveChannel } from './channel-store';
+import { checkAlerts } from './check-alerts';
 import { DeliveryFilter, listDeliveries } from './delivery-log';
 import { changeAlertSettings } from './messages/settings';
 import { testChannel } from './test-channel';
@@ -290,6 +292,57 @@ onSqlite('paging', (db) => {
       await pass(40);
       await decide(state, 50);
       expect([...(await pass(70)), ...(await pass(200))]).toHaveLength(count);
+    });
+
+    test('one that had to wait is not sent after an acknowledgement', async () => {
+      await escalateTo(await addPager({ types: [] }));
+      await fail(['a']);
+      await pass(40);
+      duty.trouble = () => ({ status: 503 });
+      await pass(70);
+      duty.trouble = () => null;
+      await decide('acknowledged', 71);
+      expect(await statesAt(72)).toEqual([]);
+      expect((await listLog()).map(({ error }) => error)).toContain(
+        'Acknowledged before the escalation was sent.',
+      );
+    });
+
+    test.each([
+      [['failed', 'recovery'], [expect.stringMatching(/^Recovered/)]],
+      [['recovery'], []],
+    ])('a channel for %j whose escalation was dropped hears of the end only if told', async (types, ends) => {
+      const lead = await addChannel(db, { name: 'Lead', route: { types } });
+      await escalateTo(lead);
+      await fail(['a']);
+      await pass(40);
+      await checkAlerts(db, at(70));
+      await decide('acknowledged', 71);
+      expect(await pass(72)).toEqual([]);
+      await rerun(['a'], 80);
+      expect(await pass(120)).toEqual(ends);
+    });
+
+    test('an expiring secret pages only once it is urgent, and its renewal resolves the page', async () => {
+      const expireOn = (day) => ({
+        name: 'Company',
+        settings: {
+          ...{ credential: 'client-secret', tenantId: 'example.com', clientSecret: 'hunter2' },
+          clientId: '00000000-0000-4000-8000-000000000002',
+          secretExpiresOn: at(day * NEXT_DAY)
+            .toISOString()
+            .slice(0, 10),
+        },
+      });
+      await escalateTo(await addPager({ types: [] }), { route: { types: ['stale-source'] } });
+      const id = await addCredential(db, admin, expireOn(8), at(0));
+      expect(await pass(0)).toHaveLength(1);
+      expect(await statesAt(60)).toEqual([]);
+      expect(await pass(NEXT_DAY)).toHaveLength(1);
+      expect(await statesAt(NEXT_DAY + 30)).toEqual(['expiry triggered']);
+      expect(duty.pages[0].severity).toBe('critical');
+      await changeCredential(db, admin, id, expireOn(200), at(NEXT_DAY + 40));
+      expect(await statesAt(NEXT_DAY + 41)).toEqual(['expiry resolved']);
     });
 
     test('it goes on though the first channel is broken, and then along a chain', async () => {

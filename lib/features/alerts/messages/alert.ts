@@ -93,6 +93,8 @@ export interface Alert extends Content {
   action?: 'acknowledge' | 'resolve';
   /** It came on from another channel, where nobody acknowledged it. */
   escalated?: true;
+  /** Of an escalation: its channel had been told of the problem already. */
+  isReminder?: boolean;
   incidentId?: number;
   outageId?: number;
   /** An outage's members. */
