@@ -40,6 +40,9 @@ export async function writeBlob(container: string, name: string, bytes: AsyncIte
     .finally(() => stream.destroy());
 }
 
+export const hasBlob = async (container: string, name: string) =>
+  (await openContainer(container)).getBlobClient(name).exists().catch(explain);
+
 /** A block at a time, so that a slow reader keeps no connection waiting. */
 export async function* readBlob(container: string, name: string, start = 0, end = Infinity) {
   const blob = (await openContainer(container)).getBlobClient(name);

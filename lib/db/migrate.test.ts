@@ -116,6 +116,22 @@ describe.each(DIALECTS)('migrations (%s)', (dialect) => {
     expect(await countRows(join(backups, 'before-0002-test.db'))).toEqual({ notes: 1 });
   });
 
+  test('the backup of an earlier upgrade is never lost, and a start that keeps failing fills no disk', async () => {
+    const [place, emptied] = [await placeFor(dialect), await placeFor(dialect)];
+    await migrate(place, release(place, FIRST));
+    await migrate(place, release(place, FIRST, SECOND));
+    // Someone goes back to the old version, and starts the new one again before restoring.
+    const backups = getBackupsFolder(emptied.dataDir);
+    cpSync(getBackupsFolder(place.dataDir), backups, { recursive: true });
+    const empty = 'CREATE TABLE notes (text TEXT);';
+    await migrate(emptied, release(emptied, empty));
+    for (let tries = 3; tries--;)
+      await expect(migrate(emptied, release(emptied, empty, 'NONSENSE;'))).rejects.toThrow('syntax');
+    expect(await countRows(join(backups, 'before-0002-test.db'))).toEqual({ notes: 0 });
+    const kept = await Promise.all(readdirSync(backups).map((name) => countRows(join(backups, name))));
+    expect(kept.map(({ notes }) => notes).sort()).toEqual([0, 0, 1]);
+  });
+
   test('one that cannot be backed up is not upgraded, unless that backup is turned off', async () => {
     const place = await placeFor(dialect);
     await migrate(place, release(place, FIRST));

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, getErrorMessage } from '@/lib/base/errors';
 import { describeFault } from '@/lib/base/logging/faults';
-import { type BackupPlace, getBackupsFolder, shelveBackup } from './backup-shelf';
+import { type BackupPlace, getBackupsFolder, moveBackupAside, shelveBackup } from './backup-shelf';
 import { getSqliteFile } from './connect';
 import { writeWhole } from './drivers';
 import { migratePostgres, migrateSqlite } from './migration-scripts';
@@ -20,6 +20,7 @@ export async function migrate(place: Upgrade, migrations: string): Promise<void>
     if (place.skipsUpgradeBackup) return;
     const path = join(getBackupsFolder(dataDir), `before-${firstDue.replace(/\.sql$/, '.db')}`);
     try {
+      await moveBackupAside(place, path);
       await writeWhole(path, (partial) => exportTables(place, partial, migrations, firstDue));
       await shelveBackup(place, path);
     } catch (error) {

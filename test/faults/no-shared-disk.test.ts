@@ -95,5 +95,15 @@ describe.runIf(DIALECTS.includes('postgres'))('containers with no disk in common
     expect((await runElsewhere(another, 'restore', `${storage.workspace}/no.db`)).stderr).toContain(
       'BlobNotFound',
     );
+
+    const download = (name) => storage.container.getBlobClient(name).downloadToBuffer();
+    const [first, emptied] = [await download(before), await placeFor('postgres')];
+    await migrate(emptied, released);
+    expect(await runElsewhere(emptied, 'user', 'list')).toMatchObject({ code: 0 });
+    const [earlier] = await listBlobs(before.replace('.db', '-earlier-'));
+    expect([first.equals(await download(earlier)), first.equals(await download(before))]).toEqual([
+      true,
+      false,
+    ]);
   });
 });
