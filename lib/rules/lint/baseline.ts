@@ -15,6 +15,7 @@ export const Baseline = z.object({
           step: z.string(),
           severity: z.enum(SEVERITIES),
           about: z.array(z.string()).default([]),
+          stakes: z.array(z.string()).default([]),
         }),
       ),
     }),
@@ -22,7 +23,8 @@ export const Baseline = z.object({
 });
 
 /**
- * Marks each finding as new, unless the baseline has it as bad or worse, and about all the same steps. Lines and wording may differ.
+ * Marks each finding as new, unless the baseline has it as bad or worse, about all the same steps and with the same at stake.
+ * Lines and wording may differ.
  * The file counts, because two factories in one repository often have pipelines of one name.
  */
 export function markNewFindings(
@@ -37,11 +39,12 @@ export function markNewFindings(
     const unmatched = new Set(earlier.get(keyOf(pipeline))?.flatMap(({ findings }) => findings));
     const findings = pipeline.findings.map((finding) => {
       const known = [...unmatched].find(
-        ({ rule, step, severity, about }) =>
+        ({ rule, step, severity, about, stakes }) =>
           rule === finding.rule &&
           step === finding.step &&
           isAtLeast(severity, finding.severity) &&
-          finding.about.every((name) => about.includes(name)),
+          finding.about.every((name) => about.includes(name)) &&
+          finding.stakes.every((one) => stakes.includes(one)),
       );
       if (known) unmatched.delete(known);
       return { ...finding, isNew: !known };

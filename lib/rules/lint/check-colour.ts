@@ -39,12 +39,12 @@ function hiddenFailure(wired: Wired, context: Context) {
   const { step, guards } = wired;
   const ending = guards.length ? null : context.endingOf(step.name);
   if (ending?.status !== 'Succeeded' || !ending.hiding) return null;
-  return `If "${step.name}" fails, the run still succeeds: ${describeLink(ending.hiding.link)} hides it.${silenceOf(wired, ending, context)}`;
-}
-
-function nameHidingEdge({ step }: Wired, { endingOf }: Context) {
-  const link = endingOf(step.name)?.hiding?.link;
-  return link && describeLink(link);
+  const [edge, silence] = [describeLink(ending.hiding.link), silenceOf(wired, ending, context)];
+  return {
+    edge,
+    message: `If "${step.name}" fails, the run still succeeds: ${edge} hides it.${silence}`,
+    stakes: silence ? ['nobody may be told'] : [],
+  };
 }
 
 /** A later step that reads an output which the failure took away, and whose own failure would make the run red. */
@@ -71,30 +71,27 @@ const isPolling = ({ step, containers }: Wired) =>
 export const colourChecks: Checks = {
   'swallows-failure'(wired, context) {
     const { step } = wired;
-    const message = (step.throws || (doesWork(step) && !isPolling(wired))) && hiddenFailure(wired, context);
-    if (!message) return null;
-    const edge = nameHidingEdge(wired, context);
+    const hidden = (step.throws || (doesWork(step) && !isPolling(wired))) && hiddenFailure(wired, context);
+    if (!hidden) return null;
+    const { message } = hidden;
     if (context.endingOf(step.name)?.returned)
       return {
-        edge,
+        ...hidden,
         message: `${message} Only a caller that checks the return value learns of it.`,
         severity: 'warning',
       };
     const reader = trippedReader(wired, context);
     if (reader)
       return {
-        edge,
+        ...hidden,
         message: `${message} It is red only if "${reader}" then fails on reading the missing output.`,
         severity: 'warning',
       };
     // A read that may fail is often a probe, and a caught Fail activity is sometimes a way to leave a branch.
-    return { edge, message, severity: onlyReads(step, context) || step.throws ? 'warning' : 'error' };
+    return { ...hidden, severity: onlyReads(step, context) || step.throws ? 'warning' : 'error' };
   },
 
-  'swallows-reporting-failure'(wired, context) {
-    const message = wired.step.reports && hiddenFailure(wired, context);
-    return !!message && { message, edge: nameHidingEdge(wired, context) };
-  },
+  'swallows-reporting-failure': (wired, context) => !!wired.step.reports && hiddenFailure(wired, context),
 
   'red-by-accident'({ step, guards, siblings }, { endingOf, model }) {
     const ending = doesWork(step) && !guards.length && endingOf(step.name);

@@ -93,6 +93,7 @@ export const handlerChecks: Checks = {
     return (
       stopped.length > 0 && {
         message: `If "${step.name}" breaks while handling a failure, ${listNames(stopped)} ${stopped.length > 1 ? 'do' : 'does'} not run.`,
+        stakes: stopped,
       }
     );
   },
@@ -142,6 +143,7 @@ export const handlerChecks: Checks = {
     return (
       first && {
         message: `"${step.name}" reads the error of "${first.source}", which may have ${first.how} when it runs.`,
+        stakes: doubts.map(({ source }) => source),
       }
     );
   },

@@ -78,6 +78,7 @@ export const settingChecks: Checks = {
     return (
       !matchRunbook({ pipeline, message: '', serviceCode: code, teamCodes: [] }, candidates) && {
         message: `"${step.name}" throws the code "${code}", which no runbook covers.`,
+        stakes: [code],
       }
     );
   },

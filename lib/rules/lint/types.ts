@@ -21,6 +21,8 @@ export interface Problem {
   severity?: Severity;
   /** The steps whose failure springs this trap, when they are not the step itself. */
   about?: string[];
+  /** What else is at stake. To a baseline, a finding that gains one of these is new. */
+  stakes?: string[];
   /** The edge that hides the failure, in words. One edge can hide the failures of many steps. */
   edge?: string | null;
 }

@@ -38,7 +38,7 @@ export const GET = listRoute(
   async ({ openView, input }) => {
     const { rows } = await listFindings(await openView(), input);
     return slicePage(
-      rows.map(({ about, also, happened, ...row }) => row),
+      rows.map(({ about, stakes, also, happened, ...row }) => row),
       input,
       ({ id }) => id,
     );
