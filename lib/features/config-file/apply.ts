@@ -1,4 +1,4 @@
-import { sortBy } from 'es-toolkit';
+import { pull, sortBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { badInput } from '@/lib/base/errors';
 import type { Db, Tx } from '@/lib/db';
@@ -28,12 +28,14 @@ interface Work {
 /** The pages allow two channels of one name, so the file may repeat a key as often as it is stored. */
 async function matchEntries({ tx, section, now }: Work, entries: Wanted[]) {
   const free = groupInto(await listStored(tx, section, now), ({ entry }) => section.getKey(entry));
-  const seen = new Set<string>();
+  const repeats = groupInto(entries, ({ entry }) => section.getKey(entry));
   const pairs = entries.map((wanted) => {
     const key = section.getKey(wanted.entry);
-    const stored = free.get(key)?.shift();
-    if (seen.has(key) && !stored) throw badInput(`${nameEntry(section, wanted.entry)} is in the file twice`);
-    seen.add(key);
+    const isSame = ({ entry }: Wanted | Stored) => !section.isOther?.(wanted.entry, entry);
+    const stored = free.get(key)?.find(isSame);
+    if (stored) pull(free.get(key) ?? [], [stored]);
+    else if (repeats.get(key)?.find(isSame) !== wanted)
+      throw badInput(`${nameEntry(section, wanted.entry)} is in the file twice`);
     return { wanted, stored };
   });
   return { pairs, leftOver: [...free.values()].flat().filter(({ mark }) => mark) };

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isNil, omitBy } from 'es-toolkit';
 import { OAuth2Server } from 'oauth2-mock-server';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -229,6 +230,22 @@ onBothDatabases('the config file', (db, location) => {
       () => turnOffSignOn(db, admin),
     ])
       await expect(change()).rejects.toThrow('set in the config file');
+  });
+
+  test('a link follows the file from one pipeline to its namesake, and both can have it', async () => {
+    await loadPipelines();
+    const own = await db.client.pipeline.findFirst();
+    await db.write((tx) => tx.client.pipeline.create({ data: { ...omitBy(own, isNil), id: 'twin' } }));
+    const link = { pipeline: own.name, workspace: own.workspace, role: 'writes', asset: 'gold.sales' };
+    async function linkTo(...ids) {
+      const { changes } = await apply({ links: ids.map((pipelineId) => ({ ...link, pipelineId })) });
+      const stored = await db.client.declaredLink.findMany();
+      expect(stored.map(({ pipelineId }) => pipelineId).sort()).toEqual(ids.sort());
+      return changes.map(({ action }) => action);
+    }
+    await linkTo(own.id);
+    expect(await linkTo('twin')).toEqual(['remove', 'add']);
+    expect(await linkTo(own.id, 'twin')).toEqual(['add']);
   });
 
   test('it never overwrites what the pages made, nor sends a stored secret somewhere new', async () => {

@@ -39,6 +39,9 @@ type FileLink = z.infer<typeof FileLink>;
 
 const toKey = ({ workspace, pipeline }: NamedPipeline) => JSON.stringify([workspace, pipeline]).toLowerCase();
 
+const isNamesake = (one?: NamedPipeline, other?: NamedPipeline) =>
+  !!one?.pipelineId && !!other?.pipelineId && one.pipelineId !== other.pipelineId;
+
 const placeAsset = ({ asset, workspace }: FileLink) =>
   typeof asset === 'string' ? nameTypedAsset(asset, workspace, 'asset') : (asset ?? null);
 
@@ -77,6 +80,7 @@ export const links: Section<FileLink> = {
       link.fedBy && toKey(link.fedBy),
     ]);
   },
+  isOther: (one, other) => isNamesake(one, other) || isNamesake(one.fedBy, other.fedBy),
   getLabel({ pipeline, step, role, asset, fedBy }) {
     const other = typeof asset === 'string' ? asset : asset?.name;
     const what = fedBy ? `is fed by ${fedBy.pipeline}` : asset ? `${role} ${other}` : 'catches up';

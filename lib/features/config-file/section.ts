@@ -47,6 +47,8 @@ export interface Section<Entry extends object = JsonObject> {
   listSecretPaths?(raw: JsonObject): string[];
   /** An entry and a stored thing with the same key are one thing. */
   getKey(entry: Entry): string;
+  /** Tells apart two with one key, by something that an entry may leave out. */
+  isOther?(entry: Entry, other: Entry): boolean;
   getLabel(entry: Entry): string;
   /** Those that others refer to come first. */
   getRank?(entry: Entry, all: Entry[]): number;
