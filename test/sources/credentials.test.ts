@@ -1,5 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { expect, test } from 'vitest';
+import dns from 'node:dns';
+import { expect, test, vi } from 'vitest';
 import { COMMAND_LINE as admin } from '@/lib/auth/rights';
 import { DAY } from '@/lib/base/days';
 import { validate } from '@/lib/base/validate';
@@ -137,6 +138,20 @@ onSqlite('shared credentials', (db) => {
       { name: 'syn-team-01', kind: 'synapse', target: 'syn-team-01 at syn-team-01.dev.azuresynapse.net' },
     ]);
     expect(await connectAll()).toEqual([]);
+  });
+
+  test('a listed Synapse workspace is read at its own host', async () => {
+    const { world, change, connectAll, work, listStates } = await share({ synapse: 1 });
+    const { lookup } = dns;
+    vi.spyOn(dns, 'lookup').mockImplementation((_, ...rest) => lookup('127.0.0.1', ...rest));
+    const cloud = world.source('synapse').settings.address.replace('127.0.0.1', 'zab.w.localhost');
+    await change({ synapseAddress: cloud });
+    await connectAll();
+    await work(0);
+    await work(60_000);
+    expect(await listStates()).toEqual(['current']);
+    expect(await db.client.pipeline.findMany()).toMatchObject([{ workspace: 'syn-team-01' }]);
+    expect(world.requests(/pipelines/)[0].headers.host).toBe(`syn-team-01.${new URL(cloud).host}`);
   });
 
   test('one new secret mends every source at once, and is stored sealed', async () => {

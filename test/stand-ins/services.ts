@@ -86,7 +86,8 @@ export async function startServices(estate, clock = systemClock) {
     const error = service === 'fabric' ? fabricError : factoryError;
     servers[service] = await listen((request) => {
       Object.assign(request, { service, error, at: world.clock.now().getTime() });
-      const scope = `https://${request.headers.host.replace(/^\w+\.z\w\w\.w\./, '')}/.default`;
+      const workspace = service === 'synapse' ? /^[a-z][\w-]*\./ : /^\w+\.z\w\w\.w\./;
+      const scope = `https://${request.headers.host.replace(workspace, '')}/.default`;
       return world.intercept(request, () =>
         entra.scopeOf(request) === scope ? answer(request) : error(401, 'TokenExpired'),
       );
