@@ -1,12 +1,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { sql } from '@/lib/db';
 import { connect } from '@/lib/db/connect';
 import { migrate } from '@/lib/db/migrate';
-import { execute } from '@/lib/db/query';
 import { listSources } from '@/lib/intake/sources/status';
 import { DIALECTS, MIGRATIONS, placeFor } from '@/test/databases';
+import { ask } from '@/test/faults/history';
 
 test.each(DIALECTS)(
   "the sources that format 1 took from the file are still the file's (%s)",
@@ -18,21 +17,18 @@ test.each(DIALECTS)(
       filter: (path) => !/\.sql$/.test(path) || /0001-[^/\\]*$/.test(path),
     });
     await migrate(place, then);
-    const old = connect(place);
     const now = new Date();
     for (const [name, fileHash] of [
-      ['filed', 'a hash'],
-      ['typed', null],
+      ['filed', "'a hash'"],
+      ['typed', 'NULL'],
     ])
-      await old.write((tx) =>
-        execute(
-          tx,
-          sql`INSERT INTO "Source" ("id", "name", "kind", "settings", "secrets", "hosts", "target", "everyMinutes", "paused", "fileHash",
-              "createdAt", "dueAt", "forced", "notes", "progress", "workspaces", "rejectedCount", "rejected")
-            VALUES (${name}, ${name}, 'adf', '{}', '{}', '[]', '', 5, FALSE, ${fileHash}, ${now}, ${now}, FALSE, '[]', '[]', '[]', 0, '[]')`,
-        ),
+      await ask(
+        place,
+        `INSERT INTO "Source" ("id", "name", "kind", "settings", "secrets", "hosts", "target", "everyMinutes", "paused", "fileHash",
+            "createdAt", "dueAt", "forced", "notes", "progress", "workspaces", "rejectedCount", "rejected")
+          VALUES ('${name}', '${name}', 'adf', '{}', '{}', '[]', '', 5, FALSE, ${fileHash}, '${now.toISOString()}', '${now.toISOString()}',
+            FALSE, '[]', '[]', '[]', 0, '[]') RETURNING "id"`,
       );
-    await old.close();
     await migrate(place, MIGRATIONS);
     const db = connect(place);
     onTestFinished(() => db.close());
