@@ -13,7 +13,7 @@ export const MIGRATIONS = fileURLToPath(new URL('../prisma/migrations', import.m
 export function withDatabase<T>(work: (db: Db) => Promise<T>, holding: Holding = 'together'): Promise<T> {
   const config = readConfig();
   return whileHolding(config, holding, async () => {
-    await migrate(config, MIGRATIONS);
+    await migrate({ ...config, isRestoring: holding === 'alone' }, MIGRATIONS);
     const db = connect(config);
     try {
       await adoptRules(db);

@@ -10,6 +10,8 @@ import { exportTables } from './transfer';
 
 interface Upgrade extends BackupPlace {
   skipsUpgradeBackup?: boolean;
+  /** The backup then takes another name, since the usual one may be the very file that is to be restored. */
+  isRestoring?: boolean;
 }
 
 /** Applies every new migration or none, after backing up a database that holds tables. Several processes may call it at once. */
@@ -18,7 +20,8 @@ export async function migrate(place: Upgrade, migrations: string): Promise<void>
 
   async function backUp(firstDue: string) {
     if (place.skipsUpgradeBackup) return;
-    const path = join(getBackupsFolder(dataDir), `before-${firstDue.replace(/\.sql$/, '.db')}`);
+    const name = `before-${place.isRestoring ? 'restore-and-' : ''}${firstDue.replace(/\.sql$/, '.db')}`;
+    const path = join(getBackupsFolder(dataDir), name);
     try {
       await moveBackupAside(place, path);
       await writeWhole(path, (partial) => exportTables(place, partial, migrations, firstDue));

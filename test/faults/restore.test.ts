@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeBackup } from '@/lib/db/backup';
 import { whileHolding } from '@/lib/db/hold';
+import { migrate } from '@/lib/db/migrate';
 import { failpath, startFailpath } from '../command';
-import { DIALECTS, MIGRATIONS, databaseFor } from '../databases';
+import { DIALECTS, MIGRATIONS, databaseFor, placeFor } from '../databases';
 import { load } from '../estate';
 import { until } from '../wait';
 import { ask, history } from './history';
@@ -23,6 +24,21 @@ describe.each(DIALECTS)('a restore (%s)', (dialect) => {
     await load(db, history('later', 10));
     return { db, place, restore: () => failpath(place, 'restore', file, '--replace') };
   }
+
+  test('of the backup from before an upgrade gives its data, though the database must be upgraded first', async () => {
+    const [lost, emptied] = [await placeFor(dialect), await placeFor(dialect)];
+    const released = join(lost.dataDir, 'released');
+    cpSync(join(MIGRATIONS, dialect, '0001-initial.sql'), join(released, dialect, '0001-initial.sql'));
+    for (const place of [lost, emptied]) await migrate(place, released);
+    await ask(lost, `INSERT INTO "Setting" ("key", "value") VALUES ('kept', '{}') RETURNING "key"`);
+    await migrate(lost, MIGRATIONS);
+    const backups = join(emptied.dataDir, 'backups');
+    cpSync(join(lost.dataDir, 'backups'), backups, { recursive: true });
+    expect(await failpath(emptied, 'restore', join(backups, readdirSync(backups)[0]))).toMatchObject({
+      code: 0,
+    });
+    expect(await ask(emptied, `SELECT 1 FROM "Setting" WHERE "key" = 'kept'`)).toHaveLength(1);
+  });
 
   test('is refused beside a worker until that is killed, and clears what a killed restore left', async () => {
     const { db, place, restore } = await prepare();
