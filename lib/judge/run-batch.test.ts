@@ -8,10 +8,12 @@ import { findBlindSpots } from '@/lib/features/freshness/blind-spots';
 import { storeFacts } from '@/lib/store/facts/store-facts';
 import { openView } from '@/lib/view/view';
 import { emptyTables, onBothDatabases } from '@/test/databases';
-import { NOW, incidentsOf, runOf } from '@/test/estate';
+import { NOW, incidentsOf, load, runOf } from '@/test/estate';
+import { id, job, otherItem } from '@/test/fabric-wire';
 import { factsOf } from '@/test/random-estate';
 import { knowledge } from '@/test/snapshot';
-import { activity, at, definition, row, run } from '@/test/wire';
+import { OFFLINE, append, hour, loadRuns, pipelineFiles, ran, statesAt } from '@/test/warehouse';
+import { activity, at, definition, file, row, run } from '@/test/wire';
 import { judgePending, rebuildJudgements } from './judge';
 import { pruneBefore } from './retention/prune';
 
@@ -103,6 +105,30 @@ onBothDatabases('judging outside the write lock', (db) => {
     });
   });
 
+  test('joins a job to a step that another judge stored meanwhile', async () => {
+    const model = otherItem('SemanticModel', 'sales', [
+      ['refresh', 0.05, 9, { refreshType: 'ViaApi', error: 'The table is locked.' }],
+    ]);
+    const refresh = { type: 'PBISemanticModelRefresh', minutes: 0.1, input: { datasetId: id('sales') } };
+    const parent = job('parent', 'load', 0, 0.2, [['Refresh sales', 0, refresh]]);
+    const earlier = job('earlier', 'load', -1440, -1439.8, [['Refresh sales', -1440, refresh]]);
+    await load(db, { value: [model.item] }, { value: [earlier.run] }, { value: earlier.activities });
+    await store(db, file({ value: model.runs }, 'sales.SemanticModel/refreshes.json'));
+    const judgeParent = vi.fn().mockImplementationOnce(async () => {
+      await store(db, { value: [parent.run] }, { value: parent.activities });
+      const stop = new AbortController();
+      const stopWhenJudged = async (work) => {
+        const result = await db.write(work);
+        if (await db.client.judgedRun.count({ where: { id: id('parent') } })) stop.abort();
+        return result;
+      };
+      await judgePending({ ...db, write: stopWhenJudged }, stop.signal);
+    });
+    await judgePending(interrupted(db, judgeParent));
+    expect(await runOf(db, id('parent'))).toMatchObject({ verdict: 'swallowed' });
+    expect(await incidentsOf(db)).toMatchObject([{ step: 'Refresh sales' }]);
+  });
+
   test('judges a run whose facts never stop coming', async () => {
     await store(db, ...green('r1'));
     let pushes = 0;
@@ -175,6 +201,89 @@ onBothDatabases('a run that cannot be judged', (db) => {
     await judgePending(db);
     expect(await runOf(db, 'bad')).toMatchObject({ doubts: [{ kind: 'set-aside' }] });
     expect(await incidentsOf(db)).toMatchObject([{ step: 'Load', state: 'open' }]);
+    await rebuildJudgements(db);
+    expect(await incidentsOf(db)).toMatchObject([{ step: 'Load', state: 'open' }]);
+  });
+
+  test('keeps no failure whose text holds a secret that has since been found', async () => {
+    silenceLog();
+    await store(
+      db,
+      [run('bad', 'Succeeded')],
+      [row('bad', 'Load', 0, { error: 'Could not use Xk29-made-up-771.' })],
+    );
+    await judgePending(db);
+    await store(db, [row('bad', 'Tidy', 1, { input: { password: 'Xk29-made-up-771' } })]);
+    await damage(db, 'bad');
+    await judgePending(db);
+    expect(await runOf(db, 'bad')).toMatchObject({ doubts: [{ kind: 'set-aside' }] });
+    expect(JSON.stringify(await db.client.occurrence.findMany())).not.toContain('Xk29');
+  });
+
+  test('keeps the loads that it was known to have missed', async () => {
+    silenceLog();
+    const night = (day, steps) => ran('bronze', `n${day}`, hour(day, 2), steps, { status: 'Succeeded' });
+    await load(db, ...pipelineFiles({ bronze: [append('erp.orders', 'bronze.orders')] }));
+    await loadRuns(db, night(0), night(1, [['Copy', { error: OFFLINE }]]), night(2));
+    expect(await statesAt(db, hour(2, 3))).toMatchObject({ 'bronze.orders': 'gaps' });
+    await store(db, [row('n1', 'Tidy', hour(1, 2), { pipelineName: 'bronze' })]);
+    await damage(db, 'n1');
+    await judgePending(db);
+    expect(await runOf(db, 'n1')).toMatchObject({ doubts: [{ kind: 'set-aside' }] });
+    expect(await statesAt(db, hour(2, 3))).toMatchObject({ 'bronze.orders': 'gaps' });
+  });
+
+  test('stays a cause of the parent that waited for it', async () => {
+    silenceLog();
+    const call = row('top', 'Call', 0, {
+      type: 'ExecutePipeline',
+      minutes: 3,
+      output: { pipelineRunId: 'bad' },
+    });
+    const child = { pipelineName: 'child' };
+    await store(
+      db,
+      [run('top', 'Succeeded')],
+      [call],
+      [run('bad', 'Succeeded', 0, child)],
+      [row('bad', 'Load', 0, { ...child, error: 'Disk broke' })],
+    );
+    await judgePending(db);
+    await store(db, [row('bad', 'Tidy', 1, child)]);
+    await damage(db, 'bad');
+    await judgePending(db);
+    expect((await runOf(db, 'top')).causes).toMatchObject([{ step: 'Load' }]);
+  });
+
+  test('loses nothing that stands in for the rows that retention dropped', async () => {
+    silenceLog();
+    await store(db, definition([activity('Load'), activity('Tidy')]), ...green('bad'), [
+      row('bad', 'Tidy', 1, { output: { result: { exitValue: 'ok' } }, type: 'TridentNotebook' }),
+    ]);
+    await judgePending(db);
+    expect(await pruneBefore(db, NOW)).toBe(1);
+    const before = await db.client.stepResult.findMany({ orderBy: { step: 'asc' } });
+    const { details } = await db.client.attempt.findFirst();
+    await damage(db, 'bad');
+    await rebuildJudgements(db);
+    expect(await runOf(db, 'bad')).toMatchObject({ doubts: [{ kind: 'set-aside' }] });
+    await setDetails(db, 'bad', details);
+    await rebuildJudgements(db);
+    expect(await db.client.stepResult.findMany({ orderBy: { step: 'asc' } })).toEqual(before);
+  });
+
+  test('alerts on facts that mended it just as it was set aside', async () => {
+    const log = silenceLog();
+    const bad = `mended-${db.dialect}`;
+    await store(db, ...green(bad));
+    await damage(db, bad);
+    const mend = vi.fn().mockImplementationOnce(async () => {
+      await setDetails(db, bad, {});
+      await store(db, [row(bad, 'Tidy', 1, { error: 'Disk broke' })]);
+    });
+    await judgePending(interrupted(db, () => log.mock.calls.length && mend()));
+    expect(await runOf(db, bad)).toMatchObject({ verdict: 'swallowed', doubts: [] });
+    expect(await db.client.alertOutbox.findMany()).toMatchObject([{ runId: bad }]);
   });
 
   test.each([

@@ -1,5 +1,6 @@
-import { partition } from 'es-toolkit';
+import { difference, partition } from 'es-toolkit';
 import type { Db, Tx } from '@/lib/db';
+import { findPossibleRelatives } from '@/lib/store/facts/call-leads';
 import { type Origin, markPending } from '@/lib/store/queues/pending';
 import {
   type Stamps,
@@ -22,6 +23,11 @@ export interface RunStage {
   gather(tx: Tx, keys: string[], origin: Origin): Promise<Gathered>;
   /** Its gathering cannot be done twice, so it must share a transaction with its storing. */
   holdsLock?: boolean;
+}
+
+/** A caller that only times tie to a run cannot mark it, and does not find it until it has been judged once. */
+async function hasNewRelatives(tx: Tx, familyIds: string[]): Promise<boolean> {
+  return difference(await findPossibleRelatives(tx, familyIds), familyIds).length > 0;
 }
 
 /**
@@ -58,7 +64,8 @@ export class RunBatch {
     }
     await removeStamps(tx, familyIds);
     await this.gathered.store(tx, assessRuns(this.inputs));
-    if (deservesRetry) await markPending(tx, 'run', this.keys, 'rebuild');
+    if (deservesRetry)
+      await markPending(tx, 'run', this.keys, this.setbacks.pickRetryOrigin(this.keys, this.origin));
   }
 
   /** For after the transaction of `begin`. */
@@ -68,7 +75,8 @@ export class RunBatch {
     if (stamps) {
       const assessment = assessRuns(inputs);
       const isStored = await db.write(async (tx) => {
-        if (!(await redeemStamps(tx, stamps))) return false;
+        if ((await hasNewRelatives(tx, gathered.familyIds)) || !(await redeemStamps(tx, stamps)))
+          return false;
         await gathered.store(tx, assessment);
         return true;
       });

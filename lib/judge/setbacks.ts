@@ -5,6 +5,7 @@ import { describeFault } from '@/lib/base/logging/faults';
 import { logError } from '@/lib/base/logging/log';
 import { redactText } from '@/lib/base/redaction/redact';
 import { isOutOfTime } from '@/lib/base/time-limit';
+import type { Origin } from '@/lib/store/queues/pending';
 import type { Stamps } from '@/lib/store/queues/run-stamps';
 import { type RunInputs, assessRuns } from './assess-runs';
 import type { SetAside } from './load-families';
@@ -51,6 +52,7 @@ function widen(before: SetAside | undefined, { error, inputs }: Failure): SetAsi
 /** What has gone wrong in one spell of judging, by the key of the mark. */
 export class Setbacks {
   private readonly byKey = new Map<string, Setback>();
+  private readonly retried = new Set<string>();
 
   /** Which of the next keys to judge together, and how. */
   plan(waiting: string[]) {
@@ -60,6 +62,13 @@ export class Setbacks {
     const { aside, failedWith } = known[0] ?? {};
     const holdsLock = !!aside || known.some(({ overtakings }) => overtakings >= MOST_OVERTAKINGS);
     return { keys, aside, failedWith, holdsLock };
+  }
+
+  /** The first retry is news, so that it alerts. Later ones wait, or a run that keeps getting facts would hold up all others. */
+  pickRetryOrigin(keys: string[], origin: Origin): Origin {
+    const isFirst = keys.some((key) => !this.retried.has(key));
+    for (const key of keys) this.retried.add(key);
+    return isFirst ? origin : 'rebuild';
   }
 
   noteStored(keys: string[]): void {

@@ -12,6 +12,7 @@ import { getThingKey } from '@/lib/rules/outages/shared-thing';
 import { hashOf } from '@/lib/base/hash';
 import { followGapMarks } from './follow-gap-marks';
 import { findOrCreateIncidents } from './incident-rows';
+import { findKnownFailures } from './known-failures';
 import { findMoves } from './moves';
 import type { PlacedRun } from './load-families';
 import type { Origin } from '@/lib/store/queues/pending';
@@ -93,14 +94,16 @@ export async function storeOccurrences(
     passStartedAt: null,
     items: cause.items.slice(0, MAX_NAMED_ITEMS),
   }));
-  // Setting a run aside must not close its known failures. A rebuild may be there to remove their text, and tells nobody.
-  const aside = new Set(
-    members.flatMap(({ facts }) => (facts.setAside && origin !== 'rebuild' ? facts.id : [])),
+  const stored = (await loadRowsWith(tx, 'Occurrence', 'runId', runIds)).filter(
+    ({ kind }) => !isUnreported(kind),
   );
-  const foundAgain = new Set(after.map(({ id }) => id));
-  const before = (await loadRowsWith(tx, 'Occurrence', 'runId', runIds)).filter(
-    ({ id, runId, kind }) => !isUnreported(kind) && (!aside.has(runId) || foundAgain.has(id)),
+  const { keptIds, keptLinks } = await findKnownFailures(
+    tx,
+    members.map(({ facts }) => facts),
+    stored,
+    new Set(after.map(({ id }) => id)),
   );
+  const before = stored.filter(({ id }) => !keptIds.has(id));
 
   await deleteWith(
     tx,
@@ -108,15 +111,10 @@ export async function storeOccurrences(
     'id',
     before.map(({ id }) => id),
   );
-  await deleteWith(
-    tx,
-    'RunCause',
-    'runId',
-    runIds.filter((id) => !aside.has(id)),
-  );
+  await deleteWith(tx, 'RunCause', 'runId', runIds);
   await upsert(tx, 'Occurrence', after, { key: ['id'] });
   const links = linksOf(counted);
-  await upsert(tx, 'RunCause', links, { key: ['runId', 'occurrenceId'] });
+  await upsert(tx, 'RunCause', [...keptLinks, ...links], { key: ['runId', 'occurrenceId'] });
 
   await followGapMarks(tx, before, after);
   // A job's own incident turns into that of the step which is found to have started it.

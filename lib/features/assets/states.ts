@@ -138,8 +138,17 @@ export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map
     return isFollowing(row) ? Object.assign(asset, followInputs(row)) : asset;
   }
 
-  // In one order, so that assets which follow each other get the same states whichever was asked for.
   for (const id of [...stored.keys()].sort()) judge(id);
+  // Of assets that follow each other, one was judged before its input, and so may have missed a gap.
+  for (let isSettled = false; !isSettled;) {
+    isSettled = true;
+    for (const asset of assets.values()) {
+      const followed = isFollowing(asset) && asset.state !== 'gaps' && followInputs(asset);
+      if (!followed || followed.state !== 'gaps') continue;
+      Object.assign(asset, followed);
+      isSettled = false;
+    }
+  }
   return assets;
 }
 

@@ -1,6 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import { runWithinTime } from '@/lib/base/time-limit';
-import type { Tx } from '@/lib/db';
+import type { Row, Tx } from '@/lib/db';
 import { deleteWith, loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import {
@@ -10,7 +10,7 @@ import {
   listFamilyLoads,
 } from '@/lib/rules/assets/family-loads';
 import type { Member } from '@/lib/rules/assets/item-turns';
-import type { Load } from '@/lib/rules/assets/loads';
+import { type Load, type UnnamedTurn, isMissed } from '@/lib/rules/assets/loads';
 import { joinLinks } from '@/lib/store/loaders/asset-links';
 import { loadReportedRuns } from '@/lib/store/loaders/lineage';
 import { markAssets } from '@/lib/store/queues/asset-marks';
@@ -58,6 +58,27 @@ async function settleLoads(tx: Tx, listed: ListedLoads, work: Map<string, string
     : found;
 }
 
+/** What was missed because of a failure that a run had before it was set aside is still missed. */
+async function loadKnownMisses(tx: Tx, members: Member[], before: Row.Load[]) {
+  const asideIds = members.flatMap(({ facts }) => (facts.setAside ? facts.id : []));
+  if (!asideIds.length) return { loads: [], unnamed: [] };
+  const causeIds = new Set(
+    (await loadRowsWith(tx, 'RunCause', 'runId', asideIds)).map(({ occurrenceId }) => occurrenceId),
+  );
+  const isKnown = ({ outcome, occurrenceIds }: Load | UnnamedTurn) =>
+    isMissed(outcome) && occurrenceIds.some((id) => causeIds.has(id));
+  const turns = await loadRowsWith(
+    tx,
+    'UnnamedTurn',
+    'runId',
+    members.map(({ facts }) => facts.id),
+  );
+  return {
+    loads: (await joinLinks(tx, before)).filter(isKnown),
+    unnamed: (turns as unknown as UnnamedTurn[]).filter(isKnown),
+  };
+}
+
 async function replaceRunLoads(
   tx: Tx,
   runIds: string[],
@@ -93,7 +114,8 @@ async function replaceRunLoads(
       (load.outcome === 'succeeded' && step && keptNames.has(nameKey(load)));
     return !isKept || target?.evidence === 'person';
   });
-  await replaceLoads(tx, before, [...kept, ...fresh], null, origin);
+  const known = await loadKnownMisses(tx, members, before);
+  await replaceLoads(tx, before, [...kept, ...fresh, ...known.loads], null, origin);
   // An unchanged load may now have other occurrences, or other children, behind it.
   await markAssets(tx, before, origin);
 
@@ -102,7 +124,10 @@ async function replaceRunLoads(
   await upsert(
     tx,
     'UnnamedTurn',
-    unnamed.map((turn) => ({ ...turn, pipelineId: pipelineIds.get(turn.runId) ?? '' })),
+    [...unnamed, ...known.unnamed].map((turn) => ({
+      ...turn,
+      pipelineId: pipelineIds.get(turn.runId) ?? '',
+    })),
     { key: ['runId', 'step'] },
   );
 }

@@ -8,7 +8,7 @@ import type { RunFacts } from '@/lib/rules/diagnosis/types';
 import { unpackJson } from '@/lib/rules/values/cells';
 import { collectSecrets, mapStrings } from '@/lib/base/redaction/found-secrets';
 import { listFreeText, mapFreeText } from '@/lib/rules/facts/fact-secrets';
-import { REDACTED, redactWhole } from '@/lib/base/redaction/redact';
+import { REDACTED, redactText, redactWhole } from '@/lib/base/redaction/redact';
 import { getFingerprintKey, createSecretRemover } from '@/lib/store/facts/secret-fingerprints';
 import { loadLogEntries } from '@/lib/store/loaders/log-entries';
 import { noteLeftovers } from './leftovers';
@@ -37,6 +37,16 @@ async function loadMarks(tx: Tx, runs: Member[]): Promise<(run: Member) => Row.S
   );
   const marks = groupInto([...own, ...declared], ({ scope }) => scope);
   return ({ id, pipelineId }) => [id, pipelineId].flatMap((scope) => marks.get(scope) ?? []);
+}
+
+const listValueMarks = (marks: Row.SecretMark[]) =>
+  marks.flatMap(({ kind, mark }) => (kind === 'value' ? mark : []));
+
+/** Tells whether a text that was stored earlier holds what is now known to be a secret, by its form or from these runs. */
+export async function createSecretTest(tx: Tx, runs: Member[]): Promise<(text: string) => boolean> {
+  const marks = listValueMarks(runs.flatMap(await loadMarks(tx, runs)));
+  const remove = marks.length ? createSecretRemover(getFingerprintKey(), new Set(marks)) : String;
+  return (text) => redactText(remove(text)) !== text;
 }
 
 /** Runs that call one another, at any distance. */
@@ -170,7 +180,7 @@ export async function removeKnownSecrets(tx: Tx, runs: Member[]): Promise<boolea
   if (touched) marksOf = await loadMarks(tx, runs);
   const key = once(getFingerprintKey);
   for (const family of familiesOf(runs)) {
-    const marks = family.flatMap(marksOf).flatMap(({ kind, mark }) => (kind === 'value' ? mark : []));
+    const marks = listValueMarks(family.flatMap(marksOf));
     if (!marks.length) continue;
     const remove = createSecretRemover(key(), new Set(marks));
     if (!(await rewrite(tx, family, remove))) continue;
