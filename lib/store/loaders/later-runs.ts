@@ -1,4 +1,4 @@
-import { type Sql, empty, raw, sql } from '@/lib/db';
+import { type Sql, empty, join, raw, sql } from '@/lib/db';
 import { whole } from '@/lib/db/limit-statement';
 import { isIn } from '@/lib/db/query';
 import { ANY_WORK } from '@/lib/rules/diagnosis/same-work';
@@ -103,12 +103,17 @@ export function selectFirstDoingSameWork(pipelineId: Sql, work: Sql, condition: 
  * which its step succeeded. If a parent waited and failed, that parent's work must have been done around it too.
  * An overdue run only has to come and end, since whatever goes wrong in it is an incident of its own.
  */
-export function isLaterPass(run: string, occurrence: string, runDecisions: RunDecisions): Sql {
+export function isLaterPass(
+  run: string,
+  occurrence: string,
+  runDecisions: RunDecisions,
+  isLater = sql`${raw(run)}."topStartedAt" > ${raw(occurrence)}."runStartedAt"`,
+): Sql {
   const [p, o] = [raw(run), raw(occurrence)];
   // Someone who cancels a run of their own opens no incident, so that run cannot take an overdue one's place.
   const isLateRun = sql`${o}."kind" || '' = 'overdue'
     AND (${p}."state" IN ('succeeded', 'failed') OR (${p}."state" = 'cancelled' AND NOT ${p}."manual"))`;
-  return sql`${p}."topStartedAt" > ${o}."runStartedAt" AND (${isLateRun} OR ${isGood(run, runDecisions)}
+  return sql`${isLater} AND (${isLateRun} OR ${isGood(run, runDecisions)}
     AND EXISTS (SELECT 1 FROM "JudgedRun" top WHERE top."id" = ${p}."topRunId" AND ${isGood('top', runDecisions)})
     AND (${o}."step" = ${NO_STEP} OR EXISTS (
       SELECT 1 FROM "StepResult" s WHERE s."runId" = ${p}."id" AND s."step" = ${o}."step" AND s."outcome" IN ('succeeded', 'retried')))
@@ -120,12 +125,23 @@ export function isLaterPass(run: string, occurrence: string, runDecisions: RunDe
             AND (again."work" = stopped."work" OR ${ANY_WORK} IN (again."work", stopped."work")))))`;
 }
 
+/** When the first later run began that could pass an occurrence. Without it, each failure of a streak would read all the others. */
+function selectEarliestPass(o: Sql, pipelineId: Sql, { acceptedIncidents }: RunDecisions): Sql {
+  const next = (condition: Sql) => sql`(SELECT later."topStartedAt" FROM "JudgedRun" later
+    WHERE later."pipelineId" = ${pipelineId} ${condition} AND later."topStartedAt" > ${o}."runStartedAt" ORDER BY later."topStartedAt" LIMIT 1)`;
+  const verdicts = ['clean', 'retried', ...(acceptedIncidents.length ? ['swallowed'] : [])];
+  const firsts = verdicts.map((verdict) => sql`SELECT ${next(sql`AND later."verdict" = ${verdict}`)} AS "at"`);
+  return sql`CASE WHEN ${o}."kind" = 'overdue' THEN ${next(empty)}
+    ELSE (SELECT MIN(found."at") FROM (${join(firsts, ' UNION ALL ')}) found) END`;
+}
+
 /** The id of the first run that passes an occurrence. */
 export const selectLaterPass = (occurrence: string, incident: string, runDecisions: RunDecisions): Sql =>
   selectFirstDoingSameWork(
     sql`${raw(incident)}."pipelineId"`,
     sql`${raw(occurrence)}."work"`,
-    isLaterPass('p', occurrence, runDecisions),
+    isLaterPass('p', occurrence, runDecisions,
+      sql`p."topStartedAt" >= ${selectEarliestPass(raw(occurrence), sql`${raw(incident)}."pipelineId"`, runDecisions)}`),
   );
 
 /** The id of the run that closes an occurrence in one way. A stuck run that has ended passes itself. */
