@@ -130,7 +130,9 @@ function selectEarliestPass(o: Sql, pipelineId: Sql, { acceptedIncidents }: RunD
   const next = (condition: Sql) => sql`(SELECT later."topStartedAt" FROM "JudgedRun" later
     WHERE later."pipelineId" = ${pipelineId} ${condition} AND later."topStartedAt" > ${o}."runStartedAt" ORDER BY later."topStartedAt" LIMIT 1)`;
   const verdicts = ['clean', 'retried', ...(acceptedIncidents.length ? ['swallowed'] : [])];
-  const firsts = verdicts.map((verdict) => sql`SELECT ${next(sql`AND later."verdict" = ${verdict}`)} AS "at"`);
+  const firsts = verdicts.map(
+    (verdict) => sql`SELECT ${next(sql`AND later."verdict" = ${verdict}`)} AS "at"`,
+  );
   return sql`CASE WHEN ${o}."kind" = 'overdue' THEN ${next(empty)}
     ELSE (SELECT MIN(found."at") FROM (${join(firsts, ' UNION ALL ')}) found) END`;
 }
@@ -140,8 +142,12 @@ export const selectLaterPass = (occurrence: string, incident: string, runDecisio
   selectFirstDoingSameWork(
     sql`${raw(incident)}."pipelineId"`,
     sql`${raw(occurrence)}."work"`,
-    isLaterPass('p', occurrence, runDecisions,
-      sql`p."topStartedAt" >= ${selectEarliestPass(raw(occurrence), sql`${raw(incident)}."pipelineId"`, runDecisions)}`),
+    isLaterPass(
+      'p',
+      occurrence,
+      runDecisions,
+      sql`p."topStartedAt" >= ${selectEarliestPass(raw(occurrence), sql`${raw(incident)}."pipelineId"`, runDecisions)}`,
+    ),
   );
 
 /** The id of the run that closes an occurrence in one way. A stuck run that has ended passes itself. */
