@@ -46,26 +46,29 @@ async function* recordsOf(text: AsyncIterable<string>, delimiter: string) {
     ltrim: delimiter !== '\t',
     record_delimiter: ['\r\n', '\n', '\r'],
     max_record_size: LIMITS.rowCharacters,
+    // The parser builds an error for each row that is too short, which made blank lines dear.
+    skip_empty_lines: true,
     on_record(cells: string[]) {
-      found.push({ line: state.line, cells });
+      found.push({ line: getLine(), cells });
       state.line += 1 + (cells.join(' ').match(LINE_BREAK)?.length ?? 0);
       return null;
     },
     on_skip: (error) => void (state.fault ||= error?.code ?? ''),
   });
+  const getLine = (): number => state.line + parser.info.empty_lines;
   for await (const piece of text) {
     await new Promise((written) => parser.write(piece, written));
     yield* found.splice(0);
     if (state.fault === 'CSV_MAX_RECORD_SIZE')
       throw badInput(
-        `The row at line ${state.line} is larger than 5 MB. A quotation mark may not have been closed.`,
+        `The row at line ${getLine()} is larger than 5 MB. A quotation mark may not have been closed.`,
       );
   }
   await finished(parser.end().resume());
   yield* found;
   if (state.fault)
     throw badInput(
-      `A quotation mark in the row at line ${state.line} is never closed, so the rest could not be read.`,
+      `A quotation mark in the row at line ${getLine()} is never closed, so the rest could not be read.`,
     );
 }
 
