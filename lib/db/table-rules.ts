@@ -143,6 +143,10 @@ function listRecoveryRules() {
     `EXISTS (SELECT 1 FROM "RecoveryStep" s WHERE s."recoveryId" = ${id} AND ${condition})`;
   const isOwnStep = isOwnRun('s."runId"');
   const isAllOwn = (id: string) => `NOT ${someStep(id, `NOT ${isOwnStep}`)}`;
+  // An event has only a pipeline's name, which two workspaces may share.
+  const isNamesake = `EXISTS (SELECT 1 FROM "JudgedRun" n CROSS JOIN "Pipeline" q
+    WHERE n."id" = s."runId" AND q."id" = n."pipelineId" AND q."name" = t."pipeline")`;
+  const isOfOwnPipeline = `${someOwnPipeline('p."name" = t."pipeline"')} AND NOT ${someStep('t."recoveryId"', `NOT ${isOwnStep} AND ${isNamesake}`)}`;
   return {
     Recovery: {
       rows: `t."kind" = 'incident' AND ${isOwnIncident('t."subjectId"')} OR ${someStep('t."id"', isOwnStep)}
@@ -154,7 +158,7 @@ function listRecoveryRules() {
     },
     RecoveryStep: BY_RUN,
     RecoveryEvent: {
-      rows: `${someStep('t."recoveryId"', isOwnStep)} AND (${isAllOwn('t."recoveryId"')} OR ${someOwnPipeline('p."name" = t."pipeline"')})`,
+      rows: `${someStep('t."recoveryId"', isOwnStep)} AND (${isAllOwn('t."recoveryId"')} OR ${isOfOwnPipeline})`,
     },
   };
 }

@@ -210,11 +210,31 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
         actorId: '',
         actorName: '',
       };
-      await client.recoveryStep.create({
-        data: { recoveryId: recovery.id, runId: 'ledger-1', wave: 1, after: [], isTrial: false, ...words },
+      const recoveryId = recovery.id;
+      await client.recoveryStep.createMany({
+        data: ['ledger-1', 'orders-1'].map((runId) => ({
+          recoveryId,
+          runId,
+          wave: 1,
+          after: [],
+          isTrial: false,
+          ...words,
+        })),
+      });
+      await client.pipeline.updateMany({ where: { name: 'zqx_ledger' }, data: { name: 'margins' } });
+      await client.recoveryEvent.createMany({
+        data: ['margins', 'orders'].map((pipeline) => ({
+          recoveryId,
+          by: 'Admin',
+          text: 'released',
+          pipeline,
+          at: NOW,
+        })),
       });
       return recovery;
     });
+    // Their pipeline now shares its name with one of ours.
+    expect(await ours.client.recoveryEvent.findMany()).toMatchObject([{ pipeline: 'orders' }]);
     await expect(steerRecovery(ours, operator, id, { state: 'running' }, NOW)).rejects.toMatchObject({
       code: 'forbidden',
     });
