@@ -36,12 +36,19 @@ const NOUNS: Record<string, string> = {
   expiry: 'an expiring credential',
 };
 
-function queueEvent(tx: Tx, view: View, channel: Channel, page: Page, action: 'acknowledge' | 'resolve') {
+function queueEvent(
+  tx: Tx,
+  view: View,
+  channel: Channel,
+  page: Page & { action: string },
+  action: 'acknowledge' | 'resolve',
+) {
   const { topic, path, incidentIds, pipelineIds } = page;
   const noun = NOUNS[topic.split('/')[0] ?? ''] ?? topic.replace('/', ' ');
   const subject = `${action === 'resolve' ? 'Resolve' : 'Acknowledge'} the page for ${noun}`;
   const alert: Alert = {
     ...{ type: 'recovery', severity: 'info', action, topic, incidentIds, pipelineIds },
+    wasAcknowledged: page.action === 'acknowledge',
     ...{ subject, summary: subject, facts: [], list: [], link: { text: 'Open Failpath', path } },
   };
   return queueAddressed(tx, view, channel, [{ recipient: WHOLE_CHANNEL, alert }]);
@@ -123,6 +130,10 @@ export async function confirmEvent(db: Db, channel: Channel, delivery: Row.Alert
     } else if (action === 'resolve' && state === 'unsure') {
       const dueAt = new Date(now.getTime() + WHILE_JUDGING_MS);
       await tx.client.alertDelivery.update({ where: { id }, data: { dueAt } });
+    } else if (queued?.wasAcknowledged && state === 'open' && alert) {
+      // No event takes back an acknowledgement, so the old page ends and a new one follows.
+      await reopenPage(tx, view, channel, page, alert);
+      return true;
     } else if (action === 'resolve' && state !== 'over') {
       await keepAlerts(tx, id, [], 'The problem was open again before the page was resolved.');
       await reopenPage(tx, view, channel, page, alert);

@@ -185,6 +185,23 @@ onSqlite('paging', (db) => {
       expect(duty.events.map(({ event_action }) => event_action)).toEqual(['trigger', 'trigger']);
     });
 
+    test('unless the page was acknowledged, since only a new one rings', async () => {
+      await addPager();
+      await fail(['a']);
+      await pass(40);
+      await decide('acknowledged', 41);
+      await pass(42);
+      await rerun(['a'], 50);
+      duty.trouble = () => ({ status: 503 });
+      await pass(90);
+      await fail(['a'], 91);
+      await pass(125);
+      duty.trouble = () => null;
+      expect(await statesAt(160)).toEqual(['incident resolved', 'incident triggered']);
+      await decide('resolved', 161);
+      expect(await statesAt(162)).toEqual(['incident resolved', 'incident resolved']);
+    });
+
     test('a trigger whose answer was lost is resolved, and is not sent again after that', async () => {
       await addPager();
       await fail(['a']);

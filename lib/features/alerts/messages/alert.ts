@@ -91,6 +91,8 @@ export interface Alert extends Content {
   groupKey?: string;
   /** For a channel that pages. Any other alert triggers. */
   action?: 'acknowledge' | 'resolve';
+  /** Of a resolve: its page would ring no more. */
+  wasAcknowledged?: boolean;
   /** It came on from another channel, where nobody acknowledged it. */
   escalated?: true;
   /** Of an escalation: its channel had been told of the problem already. */
