@@ -92,9 +92,9 @@ export const loadWatched = perView(async (view: View, workspace?: string, pipeli
         name: getPipelineFields(view, expected.pipeline.id),
         seenUntil,
         schedules: expected.schedules.map((one) => ({
-          ...one,
           state: stateOf(one),
           warning: warningOf(view, one, expected),
+          ...one,
         })),
         deadlines: expected.deadlines.map((one) => ({ ...one, state: watching })),
       };
