@@ -1,5 +1,6 @@
 // A factory whose pipelines copy tables of one database, for the tests of assets. Days count from Monday 2 March 2026.
-import { describeAssets, findAssets } from '@/lib/features/assets/list-assets';
+import assert from 'node:assert/strict';
+import { describeAssets, findAssetOutlines, findAssets } from '@/lib/features/assets/list-assets';
 import { openView } from '@/lib/view/view';
 import { CATALOG, tableAt } from './catalog';
 import { load } from './estate';
@@ -53,9 +54,11 @@ export function loadRuns(db, ...runs) {
 
 export async function assetsAt(db, minutes, filter = {}) {
   const view = await openView(db, at(minutes));
-  return Object.fromEntries(
-    (await describeAssets(view, await findAssets(view, filter))).map((asset) => [asset.name, asset]),
-  );
+  const assets = await describeAssets(view, await findAssets(view, filter));
+  // Lists count and rank by the outlines, which are read in another way.
+  const outline = (all) => all.map(({ id, name, store, state }) => [id, name, store, state]).sort();
+  assert.deepEqual(outline(await findAssetOutlines(view, filter)), outline(assets));
+  return Object.fromEntries(assets.map((asset) => [asset.name, asset]));
 }
 
 export const statesAt = async (db, minutes, filter) =>

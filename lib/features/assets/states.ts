@@ -1,4 +1,5 @@
 import { pick } from 'es-toolkit';
+import { chunk } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { HOUR } from '@/lib/base/days';
 import { type Row, type Sql, sql } from '@/lib/db';
@@ -166,12 +167,24 @@ export const loadSpoiledAssets = perView(async (view: View): Promise<Map<string,
   return new Map(rows.map((row) => [row.id, readAsset(row)]));
 });
 
-/** Enough of each asset `a` that meets a condition to filter, count and rank it. */
+const SEPARATOR = '\x1f';
+
+/** Assets that share a store and all that their state hangs on. `members` has the id and the name of each. */
+interface Alike extends AssetName, Omit<Standing, 'loadedAt' | 'expiresAt'> {
+  members: string;
+  loadedAt: Date | string | null;
+  expiresAt: Date | string | null;
+}
+
+/** Enough of each asset `a` that meets a condition to filter, count and rank it. A loop's tables are alike, so they are read as one row. */
 export async function loadAssetOutlines(view: View, condition: Sql): Promise<(ReachedAsset & AssetName)[]> {
-  const rows = await query<AssetName & Standing & { id: string }>(
+  const groups = await query<Alike>(
     view,
-    sql`SELECT a."id", a."kind", a."host", a."database", a."name", a."trouble", a."outcome", a."checked", a."pipelineId", a."expiresAt",
-          a."loadedAt" FROM "Asset" a WHERE ${condition}`,
+    sql`SELECT a."kind", a."host", a."database", a."trouble", a."outcome", a."checked", a."pipelineId", '' AS "name",
+          MIN(a."expiresAt") AS "expiresAt", MIN(a."loadedAt") AS "loadedAt",
+          string_agg(a."id" || ${SEPARATOR} || REPLACE(a."name", ${SEPARATOR}, ' '), ${SEPARATOR}) AS "members"
+        FROM "Asset" a WHERE ${condition}
+        GROUP BY 1, 2, 3, 4, 5, 6, 7, a."expiresAt" < ${view.now}, CASE WHEN a."pipelineId" = '' THEN a."loadedAt" END`,
   );
   const followers = await query<{ id: string }>(
     view,
@@ -183,5 +196,13 @@ export async function loadAssetOutlines(view: View, condition: Sql): Promise<(Re
     followers.map(({ id }) => id),
   );
   const readAsset = await createAssetReader(view);
-  return rows.map((row) => judged.get(row.id) ?? readAsset(row));
+  const toDate = (time: Alike['loadedAt']) => (time ? new Date(time) : null);
+  return groups.flatMap((group) => {
+    const times = { loadedAt: toDate(group.loadedAt), expiresAt: toDate(group.expiresAt) };
+    const { kind, host, database, name: pipeline, store, state } = readAsset(Object.assign(group, times));
+    return chunk(group.members.split(SEPARATOR), 2).map(
+      ([id = '', name = '']) =>
+        judged.get(id) ?? { id, kind, host, database, name: pipeline || name, store, state },
+    );
+  });
 }

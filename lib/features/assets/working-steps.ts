@@ -30,10 +30,9 @@ export async function loadWorkingSteps(
   );
   const links = await select<{ pipelineId: string; step: string; kind: string }>(
     sql`l."pipelineId"`,
-    (
-      isWanted,
-    ) => sql`SELECT DISTINCT l."pipelineId", l."step", a."kind" FROM "AssetLink" l CROSS JOIN "Asset" a
-        WHERE ${isWanted} AND a."id" = l."assetId"`,
+    (isWanted) => sql`SELECT DISTINCT l."pipelineId", l."step",
+          CASE WHEN l."assetId" IN (SELECT "id" FROM "Asset" WHERE "kind" = 'pipeline') THEN 'pipeline' ELSE 'data' END AS "kind"
+        FROM "AssetLink" l WHERE ${isWanted} AND l."assetId" <> ''`,
   );
   const writing = new Set(
     links.flatMap(({ pipelineId, step, kind }) => (kind === 'pipeline' ? [] : `${pipelineId}/${step}`)),
