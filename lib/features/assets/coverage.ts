@@ -1,32 +1,36 @@
+import { uniq } from 'es-toolkit';
 import { indexBy } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
 import { allOf, isIn, query, total } from '@/lib/db/query';
 import { compareImportance } from '@/lib/rules/assets/ownership';
 import { findPipelinesInScope } from '@/lib/view/scope';
-import { type View, getOwnership, getPipelineFields, perView } from '@/lib/view/view';
+import { type View, getOwnership, getPipelineFields } from '@/lib/view/view';
 import { loadWorkingSteps } from './working-steps';
 
 export const COVERAGE_DAYS = 30;
 
 const keyOf = ({ pipelineId, step }: { pipelineId: string; step: string }) => `${pipelineId}/${step}`;
 
-const loadRecentRuns = perView(async (view: View) =>
+/** Of the steps of some types. */
+const loadRecentRuns = async (view: View, types: string[]) =>
   indexBy(
     await query<{ pipelineId: string; step: string; runs: number; failedRuns: number }>(
       view,
       sql`SELECT b."pipelineId", b."step", ${total(sql`d."runs"`)} AS "runs", ${total(sql`d."failedRuns"`)} AS "failedRuns"
           FROM "StepBaseline" b CROSS JOIN "StepDay" d
-          WHERE d."pipelineId" = b."pipelineId" AND d."step" = b."step" AND d."day" > ${view.today - COVERAGE_DAYS} GROUP BY 1, 2`,
+          WHERE ${isIn(sql`b."type"`, types)} AND d."pipelineId" = b."pipelineId" AND d."step" = b."step" AND d."day" > ${view.today - COVERAGE_DAYS} GROUP BY 1, 2`,
     ),
     keyOf,
-  ),
-);
+  );
 
 /** How many working steps are linked, and the others: those whose failures matter most and come most often first. */
 export async function getCoverage(view: View, place: Parameters<typeof findPipelinesInScope>[1]) {
   const working = await loadWorkingSteps(view, findPipelinesInScope(view, place));
-  const recent = await loadRecentRuns(view);
   const steps = [...working.values()].flat();
+  const recent = await loadRecentRuns(
+    view,
+    uniq(steps.flatMap(({ isLinked, type }) => (isLinked ? [] : type))),
+  );
   const unlinked = [...working]
     .flatMap(([pipelineId, own]) => {
       const [ownership, fields] = [getOwnership(view, pipelineId), getPipelineFields(view, pipelineId)];

@@ -33,8 +33,8 @@ const KIND_ORDER: AssetKind[] = ['report', 'model', 'table', 'folder', 'store', 
 
 /** Worst first. */
 export const compareAssets = (a: Omit<ReachedAsset, 'store'>, b: Omit<ReachedAsset, 'store'>) =>
-  ASSET_STATES.indexOf(a.state) - ASSET_STATES.indexOf(b.state) ||
-  KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) ||
+  (a.state !== b.state && ASSET_STATES.indexOf(a.state) - ASSET_STATES.indexOf(b.state)) ||
+  (a.kind !== b.kind && KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind)) ||
   (a.name === b.name ? (a.id < b.id ? -1 : 1) : a.name < b.name ? -1 : 1);
 
 /** An asset as other pages name it. */
