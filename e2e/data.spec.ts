@@ -47,6 +47,7 @@ test('a person links a notebook, sees its stale input, marks a backfill and remo
 
   await open(page, `${install.url}/data`);
   await expect(page.getByText('1 of 2 working activities is linked')).toBeVisible();
+  await page.getByRole('link', { name: 'See what to link next' }).click();
   await page.getByRole('button', { name: 'Link Score' }).click();
   await dialog.getByLabel('Name').fill('ml.scores');
   await dialog.getByLabel('It is stored in').selectOption({ label: 'sql.example.com / shop' });

@@ -2,12 +2,17 @@ import { LinkButton } from '@/components/assets/link-button';
 import { pipelineHref } from '@/components/href';
 import { StepName } from '@/components/names';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { formatCount, listSome, pluralise } from '@/lib/base/words';
 import { COVERAGE_DAYS, type Coverage } from '@/lib/features/assets/coverage';
 
 const SHOWN = 10;
 
-export const CoverageNotice = ({ coverage: { steps, linked } }: { coverage: Coverage }) =>
+export const CoverageNotice = ({
+  steps,
+  linked,
+  rankingHref,
+}: Pick<Coverage, 'steps' | 'linked'> & { rankingHref: string | null }) =>
   steps > 0 && (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
       <span aria-hidden className="h-1.5 w-24 overflow-hidden rounded-full bg-line">
@@ -21,9 +26,11 @@ export const CoverageNotice = ({ coverage: { steps, linked } }: { coverage: Cove
         {linked < steps && (
           <>
             Data that the other activities write is not shown here, and may be stale.{' '}
-            <a href="#link-next" className="link">
-              See what to link next
-            </a>
+            {rankingHref && (
+              <Link href={rankingHref} className="link">
+                See what to link next
+              </Link>
+            )}
           </>
         )}
       </p>
@@ -56,7 +63,6 @@ export const WorthLinking = ({
   unlinked.length > 0 && (
     <Card
       flush
-      id="link-next"
       title="Worth linking next"
       description={`Failpath cannot tell what these write. They are ranked by tier, and then by their failures in the last ${COVERAGE_DAYS} days.`}
     >

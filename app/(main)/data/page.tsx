@@ -15,7 +15,7 @@ import { Time } from '@/components/ui/time';
 import { hasRight } from '@/lib/auth/rights';
 import { validate } from '@/lib/base/validate';
 import { formatCount } from '@/lib/base/words';
-import { getCoverage, hasLinkedData } from '@/lib/features/assets/coverage';
+import { countLinkedSteps, getCoverage, hasLinkedData } from '@/lib/features/assets/coverage';
 import { AssetFilter, listAssets } from '@/lib/features/assets/list-assets';
 import { loadAssets } from '@/lib/features/assets/states';
 import { ASSET_STATES } from '@/lib/rules/assets/status';
@@ -60,9 +60,10 @@ const columnsFor = (view: View): Column<Listed>[] => [
 export default page('read', async ({ view, actor, query, listed }) => {
   const filter = validate(AssetFilter, listed);
   const { counts, ...assets } = await listAssets(view, filter);
-  const coverage = await getCoverage(view, filter);
   const named = await loadAssets(view, [filter.upstream ?? '', filter.downstream ?? '']);
   const hasAny = await hasLinkedData(view, null);
+  const ranking = query.show === 'unlinked' || !hasAny ? await getCoverage(view, filter) : null;
+  const coverage = ranking ?? (await countLinkedSteps(view, filter));
   return (
     <>
       <PageHeader title="Data" description="Which tables and reports can you trust? The worst come first.">
@@ -86,7 +87,11 @@ export default page('read', async ({ view, actor, query, listed }) => {
         <TeamFilter view={view} query={query} />
         <WorkspaceFilter view={view} query={query} />
       </PageHeader>
-      <CoverageNotice coverage={coverage} />
+      <CoverageNotice
+        {...coverage}
+        rankingHref={ranking ? null : href('/data', { ...query, show: 'unlinked' })}
+      />
+      {ranking && <WorthLinking coverage={ranking} canDecide={hasRight(actor, 'decide')} />}
       {Object.keys(counts).length > 0 && (
         <Stats>
           {ASSET_STATES.map((state) => {
@@ -124,7 +129,6 @@ export default page('read', async ({ view, actor, query, listed }) => {
         />
         <Pager page={assets} query={query} api="/api/v1/assets" />
       </Card>
-      <WorthLinking coverage={coverage} canDecide={hasRight(actor, 'decide')} />
     </>
   );
 });

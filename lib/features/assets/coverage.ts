@@ -23,8 +23,15 @@ const loadRecentRuns = async (view: View, types: string[]) =>
     keyOf,
   );
 
+type Place = Parameters<typeof findPipelinesInScope>[1];
+
+export async function countLinkedSteps(view: View, place: Place) {
+  const steps = [...(await loadWorkingSteps(view, findPipelinesInScope(view, place))).values()].flat();
+  return { steps: steps.length, linked: steps.filter(({ isLinked }) => isLinked).length };
+}
+
 /** How many working steps are linked, and the others: those whose failures matter most and come most often first. */
-export async function getCoverage(view: View, place: Parameters<typeof findPipelinesInScope>[1]) {
+export async function getCoverage(view: View, place: Place) {
   const working = await loadWorkingSteps(view, findPipelinesInScope(view, place));
   const steps = [...working.values()].flat();
   const recent = await loadRecentRuns(
