@@ -28,7 +28,9 @@ const listedFor = ({ schedules }: Sighting, mentionKeys: string[]) =>
 export function createSightingFinder(all: Sighting[]) {
   const byScope = groupInto(all, ({ scope }) => scope);
   const byReference = groupInto(
-    all.flatMap(({ scope, schedules }) => schedules.map(({ mentionKey, trigger }) => ({ mentionKey, trigger, scope }))),
+    all.flatMap(({ scope, schedules }) =>
+      schedules.map(({ mentionKey, trigger }) => ({ mentionKey, trigger, scope })),
+    ),
     ({ mentionKey }) => mentionKey,
   );
   return (mentionKeys: string[], workspace: string): Sighting[] => {
@@ -55,7 +57,8 @@ export function listSchedulesInForce(sightings: Sighting[], mentionKeys: string[
       (one) => one.lastSeenAt.getTime() + (listedIn(one).some(({ byVariable }) => byVariable) ? 0.5 : 0),
     );
     return (newest ? listedIn(newest) : []).map((schedule) => {
-      const holds = (sighting: Sighting) => listedIn(sighting).some((other) => other === schedule || isEqual(other, schedule));
+      const holds = (sighting: Sighting) =>
+        listedIn(sighting).some((other) => other === schedule || isEqual(other, schedule));
       const others = lists.filter((one) => !holds(one));
       const firstSeen = Math.min(...lists.filter(holds).map(({ firstSeenAt }) => firstSeenAt.getTime()));
       return {
