@@ -114,9 +114,9 @@ test('no route or page tells a limited team of another workspace, or changes any
   await addTheirDecisions(db, await loadTwoTeams(db, hoursAgo(2)));
   await install.failpath(
     'import',
-    install.write([run('late', 'Failed', hoursAgo(1))], 'zqx.json'),
+    install.write([run('late', 'Failed', hoursAgo(1))], 'zqxjkvw.json'),
     '--workspace',
-    'Zqx Finance',
+    'Zqxjkvw Finance',
   );
   const [limited, unlimited] = [
     await bearer(install, 'operator', ['sales']),
@@ -164,16 +164,16 @@ test('no route or page tells a limited team of another workspace, or changes any
     const response = await request.get(url + path, { headers: limited });
     const text = await response.text();
     expect.soft(response.status(), `${path}: ${text.slice(0, 200)}`).toBeLessThan(500);
-    if (MARK.test(text)) told.limited.push(`${path}: ${/.{0,80}zqx.{0,40}/is.exec(text)}`);
+    if (MARK.test(text)) told.limited.push(`${path}: ${/.{0,80}zqxjkvw.{0,40}/is.exec(text)}`);
   }
   expect(told.limited).toEqual([]);
   expect(told.unlimited.size).toBeGreaterThan(50);
 
   const { client } = db;
-  const { id: pipelineId } = await client.pipeline.findFirst({ where: { name: 'zqx_ledger' } });
+  const { id: pipelineId } = await client.pipeline.findFirst({ where: { name: 'zqxjkvw_ledger' } });
   const { id: incidentId } = await client.incident.findFirst({ where: { pipelineId } });
-  const { id: assetId } = await client.asset.findFirst({ where: { name: 'zqx.ledger' } });
-  const [step, runId] = ['Zqx copy', 'ledger-1'];
+  const { id: assetId } = await client.asset.findFirst({ where: { name: 'zqxjkvw.ledger' } });
+  const [step, runId] = ['Zqxjkvw copy', 'ledger-1'];
   const make = async (path, data) =>
     (await (await request.post(`${url}/api/v1/${path}`, { headers: unlimited, data })).json()).id;
   const [deadline, link] = [
@@ -209,7 +209,7 @@ test('no route or page tells a limited team of another workspace, or changes any
       links: await make('links', link),
       outages: ids.outages[0],
     },
-    maintenance: (await client.maintenanceWindow.findFirst({ where: { reason: 'Zqx work' } })).id,
+    maintenance: (await client.maintenanceWindow.findFirst({ where: { reason: 'Zqxjkvw work' } })).id,
   };
   const bodies = {
     'assets/{id}/ready-by': { time: '06:00' },

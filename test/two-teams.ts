@@ -16,10 +16,11 @@ import { inShop, lineageEvent, makeIngestToken } from './lineage';
 import { OFFLINE, pipelineFiles, pipelineIdOf, ran, reload } from './warehouse';
 import { activity, at, failureLog, file } from './wire';
 
-export const MARK = /zqx/i;
-export const THEIRS = 'Zqx Finance';
+/** Long enough never to turn up by chance in a page's random text, such as its nonce. */
+export const MARK = /zqxjkvw/i;
+export const THEIRS = 'Zqxjkvw Finance';
 
-const THEIR_STEP = 'Zqx copy';
+const THEIR_STEP = 'Zqxjkvw copy';
 const theirCopy = (from, to) => [reload(from, to, { name: THEIR_STEP })];
 const call = (name) => [activity(name, 'ExecutePipeline', {}, { waitOnCompletion: true })];
 const calling = (name, childId, error) => [
@@ -36,11 +37,11 @@ const OUR_PIPELINES = {
 };
 
 const THEIR_PIPELINES = {
-  zqx_rates: theirCopy('zqx.raw', 'shared.rates'),
-  zqx_ledger: theirCopy('zqx.books', 'zqx.ledger'),
-  zqx_reader: theirCopy('bronze.orders', 'zqx.revenue'),
-  zqx_child: theirCopy('zqx.staff', 'zqx.payroll'),
-  zqx_parent: call('Zqx call'),
+  zqxjkvw_rates: theirCopy('zqxjkvw.raw', 'shared.rates'),
+  zqxjkvw_ledger: theirCopy('zqxjkvw.books', 'zqxjkvw.ledger'),
+  zqxjkvw_reader: theirCopy('bronze.orders', 'zqxjkvw.revenue'),
+  zqxjkvw_child: theirCopy('zqxjkvw.staff', 'zqxjkvw.payroll'),
+  zqxjkvw_parent: call('Zqxjkvw call'),
 };
 
 /** Their gateway failure comes first, and leaves `shared.rates` behind. */
@@ -58,23 +59,28 @@ const listRuns = (start) => ({
     ran('our_child', 'our-child-1', start + 31, failing('Copy', 'Invalid column name "qty".')),
   ],
   [THEIRS]: [
-    ran('zqx_rates', 'rates-1', start, failing(THEIR_STEP, `Zqx says: ${OFFLINE}`)),
-    ran('zqx_ledger', 'ledger-1', start + 1, failing(THEIR_STEP, OFFLINE)),
-    ran('zqx_reader', 'reader-1', start + 12, [THEIR_STEP]),
+    ran('zqxjkvw_rates', 'rates-1', start, failing(THEIR_STEP, `Zqxjkvw says: ${OFFLINE}`)),
+    ran('zqxjkvw_ledger', 'ledger-1', start + 1, failing(THEIR_STEP, OFFLINE)),
+    ran('zqxjkvw_reader', 'reader-1', start + 12, [THEIR_STEP]),
     ran(
-      'zqx_child',
+      'zqxjkvw_child',
       'their-child-1',
       start + 21,
-      failing(THEIR_STEP, 'Zqx is denied.', { code: 'ZQX1', item: 'zqx.staff' }),
+      failing(THEIR_STEP, 'Zqxjkvw is denied.', { code: 'ZQXJKVW1', item: 'zqxjkvw.staff' }),
     ),
-    ran('zqx_parent', 'their-parent-1', start + 30, calling('Zqx call', 'our-child-1', 'Zqx child failed.')),
+    ran(
+      'zqxjkvw_parent',
+      'their-parent-1',
+      start + 30,
+      calling('Zqxjkvw call', 'our-child-1', 'Zqxjkvw child failed.'),
+    ),
   ],
 });
 
 const makeSource = (id, names, now) => ({
   ...{
     id,
-    name: `Zqx source ${id}`,
+    name: `Zqxjkvw source ${id}`,
     kind: 'fabric',
     target: names.join(', '),
     everyMinutes: 5,
@@ -82,10 +88,10 @@ const makeSource = (id, names, now) => ({
   },
   ...{ settings: {}, secrets: {}, hosts: [], createdAt: now, dueAt: now, forced: false, progress: [] },
   ...{
-    error: 'Zqx refused.',
-    notes: ['Zqx is new.'],
+    error: 'Zqxjkvw refused.',
+    notes: ['Zqxjkvw is new.'],
     rejectedCount: 1,
-    rejected: [{ place: 'zqx', reason: 'zqx' }],
+    rejected: [{ place: 'zqxjkvw', reason: 'zqxjkvw' }],
   },
   workspaces: names.map((name, index) => ({ name, id: `id-${id}-${index}` })),
 });
@@ -102,9 +108,9 @@ const makeItem = (id, type, name, workspace) => ({
 const RELATIONS = {
   ...{ scope: 'model/downstream', seenAt: at(0), version: '1' },
   items: [
-    makeItem('model', 'SemanticModel', 'Zqx model', THEIRS),
+    makeItem('model', 'SemanticModel', 'Zqxjkvw model', THEIRS),
     makeItem('ours', 'Report', 'Weekly sales', 'sales'),
-    makeItem('theirs', 'Report', 'Zqx report', THEIRS),
+    makeItem('theirs', 'Report', 'Zqxjkvw report', THEIRS),
   ],
   relations: ['ours', 'theirs'].map((itemId) => ({
     itemId,
@@ -125,9 +131,9 @@ export async function loadTwoTeams(db, start = 0) {
         ? [
             failureLog({
               runId: 'ledger-1',
-              pipeline: 'zqx_ledger',
+              pipeline: 'zqxjkvw_ledger',
               step: THEIR_STEP,
-              message: 'Zqx logged',
+              message: 'Zqxjkvw logged',
               time: start + 2,
             }),
           ]
@@ -140,8 +146,8 @@ export async function loadTwoTeams(db, start = 0) {
     );
   }
   const event = {
-    ...lineageEvent('spark', 'COMPLETE', start + 2, { outputs: [inShop('zqx.scores')] }),
-    job: { namespace: 'spark', name: 'zqx_job' },
+    ...lineageEvent('spark', 'COMPLETE', start + 2, { outputs: [inShop('zqxjkvw.scores')] }),
+    job: { namespace: 'spark', name: 'zqxjkvw_job' },
   };
   await db.write(async (tx) => {
     await tx.client.itemSighting.create({ data: RELATIONS });
@@ -155,14 +161,19 @@ export async function loadTwoTeams(db, start = 0) {
 /** What people and sources add: each kind of decision, about the other team or about both. */
 export async function addTheirDecisions(db, now) {
   const admin = COMMAND_LINE;
-  const pipelineId = await pipelineIdOf(db, 'zqx_ledger');
+  const pipelineId = await pipelineIdOf(db, 'zqxjkvw_ledger');
   const { id } = await db.client.incident.findFirstOrThrow({ where: { pipelineId } });
-  await addNotes(db, admin, { incidentIds: [id], text: 'Zqx note' }, now);
-  await decideIncident(db, admin, id, { state: 'acknowledged', reason: 'Zqx reason' }, now);
+  await addNotes(db, admin, { incidentIds: [id], text: 'Zqxjkvw note' }, now);
+  await decideIncident(db, admin, id, { state: 'acknowledged', reason: 'Zqxjkvw reason' }, now);
   await addRunbook(
     db,
     admin,
-    validate(RunbookEdit, { pattern: 'denied', pipeline: 'zqx_*', title: 'Zqx runbook', steps: 'Ask zqx.' }),
+    validate(RunbookEdit, {
+      pattern: 'denied',
+      pipeline: 'zqxjkvw_*',
+      title: 'Zqxjkvw runbook',
+      steps: 'Ask zqxjkvw.',
+    }),
     now,
   );
   await addRunbook(
@@ -176,10 +187,10 @@ export async function addTheirDecisions(db, now) {
     admin,
     null,
     validate(OwnerRuleInput, {
-      workspace: 'zqx*',
-      team: 'Zqx team',
-      owner: 'Zqx owner',
-      reports: ['Zqx board'],
+      workspace: 'zqxjkvw*',
+      team: 'Zqxjkvw team',
+      owner: 'Zqxjkvw owner',
+      reports: ['Zqxjkvw board'],
     }),
   );
   await saveOwnerRule(
@@ -195,7 +206,7 @@ export async function addTheirDecisions(db, now) {
     endsAt: new Date(+now + 865e5).toISOString(),
   };
   for (const [reason, names] of [
-    ['Zqx work', [THEIRS]],
+    ['Zqxjkvw work', [THEIRS]],
     ['Patching', [THEIRS, 'sales']],
   ])
     await declareWindow(
@@ -204,7 +215,7 @@ export async function addTheirDecisions(db, now) {
       validate(WindowInput, { reason, covers: 'workspace', names, ...times }),
       now,
     );
-  await changeSettings(db, admin, { retiredWorkspaces: ['Zqx old'] });
+  await changeSettings(db, admin, { retiredWorkspaces: ['Zqxjkvw old'] });
   await db.write(({ client }) =>
     client.source.createMany({
       data: [makeSource('a', [THEIRS], now), makeSource('b', [THEIRS, 'sales'], now)],

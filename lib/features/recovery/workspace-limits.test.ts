@@ -55,7 +55,7 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
 
     // No incident of theirs shows the parent's failure, so triage may not look complete.
     expect(await listDoubts()).toContain('elsewhere');
-    const theirs = (await incidentsOf(db, NOW)).find(({ pipeline }) => pipeline === 'zqx_child');
+    const theirs = (await incidentsOf(db, NOW)).find(({ pipeline }) => pipeline === 'zqxjkvw_child');
     await expect(decideIncident(ours, operator, theirs.id, { state: 'resolved' }, NOW)).rejects.toMatchObject(
       { code: 'not-found' },
     );
@@ -107,8 +107,8 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
         fastClock(NOW),
       );
     await expect(ask('shared.rates')).rejects.toThrow(/Behind since [^z]*another workspace[^z]*$/);
-    await expect(ask('zqx.ledger')).rejects.toThrow('knows no asset');
-    await rerun(THEIRS, 'zqx_rates', 'rates-1', 80, 'Zqx copy');
+    await expect(ask('zqxjkvw.ledger')).rejects.toThrow('knows no asset');
+    await rerun(THEIRS, 'zqxjkvw_rates', 'rates-1', 80, 'Zqxjkvw copy');
     expect((await ask('shared.rates')).assets[0].headline).toMatch(
       /^Current. A pipeline in another workspace loaded it/,
     );
@@ -125,15 +125,15 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
       markBackfilled(ours, operator, all[name].id, { backfilled: true, note: '' }, NOW);
     const refused = { code: 'forbidden' };
 
-    await expect(declare(ours, 'reads', 'zqx.ledger')).rejects.toMatchObject(refused);
-    await expect(declare(ours, 'writes', 'zqx.scores')).rejects.toMatchObject(refused);
+    await expect(declare(ours, 'reads', 'zqxjkvw.ledger')).rejects.toMatchObject(refused);
+    await expect(declare(ours, 'writes', 'zqxjkvw.scores')).rejects.toMatchObject(refused);
     // Nobody is known to load it, so there is nothing of theirs to see.
-    await declare(ours, 'reads', 'zqx.books');
+    await declare(ours, 'reads', 'zqxjkvw.books');
 
-    await declare(db, 'reads', 'zqx.scores');
-    await expect(backfill('zqx.scores')).rejects.toMatchObject(refused);
-    await declare(db, 'writes', 'zqx.ledger');
-    await expect(backfill('zqx.ledger')).rejects.toMatchObject(refused);
+    await declare(db, 'reads', 'zqxjkvw.scores');
+    await expect(backfill('zqxjkvw.scores')).rejects.toMatchObject(refused);
+    await declare(db, 'writes', 'zqxjkvw.ledger');
+    await expect(backfill('zqxjkvw.ledger')).rejects.toMatchObject(refused);
     await backfill('bronze.orders');
 
     const event = lineageEvent('own', 'COMPLETE', 70, { outputs: [inShop('gold.scores')] });
@@ -144,18 +144,18 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
   });
 
   it('is warned of a rerun that would repeat their unsafe step, or load from their stale data', async () => {
-    const unsafe = { step: 'Zqx copy', safe: false };
-    await declareStep(db, operator, await pipelineIdOf(db, 'zqx_child'), unsafe, NOW);
+    const unsafe = { step: 'Zqxjkvw copy', safe: false };
+    await declareStep(db, operator, await pipelineIdOf(db, 'zqxjkvw_child'), unsafe, NOW);
     const reads = {
-      pipelineId: await pipelineIdOf(db, 'zqx_child'),
-      step: 'Zqx copy',
+      pipelineId: await pipelineIdOf(db, 'zqxjkvw_child'),
+      step: 'Zqxjkvw copy',
       role: 'reads',
-      assetId: (await assetsAt(db, 120))['zqx.ledger'].id,
+      assetId: (await assetsAt(db, 120))['zqxjkvw.ledger'].id,
     };
     await declareLink(db, operator, validate(LinkDeclaration, reads), NOW);
     expect((await runOf(db, 'our-parent-1', NOW)).rerun).toMatchObject({
       safety: 'risky',
-      inputsBehind: ['zqx.ledger'],
+      inputsBehind: ['zqxjkvw.ledger'],
     });
     const { rerun } = await runOf(ours, 'our-parent-1', NOW);
     expect(rerun).toMatchObject({ safety: 'risky', inputsBehind: ['data in another workspace'] });
@@ -175,7 +175,7 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     ]);
     expect(JSON.stringify(outage)).not.toMatch(MARK);
 
-    await rerun(THEIRS, 'zqx_rates', 'rates-1', 70, 'Zqx copy');
+    await rerun(THEIRS, 'zqxjkvw_rates', 'rates-1', 70, 'Zqxjkvw copy');
     expect(listHeld(await getOurOutage())).toEqual({ orders: false, margins: false, prices: false });
     for (const pipeline of ['orders', 'margins', 'prices'])
       await rerun('sales', pipeline, `${pipeline}-1`, 80, 'Copy');
@@ -221,7 +221,7 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
           ...words,
         })),
       });
-      await client.pipeline.updateMany({ where: { name: 'zqx_ledger' }, data: { name: 'margins' } });
+      await client.pipeline.updateMany({ where: { name: 'zqxjkvw_ledger' }, data: { name: 'margins' } });
       await client.recoveryEvent.createMany({
         data: ['margins', 'orders'].map((pipeline) => ({
           recoveryId,
