@@ -238,6 +238,7 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   },
   LogMatch: BY_PIPELINE,
   SetAsideRun: BY_RUN,
+  SetAsideWork: BY_PIPELINE,
   StepResult: BY_PIPELINE,
   PipelineDay: BY_PIPELINE,
   StepDay: BY_PIPELINE,

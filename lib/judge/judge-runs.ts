@@ -15,6 +15,7 @@ import { judgeWork } from './judge-work';
 import { watchForDebuts } from './judge-debuts';
 import type { PlacedRun } from './load-families';
 import {
+  ORIGINS,
   type Origin,
   clearPending,
   makeDayKey,
@@ -97,7 +98,7 @@ export async function storeRuns(tx: Tx, assessment: Assessment, origin: Origin):
   await upsert(
     tx,
     'SetAsideRun',
-    runs.flatMap(({ id, setAside }) => (setAside ? { runId: id } : [])),
+    runs.flatMap(({ id, setAside }) => (setAside ? { runId: id, rank: ORIGINS.indexOf(origin) } : [])),
     { key: ['runId'] },
   );
   await deleteWith(
