@@ -1,7 +1,7 @@
-import { mapValues, memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import { type Dialect, raw } from '.';
 import { JSON_SQL } from './json-sql';
-import { listOwnSets } from './own-rows';
+import { OWN_LOOKUPS, listOwnSets } from './own-rows';
 import { type Rule, SHARED, type Table, listTableRules } from './table-rules';
 
 const WHOLE = '/* whole */ ';
@@ -31,8 +31,10 @@ const compileRules = memoize((dialect: Dialect) => {
   const qualify = (select: string) =>
     select.replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`).replace(/\s+/g, ' ');
   const rules: [string, Rule][] = Object.entries(listTableRules(JSON_SQL[dialect]));
+  const define = (how: string, selects: Record<string, string>) =>
+    Object.entries(selects).map(([name, select]) => ({ name, text: `${name} AS ${how} (${qualify(select)})` }));
   return {
-    sets: Object.entries(mapValues(listOwnSets(JSON_SQL[dialect]), qualify)),
+    sets: [...define('MATERIALIZED', listOwnSets(JSON_SQL[dialect])), ...define('NOT MATERIALIZED', OWN_LOOKUPS)],
     tables: new Map(
       rules
         .filter(([, rule]) => rule !== SHARED)
@@ -59,8 +61,7 @@ export function createStatementLimiter(dialect: Dialect, workspaces: readonly st
   function listShadows(text: string): string[] {
     const named = new Set(text.match(/(?<!main\.|public\.|main\."|public\.")\b[A-Z][a-z]\w*/g));
     const parts = [...named].flatMap((name) => tables.get(name) ?? []);
-    for (const [name, select] of sets.toReversed())
-      if (parts.some((part) => part.includes(name))) parts.unshift(`${name} AS MATERIALIZED (${select})`);
+    for (const set of sets.toReversed()) if (parts.some((part) => part.includes(set.name))) parts.unshift(set.text);
     return parts;
   }
 

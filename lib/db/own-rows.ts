@@ -7,10 +7,10 @@ export const isOwnWorkspace = (name: string) => `LOWER(${name}) IN (SELECT "name
 export const isOwnPipeline = (id: string) => `${id} IN (SELECT "id" FROM own_pipelines)`;
 
 export const isOwnRun = (id: string) =>
-  `EXISTS (SELECT 1 FROM "JudgedRun" r WHERE r."id" = ${id} AND ${isOwnPipeline('r."pipelineId"')})`;
+  `EXISTS (SELECT 1 FROM own_runs r WHERE r."id" = ${id})`;
 
 export const isOwnIncident = (id: string) =>
-  `EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = ${id} AND ${isOwnPipeline('i."pipelineId"')})`;
+  `EXISTS (SELECT 1 FROM own_incidents i WHERE i."id" = ${id})`;
 
 export const isOwnMention = (key: string) =>
   `EXISTS (SELECT 1 FROM "PipelineAlias" a WHERE a."mentionKey" = ${key} AND ${isOwnPipeline('a."pipelineId"')})`;
@@ -30,10 +30,16 @@ export const isOwnLink = (link: string) =>
     WHERE d."assetId" = ${link}."assetId" AND d."linkId" = ${link}."id" AND j."key" = SUBSTR(d."runId", ${REPORTED_RUN.length + 1})
       AND ${isOwnWorkspace('j."workspace"')}))`;
 
-/** The first half answers for most assets, and spares working out the whole list. */
-export const isOwnAsset = (id: string) =>
-  `(${id} <> '' AND (EXISTS (SELECT 1 FROM "AssetLink" w WHERE w."assetId" = ${id} AND ${isOwnPipeline('w."pipelineId"')})
-    OR ${id} IN (SELECT "id" FROM own_assets)))`;
+/**
+ * What their steps write and read, what lies in their Fabric items, and the reports that their owner rules name.
+ * `own_inputs` reads every link of theirs, so it is asked only if an edge leads their way, or if the edges are out of date.
+ */
+export const isOwnAsset = (id: string, host = `(SELECT h."host" FROM "Asset" h WHERE h."id" = ${id})`) =>
+  `(${id} <> '' AND (EXISTS (SELECT 1 FROM own_links w WHERE w."assetId" = ${id}) OR ${id} IN (SELECT "id" FROM own_strays)
+    OR ${host} IN (SELECT "id" FROM own_hosts)
+    OR (EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'lineage') OR EXISTS (SELECT 1 FROM "AssetEdge" e CROSS JOIN "AssetLink" w
+      WHERE e."fromId" = ${id} AND w."assetId" = e."toId" AND (w."pipelineId" = '' OR ${isOwnPipeline('w."pipelineId"')})))
+      AND ${id} IN (SELECT "id" FROM own_inputs)))`;
 
 /** As `matchesGlob` does it. */
 export const matchesGlobSql = (name: string, glob: string) =>
@@ -42,18 +48,27 @@ export const matchesGlobSql = (name: string, glob: string) =>
 export const someOwnPipeline = (condition: string) =>
   `EXISTS (SELECT 1 FROM own_pipelines p WHERE ${condition})`;
 
+/** Never worked out whole, only looked into by key. Conditions that share one also share SQLite's index of `own_pipelines`. */
+export const OWN_LOOKUPS = {
+  own_runs: `SELECT r."id" FROM "JudgedRun" r WHERE ${isOwnPipeline('r."pipelineId"')}`,
+  own_incidents: `SELECT i."id" FROM "Incident" i WHERE ${isOwnPipeline('i."pipelineId"')}`,
+  own_links: `SELECT l."assetId" FROM "AssetLink" l WHERE ${isOwnPipeline('l."pipelineId"')}`,
+};
+
 /** The lists that the conditions look into, besides `own_names`. Each reads only those before it. */
-export const listOwnSets = ({ elementsOf }: JsonSql) => ({
-  own_pipelines: `SELECT p."id", p."name", p."workspace", p."itemId" FROM "Pipeline" p
+export function listOwnSets({ elementsOf }: JsonSql) {
+  const selectInputs = (condition: string) =>
+    `SELECT element.value ->> 'id' AS "id" FROM "AssetLink" l CROSS JOIN ${elementsOf('l."inputs"')} WHERE ${condition}`;
+  return {
+    own_pipelines: `SELECT p."id", p."name", p."workspace", p."itemId" FROM "Pipeline" p
     WHERE ${isOwnWorkspace(`COALESCE((SELECT m."workspace" FROM "Pipeline" m WHERE m."id" = p."mergedIntoId"), p."workspace")`)}`,
-  own_links: `SELECT l."assetId", l."inputs" FROM "AssetLink" l
-    WHERE l."pipelineId" IN (SELECT "id" FROM own_pipelines UNION SELECT '') AND ${isOwnLink('l')}`,
-  // What their steps write and read, what lies in their Fabric items, and the reports that their owner rules name.
-  own_assets: `SELECT "assetId" AS "id" FROM own_links
-    UNION SELECT element.value ->> 'id' FROM own_links l CROSS JOIN ${elementsOf('l."inputs"')}
-    UNION SELECT "id" FROM "Asset" WHERE "host" IN (SELECT "id" FROM own_pipelines
-      UNION SELECT element.value ->> 'id' FROM "ItemSighting" s CROSS JOIN ${elementsOf('s."items"')}
-        WHERE ${isOwnWorkspace(`element.value ->> 'workspace'`)})
-    UNION SELECT l."assetId" FROM "AssetLink" l CROSS JOIN ${elementsOf('l."inputs"')}
-      WHERE l."pipelineId" = '' AND l."target" ->> 'evidence' = 'owner-rule' AND ${isOwnPipeline(`element.value ->> 'host'`)}`,
-});
+    own_inputs: selectInputs(`l."pipelineId" IN (SELECT "id" FROM own_pipelines UNION SELECT '') AND ${isOwnLink('l')}`),
+    // Their assets to which neither a link of their pipelines nor an edge leads.
+    own_strays: `SELECT l."assetId" AS "id" FROM "AssetLink" l WHERE l."pipelineId" = '' AND (${isOwnLink('l')}
+        OR l."target" ->> 'evidence' = 'owner-rule' AND EXISTS (SELECT 1 FROM ${elementsOf('l."inputs"')} WHERE ${isOwnPipeline(`element.value ->> 'host'`)}))
+      UNION ALL ${selectInputs(`l."assetId" = '' AND ${isOwnLink('l')}`)}`,
+    own_hosts: `SELECT "id" FROM own_pipelines
+      UNION ALL SELECT element.value ->> 'id' FROM "ItemSighting" s CROSS JOIN ${elementsOf('s."items"')}
+        WHERE ${isOwnWorkspace(`element.value ->> 'workspace'`)}`,
+  };
+}

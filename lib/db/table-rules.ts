@@ -104,7 +104,7 @@ function listAssetRules(json: JsonSql) {
   const isOwnLoad = `t."item" = '' OR ${isOwnRun('t."runId"')}`;
   return {
     Asset: {
-      rows: isOwnAsset('t."id"'),
+      rows: isOwnAsset('t."id"', 't."host"'),
       columns: {
         ...show('id kind host database name cycle follows trouble since runId pipelineId outcome checked'),
         ...show('occurrenceIds inputIds loadedAt rows expiresAt'),

@@ -9,7 +9,7 @@ import { hasOnlyAcceptedCauses } from '@/lib/store/loaders/later-runs';
 import type { View } from '@/lib/view/view';
 import { pluralise } from '@/lib/base/words';
 import { findCutLists } from './cut-lists';
-import { hasOpenCauseElsewhere } from '@/lib/features/runs/elsewhere';
+import { countRunsFailingElsewhere } from '@/lib/features/runs/elsewhere';
 import { isRunInScope } from '@/lib/features/runs/rates';
 import { type Scope, createWorkspaceFilter } from '@/lib/view/scope';
 
@@ -67,11 +67,7 @@ async function cutLists(view: View, scope: Scope): Promise<BlindSpot[]> {
 /** Such a run has no incident that this person can see, so an empty triage would not be the whole truth. */
 async function findFailuresElsewhere(view: View, scope: Scope): Promise<BlindSpot[]> {
   if (!view.limit) return [];
-  const [{ runs = 0 } = {}] = await query<{ runs: number }>(
-    view,
-    sql`SELECT COUNT(*) AS "runs" FROM "JudgedRun" r
-        WHERE r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)} AND ${hasOpenCauseElsewhere(view)}`,
-  );
+  const runs = await countRunsFailingElsewhere(view, sql`r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)}`);
   const days = { from: formatDay(scope.from), to: formatDay(scope.to) };
   const spot = {
     kind: 'elsewhere',

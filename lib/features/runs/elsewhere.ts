@@ -1,5 +1,5 @@
 // Whether runs involve workspaces outside a view's limit. Nothing here says which, or what is in them.
-import { sql } from '@/lib/db';
+import { type Sql, sql } from '@/lib/db';
 import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { lacksRecovery } from '@/lib/store/loaders/later-runs';
@@ -26,10 +26,20 @@ export async function findCalledFromElsewhere(view: View, runIds: string[]): Pro
   return new Set(called.map(({ id }) => id));
 }
 
-/** Whether the run `r` has a hidden cause that nothing has settled. Its incident is in nobody's triage but that team's. */
-export const hasOpenCauseElsewhere = ({ now, runDecisions }: View) => sql`EXISTS (
-  SELECT 1 FROM "RunCause" c CROSS JOIN "Occurrence" o
-  WHERE c."runId" = r."id" AND o."id" = c."occurrenceId" AND o."passStartedAt" IS NULL
-    AND NOT EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId") AND ${lacksRecovery('o', runDecisions)}
-    AND EXISTS (SELECT 1 FROM ${whole('Standing')} s
-      WHERE s."incidentId" = o."incidentId" AND s."from" <= ${now} AND s."until" > ${now} AND s."state" IN ('open', 'snoozed')))`;
+/**
+ * Counts the runs `r` that meet a condition and have a hidden cause that nothing has settled, whose incident is in nobody's
+ * triage but that team's. It starts from those causes, which are far fewer than the failed runs.
+ */
+export async function countRunsFailingElsewhere(view: View, condition: Sql): Promise<number> {
+  const { now, runDecisions } = view;
+  const [row] = await query<{ runs: number }>(
+    view,
+    sql`SELECT COUNT(DISTINCT r."id") AS "runs"
+        FROM ${whole('Standing')} s CROSS JOIN ${whole('Occurrence')} o CROSS JOIN "RunCause" c CROSS JOIN "JudgedRun" r
+        WHERE s."state" IN ('open', 'snoozed') AND s."from" <= ${now} AND s."until" > ${now}
+          AND NOT EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = s."incidentId")
+          AND o."incidentId" = s."incidentId" AND o."passStartedAt" IS NULL AND c."occurrenceId" = o."id" AND r."id" = c."runId"
+          AND ${condition} AND ${lacksRecovery('o', runDecisions)}`,
+  );
+  return row?.runs ?? 0;
+}
