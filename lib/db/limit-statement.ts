@@ -9,6 +9,9 @@ const WHOLE = '/* whole */ ';
 /** Names a table past any limit to workspaces. Use it only for ids, times and yes or no, never for names or text. */
 export const whole = (table: Table) => raw(`${WHOLE}"${table}"`);
 
+/** The occurrences `o` of the visible incidents `i`. The join is filter enough, and far cheaper than the rule for occurrences. */
+export const OWN_FAILURES = raw(`${WHOLE}"Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"`);
+
 /** A function that each SQLite connection is given. It is slow, so only a limit with letters beyond ASCII uses it. */
 export const UNICODE_LOWER = 'unicode_lower';
 
@@ -32,9 +35,15 @@ const compileRules = memoize((dialect: Dialect) => {
     select.replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`).replace(/\s+/g, ' ');
   const rules: [string, Rule][] = Object.entries(listTableRules(JSON_SQL[dialect]));
   const define = (how: string, selects: Record<string, string>) =>
-    Object.entries(selects).map(([name, select]) => ({ name, text: `${name} AS ${how} (${qualify(select)})` }));
+    Object.entries(selects).map(([name, select]) => ({
+      name,
+      text: `${name} AS ${how} (${qualify(select)})`,
+    }));
   return {
-    sets: [...define('MATERIALIZED', listOwnSets(JSON_SQL[dialect])), ...define('NOT MATERIALIZED', OWN_LOOKUPS)],
+    sets: [
+      ...define('MATERIALIZED', listOwnSets(JSON_SQL[dialect])),
+      ...define('NOT MATERIALIZED', OWN_LOOKUPS),
+    ],
     tables: new Map(
       rules
         .filter(([, rule]) => rule !== SHARED)
@@ -61,7 +70,8 @@ export function createStatementLimiter(dialect: Dialect, workspaces: readonly st
   function listShadows(text: string): string[] {
     const named = new Set(text.match(/(?<!main\.|public\.|main\."|public\.")\b[A-Z][a-z]\w*/g));
     const parts = [...named].flatMap((name) => tables.get(name) ?? []);
-    for (const set of sets.toReversed()) if (parts.some((part) => part.includes(set.name))) parts.unshift(set.text);
+    for (const set of sets.toReversed())
+      if (parts.some((part) => part.includes(set.name))) parts.unshift(set.text);
     return parts;
   }
 

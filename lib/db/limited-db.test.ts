@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { markLineage } from '@/lib/store/queues/asset-marks';
 import { onBothDatabases, onSqlite } from '@/test/databases';
 import { loadInto } from '@/test/estate';
 import { MARK, THEIRS, addTheirDecisions, loadTwoTeams } from '@/test/two-teams';
@@ -8,6 +9,7 @@ import { JSON_SQL } from './json-sql';
 import { whole } from './limit-statement';
 import { loadAllRows, query } from './query';
 import { SHARED, listTableRules } from './table-rules';
+import { upsert } from './upsert';
 
 const FILTERED = Object.entries(listTableRules(JSON_SQL.sqlite)).flatMap(([table, rule]) =>
   rule === SHARED ? [] : table,
@@ -52,6 +54,24 @@ onBothDatabases('a database limited to workspaces', (db) => {
     const both = await readTables(db.limitTo(['sales', THEIRS]));
     for (const table of FILTERED.filter((one) => seen[one].length && !['Source', 'AssetLink'].includes(one)))
       expect(both[table], table).toEqual(all[table]);
+  });
+
+  it('shows the tables that their steps read, and no others, while the edges are out of date', async () => {
+    await loadTwoTeams(db);
+    const listAssets = async () => sortRows(await loadAllRows(db.limitTo(['sales']), 'Asset'));
+    const seen = await listAssets();
+    expect(seen.join()).toContain('erp.orders');
+
+    const ids = (await loadAllRows(db, 'Asset')).map(({ id }) => id);
+    const everyEdge = ids.flatMap((fromId) => ids.map((toId) => ({ fromId, toId })));
+    await db.write((tx) => upsert(tx, 'AssetEdge', everyEdge, { key: ['fromId', 'toId'] }));
+    expect(await listAssets()).toEqual(seen);
+
+    await db.write(async (tx) => {
+      await tx.client.assetEdge.deleteMany();
+      await markLineage(tx, 'live');
+    });
+    expect(await listAssets()).toEqual(seen);
   });
 
   it('keeps limits apart when they read at once, and leaves the whole database whole', async () => {

@@ -6,11 +6,9 @@ export const isOwnWorkspace = (name: string) => `LOWER(${name}) IN (SELECT "name
 
 export const isOwnPipeline = (id: string) => `${id} IN (SELECT "id" FROM own_pipelines)`;
 
-export const isOwnRun = (id: string) =>
-  `EXISTS (SELECT 1 FROM own_runs r WHERE r."id" = ${id})`;
+export const isOwnRun = (id: string) => `EXISTS (SELECT 1 FROM own_runs r WHERE r."id" = ${id})`;
 
-export const isOwnIncident = (id: string) =>
-  `EXISTS (SELECT 1 FROM own_incidents i WHERE i."id" = ${id})`;
+export const isOwnIncident = (id: string) => `EXISTS (SELECT 1 FROM own_incidents i WHERE i."id" = ${id})`;
 
 export const isOwnMention = (key: string) =>
   `EXISTS (SELECT 1 FROM "PipelineAlias" a WHERE a."mentionKey" = ${key} AND ${isOwnPipeline('a."pipelineId"')})`;
@@ -62,7 +60,9 @@ export function listOwnSets({ elementsOf }: JsonSql) {
   return {
     own_pipelines: `SELECT p."id", p."name", p."workspace", p."itemId" FROM "Pipeline" p
     WHERE ${isOwnWorkspace(`COALESCE((SELECT m."workspace" FROM "Pipeline" m WHERE m."id" = p."mergedIntoId"), p."workspace")`)}`,
-    own_inputs: selectInputs(`l."pipelineId" IN (SELECT "id" FROM own_pipelines UNION SELECT '') AND ${isOwnLink('l')}`),
+    own_inputs: selectInputs(
+      `l."pipelineId" IN (SELECT "id" FROM own_pipelines UNION SELECT '') AND ${isOwnLink('l')}`,
+    ),
     // Their assets to which neither a link of their pipelines nor an edge leads.
     own_strays: `SELECT l."assetId" AS "id" FROM "AssetLink" l WHERE l."pipelineId" = '' AND (${isOwnLink('l')}
         OR l."target" ->> 'evidence' = 'owner-rule' AND EXISTS (SELECT 1 FROM ${elementsOf('l."inputs"')} WHERE ${isOwnPipeline(`element.value ->> 'host'`)}))

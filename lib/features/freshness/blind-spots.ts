@@ -67,7 +67,10 @@ async function cutLists(view: View, scope: Scope): Promise<BlindSpot[]> {
 /** Such a run has no incident that this person can see, so an empty triage would not be the whole truth. */
 async function findFailuresElsewhere(view: View, scope: Scope): Promise<BlindSpot[]> {
   if (!view.limit) return [];
-  const runs = await countRunsFailingElsewhere(view, sql`r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)}`);
+  const runs = await countRunsFailingElsewhere(
+    view,
+    sql`r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)}`,
+  );
   const days = { from: formatDay(scope.from), to: formatDay(scope.to) };
   const spot = {
     kind: 'elsewhere',

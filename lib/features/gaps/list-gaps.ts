@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { indexBy } from '@/lib/base/collections';
 import { formatDay } from '@/lib/base/days';
 import { type Sql, sql } from '@/lib/db';
+import { OWN_FAILURES } from '@/lib/db/limit-statement';
 import { allOf, inChunks, query } from '@/lib/db/query';
 import type { CAUSE_KINDS } from '@/lib/rules/diagnosis/states';
 import { badInput } from '@/lib/base/errors';
@@ -43,7 +44,7 @@ const MADE_UP = sql`EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."run
 
 /** A later green run closes no gap, and nor does resolving the incident: neither brings the data back. */
 export const gapsIn = (view: View, scope: GapScope, madeUp: boolean): Sql => sql`
-  FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
+  FROM ${OWN_FAILURES}
   WHERE ${isInScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged')
     AND ${allOf(scope.incident !== undefined && sql`o."incidentId" = ${scope.incident}`)}
     AND (o."kind" = 'failed' OR NOT (${isAccepted(sql`o."incidentId"`, view.runDecisions)}))

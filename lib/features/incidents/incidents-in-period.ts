@@ -1,5 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
+import { OWN_FAILURES } from '@/lib/db/limit-statement';
 import { query } from '@/lib/db/query';
 import { isAccepted } from '@/lib/store/loaders/later-runs';
 import { type Scope, isInScope } from '@/lib/view/scope';
@@ -8,7 +9,7 @@ import { type View, getPipelineFields } from '@/lib/view/view';
 
 /** The failures of a period, without those that are accepted as intended. */
 const failuresIn = (view: View, scope: Scope) => sql`
-  FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
+  FROM ${OWN_FAILURES}
   WHERE ${isInScope('o', scope, 'i')} AND o."kind" IN ('failed', 'swallowed', 'logged')
     AND NOT (${isAccepted(sql`o."incidentId"`, view.runDecisions)})`;
 

@@ -1,4 +1,5 @@
 import { type Row, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { allOf, inChunks, isIn, query } from '@/lib/db/query';
 import { PASSABLE_KINDS } from '@/lib/rules/diagnosis/states';
 import { writeOutageTitle } from '@/lib/rules/outages/shared-thing';
@@ -23,14 +24,14 @@ export const toBrief = (outage: Outage): Brief => ({
 /** The members that are `passed-later`, counted without reading them. */
 async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map<number, number>> {
   const { runDecisions, now } = view;
-  // A limited view also has the failures of other workspaces that stopped its own runs.
+  // Narrower and cheaper than the limit's own rule, which also shows what stopped its runs in other workspaces.
   const isOwn = view.limit && sql`EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId")`;
   const rows = await inChunks(
     outages.map(({ id }) => id),
     (ids) =>
       query<{ id: number; found: number }>(
         view,
-        sql`SELECT g."id", COUNT(*) AS "found" FROM "Outage" g CROSS JOIN "Occurrence" o
+        sql`SELECT g."id", COUNT(*) AS "found" FROM "Outage" g CROSS JOIN ${whole('Occurrence')} o
             WHERE ${isIn(sql`g."id"`, ids)} AND ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${allOf(isOwn)}
               AND (o."passStartedAt" IS NOT NULL OR ${selectClosing('pass', 'o', now)} IS NOT NULL) AND ${lacksRecovery('o', runDecisions)}
               AND NOT EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step" AND m."occurrenceId" IN (o."id", ''))

@@ -1,6 +1,7 @@
 import { difference, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Row, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import { isStanding } from '@/lib/features/incidents/standings';
@@ -68,7 +69,7 @@ export const loadOutlines = perView(async (view: View): Promise<Outline[]> => {
     .map((outage) => ({ ...outage, members: heldBy.get(outage.id)?.map(({ member }) => member) ?? [] }));
 });
 
-/** For each of these outages, the incident of each of its members. */
+/** For each of these outages, the incident of each of its members, in every workspace. */
 export async function loadIncidentIds(view: View, outages: Row.Outage[]): Promise<Map<number, number[]>> {
   // As one text for each outage, which is several times cheaper to read than a row for each member.
   const rows = await inChunks(
@@ -76,7 +77,7 @@ export async function loadIncidentIds(view: View, outages: Row.Outage[]): Promis
     (ids) =>
       query<{ id: number; incidentIds: string | null }>(
         view,
-        sql`SELECT g."id", (SELECT string_agg(CAST(o."incidentId" AS TEXT), ',') FROM "Occurrence" o WHERE ${HOLDS}) AS "incidentIds"
+        sql`SELECT g."id", (SELECT string_agg(CAST(o."incidentId" AS TEXT), ',') FROM ${whole('Occurrence')} o WHERE ${HOLDS}) AS "incidentIds"
             FROM "Outage" g WHERE ${isIn(sql`g."id"`, ids)}`,
       ),
   );

@@ -2,6 +2,7 @@ import { chunk } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { type Day, listDays } from '@/lib/base/days';
 import { type Sql, join, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { allOf, inChunks, isIn, query, total } from '@/lib/db/query';
 import { isAccepted } from '@/lib/store/loaders/later-runs';
 import { type Paging, slicePage } from '@/lib/base/paging';
@@ -32,7 +33,7 @@ async function rankSteps(view: View, causes: Sql): Promise<Ranked[]> {
     sql`SELECT i."pipelineId", i."step", COUNT(DISTINCT o."runId") AS "failedRuns", MAX(o."day") AS "lastDay",
           COUNT(DISTINCT CASE WHEN o."kind" = 'swallowed' THEN o."runId" END) AS "swallowedRuns",
           COUNT(CASE WHEN NOT (${isAccepted(sql`o."incidentId"`, view.runDecisions)}) THEN 1 END) AS "unaccepted"
-        FROM "Occurrence" o CROSS JOIN "Incident" i WHERE ${causes} GROUP BY i."pipelineId", i."step"`,
+        FROM ${whole('Occurrence')} o CROSS JOIN "Incident" i WHERE ${causes} GROUP BY i."pipelineId", i."step"`,
   );
   return steps.sort(
     (a, b) =>

@@ -1,4 +1,5 @@
-import type { Row } from '@/lib/db';
+import { type Row, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { UserError } from '@/lib/base/errors';
 import { listSome } from '@/lib/base/words';
 import { matchesGlob } from '@/lib/rules/diagnosis/runbook-match';
@@ -17,9 +18,8 @@ export type MaintenanceWindow = Omit<Row.MaintenanceWindow, 'covers' | 'names' |
 type Reach = Pick<MaintenanceWindow, 'covers' | 'names'>;
 
 /** Newest first. */
-export const loadWindows = perView(
-  async (view: View) =>
-    (await view.client.maintenanceWindow.findMany({ orderBy: { id: 'desc' } })) as MaintenanceWindow[],
+export const loadWindows = perView((view: View) =>
+  query<MaintenanceWindow>(view, sql`SELECT * FROM "MaintenanceWindow" ORDER BY "id" DESC`),
 );
 
 export async function requireWindow(view: View, id: number): Promise<MaintenanceWindow> {
