@@ -4,7 +4,7 @@ import type { Db } from '@/lib/db';
 import { connect } from '@/lib/db/connect';
 import { type Holding, whileHolding } from '@/lib/db/hold';
 import { migrate } from '@/lib/db/migrate';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasWorkDue } from '@/lib/store/queues/set-aside';
 import { adoptRules } from '@/lib/judge/rules-version';
 import { type View, openView } from '@/lib/view/view';
 
@@ -27,6 +27,6 @@ export function withDatabase<T>(work: (db: Db) => Promise<T>, holding: Holding =
 /** An import that was interrupted leaves facts unjudged, and an answer must not ignore them. */
 export const withView = <T>(read: (view: View) => Promise<T>) =>
   withDatabase(async (db) => {
-    if (await hasPending(db)) await (await import('@/lib/judge/judge')).judgePending(db);
+    if (await hasWorkDue(db)) await (await import('@/lib/judge/judge')).judgePending(db);
     return read(await openView(db, new Date()));
   });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '@/lib/db';
 import { judgePending } from '@/lib/judge/judge';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasWorkDue } from '@/lib/store/queues/set-aside';
 import { enqueueJob } from '@/lib/store/queues/jobs';
 import { type JobKind, rehearseJob, takeNextJob } from '@/lib/store/queues/run-job';
 import { runQueue } from '@/lib/store/queues/scheduler';
@@ -26,7 +26,7 @@ export async function runWorkLoop(
 
   // Judging takes no lease, since it is safe to run twice at once, and it leaves nothing more to take.
   async function judge() {
-    if (await hasPending(db)) await judgePending(db, signal);
+    if (await hasWorkDue(db)) await judgePending(db, signal);
     return null;
   }
   const takeJob = () => takeNextJob(db, kinds, new Date(), interrupt.signal);

@@ -26,7 +26,7 @@ export const FreshnessLine = ({ view, fresh: { state, newestAt } }: Props) => (
   </p>
 );
 
-export function FreshnessBanner({ fresh: { state, warnings } }: Props) {
+function AgeNotice({ fresh: { state, warnings } }: Props) {
   if (state === 'judging')
     return <Notice>New data is still being checked, so this page may be incomplete.</Notice>;
   if (state !== 'stale') return null;
@@ -40,3 +40,22 @@ export function FreshnessBanner({ fresh: { state, warnings } }: Props) {
     </Notice>
   );
 }
+
+function SetAsideNotice({ fresh: { setAside } }: Props) {
+  if (!setAside[0]) return null;
+  const texts = setAside.slice(0, NAMED).map(({ text }) => text);
+  return (
+    <Notice tone="warning">
+      <b className="font-semibold">This page may be wrong or incomplete.</b> {texts.join(' ')}{' '}
+      {setAside.length > NAMED && 'The log names more. '}
+      {setAside[0].remedy}
+    </Notice>
+  );
+}
+
+export const FreshnessBanner = (props: Props) => (
+  <>
+    <AgeNotice {...props} />
+    <SetAsideNotice {...props} />
+  </>
+);

@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit';
 import { toDay } from '@/lib/base/days';
 import type { Tx } from '@/lib/db';
 import { deleteWith, loadRowsWith } from '@/lib/db/query';
@@ -89,17 +90,14 @@ export async function storeRuns(tx: Tx, assessment: Assessment, origin: Origin):
     before.map(({ id }) => id),
   );
   await upsert(tx, 'JudgedRun', judged, { key: ['id'] });
-  await deleteWith(
-    tx,
-    'SetAsideRun',
-    'runId',
-    before.flatMap(({ id, doubtKind }) => (doubtKind === 'set-aside' ? id : [])),
-  );
+  const asideIds = runs.flatMap(({ id, setAside }) => (setAside ? id : []));
+  const wereAside = before.flatMap(({ id, doubtKind }) => (doubtKind === 'set-aside' ? id : []));
+  await deleteWith(tx, 'SetAsideRun', 'runId', difference(wereAside, asideIds));
   await upsert(
     tx,
     'SetAsideRun',
-    runs.flatMap(({ id, setAside }) => (setAside ? { runId: id, rank: ORIGINS.indexOf(origin) } : [])),
-    { key: ['runId'] },
+    asideIds.map((runId) => ({ runId, rank: ORIGINS.indexOf(origin) })),
+    { key: ['runId'], greatest: 'rank' },
   );
   await deleteWith(
     tx,

@@ -23,6 +23,7 @@ import { storeClosings } from './store-closings';
 import { storeStandings } from './store-standings';
 import { RunBatch, type RunStage } from './run-batch';
 import { Setbacks } from './setbacks';
+import { StageSetbacks, holdUnplacedRuns, releaseKeys } from './stage-setbacks';
 import {
   type Origin,
   type PendingKind,
@@ -30,6 +31,7 @@ import {
   markAllForRebuild,
   loadNextPending,
 } from '@/lib/store/queues/pending';
+import { listRetries, restoreMarks } from '@/lib/store/queues/set-aside';
 import { resettleRows } from '@/lib/store/facts/store-log';
 
 async function judgePipelines(tx: Tx, pipelineIds: string[]) {
@@ -89,42 +91,59 @@ async function findNextBatch(tx: Tx, withRebuild: boolean) {
   return withRebuild ? rebuilding : null;
 }
 
-async function judgeBatches(tx: Tx, stage: Stage & PlainStage, first: string[], origin: Origin) {
+/** `onBatch` hears of each batch before it is judged. */
+async function judgeBatches(
+  tx: Tx,
+  { stage, keys: first, origin }: { stage: Stage & PlainStage; keys: string[]; origin: Origin },
+  limit: number | undefined,
+  onBatch: (keys: string[]) => void,
+) {
   const until = performance.now() + TURN_MS;
-  for (let keys = first; keys.length;) {
+  for (let keys = first.slice(0, limit); keys.length;) {
+    onBatch(keys);
     await clearPending(tx, stage.kind, keys, origin);
+    await releaseKeys(tx, stage.kind, keys, origin);
     await stage.judge(tx, keys, origin);
-    if (stage.size === 1 || performance.now() > until) return;
+    if (limit || stage.size === 1 || performance.now() > until) return;
     const next = await loadNextPending(tx, stage.kind, stage.size);
     keys = next?.origin === origin ? next.keys : [];
   }
 }
 
 /** Says whether there was anything to judge. */
-async function takeTurn(db: Db, withRebuild: boolean, setbacks: Setbacks): Promise<boolean> {
+async function takeTurn(db: Db, withRebuild: boolean, ofRuns: Setbacks, ofStages: StageSetbacks) {
   let runs: RunBatch | undefined;
+  let batch: { stage: Stage; keys: string[] } | undefined;
   try {
     const wasWaiting = await db.write(async (tx) => {
       const next = await findNextBatch(tx, withRebuild);
       if (!next) return false;
       const { stage, keys, origin } = next;
-      if ('gather' in stage) await (runs = new RunBatch(stage, origin, setbacks)).begin(tx, keys);
-      else await judgeBatches(tx, stage, keys, origin);
+      if (!('gather' in stage))
+        await judgeBatches(tx, { stage, keys, origin }, ofStages.getLimit(stage.kind), (keys) => {
+          batch = { stage, keys };
+        });
+      else if (stage.kind !== 'run' || !(await holdUnplacedRuns(tx, keys)))
+        await (runs = new RunBatch(stage, origin, ofRuns)).begin(tx, keys);
       return true;
     });
     await runs?.finish(db);
+    if (batch) ofStages.noteSuccess(batch.stage);
     return wasWaiting;
   } catch (error) {
-    if (!runs) throw error;
-    runs.noteFailure(error);
+    if (runs) runs.noteFailure(error);
+    else if (batch) await ofStages.noteFailure(db, batch.stage.kind, batch.keys, error);
+    else throw error;
     return true;
   }
 }
 
 async function judgeUntilDone(db: Db, withRebuild: boolean, signal?: AbortSignal) {
-  const setbacks = new Setbacks();
+  const retries = await listRetries(db);
+  if (retries.length) await db.write((tx) => restoreMarks(tx, retries));
+  const [ofRuns, ofStages] = [new Setbacks(), new StageSetbacks()];
   // The pause lets another process take the write lock.
-  while (!signal?.aborted && (await takeTurn(db, withRebuild, setbacks))) await sleep(2);
+  while (!signal?.aborted && (await takeTurn(db, withRebuild, ofRuns, ofStages))) await sleep(2);
   forgetAnswers();
   if (!signal?.aborted) await wipeLeftovers(db);
 }

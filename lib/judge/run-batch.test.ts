@@ -302,6 +302,26 @@ onBothDatabases('a run that cannot be judged', (db) => {
     expect([await db.client.setAsideRun.count(), await db.client.prunedRun.count()]).toEqual([0, 0]);
   });
 
+  test.each([
+    ['live', 1],
+    ['backfill', 0],
+  ])(
+    'tells of a failure that a rebuild reveals as it would have when it came: %s',
+    async (origin, alerts) => {
+      silenceLog();
+      const facts = await factsOf([...green('bad'), [row('bad', 'Tidy', 1, { error: 'Disk broke' })]]);
+      await db.write((tx) => storeFacts(tx, facts, origin));
+      await damage(db, 'bad');
+      await judgePending(db);
+      await rebuildJudgements(db);
+      expect(await db.client.alertOutbox.count()).toBe(0);
+      await setDetails(db, 'bad', {});
+      await rebuildJudgements(db);
+      expect(await runOf(db, 'bad')).toMatchObject({ verdict: 'swallowed' });
+      expect(await db.client.alertOutbox.count()).toBe(alerts);
+    },
+  );
+
   test('leaves its siblings judged, and its parent in doubt', async () => {
     silenceLog();
     const call = (id) =>

@@ -1,7 +1,9 @@
 import { difference, partition } from 'es-toolkit';
 import type { Db, Tx } from '@/lib/db';
+import { loadRowsWith } from '@/lib/db/query';
 import { findPossibleRelatives } from '@/lib/store/facts/call-leads';
-import { type Origin, markPending } from '@/lib/store/queues/pending';
+import { ORIGINS, type Origin, markPending } from '@/lib/store/queues/pending';
+import { restoreMarks } from '@/lib/store/queues/set-aside';
 import {
   type Stamps,
   loadStamps,
@@ -57,6 +59,7 @@ export class RunBatch {
 
     this.gathered = await this.stage.gather(tx, this.keys, this.origin);
     const { familyIds } = this.gathered;
+    if (!this.stage.holdsLock && (await this.markOwedNews(tx, familyIds))) return;
     this.inputs = await readRunInputs(tx, familyIds, plan.aside);
     if (familyIds.length && !plan.holdsLock && !this.stage.holdsLock) {
       this.stamps = await stampRuns(tx, familyIds);
@@ -66,6 +69,19 @@ export class RunBatch {
     await this.gathered.store(tx, assessRuns(this.inputs));
     if (deservesRetry)
       await markPending(tx, 'run', this.keys, this.setbacks.pickRetryOrigin(this.keys, this.origin));
+  }
+
+  /** What a set-aside run hides is as much news as it was then, whatever reveals it. Says whether any must go first. */
+  private async markOwedNews(tx: Tx, familyIds: string[]): Promise<boolean> {
+    if (this.origin === 'live') return false;
+    const owed = (await loadRowsWith(tx, 'SetAsideRun', 'runId', [...this.keys, ...familyIds])).filter(
+      ({ runId, rank }) => rank > ORIGINS.indexOf(this.origin) && this.setbacks.isFirstPromotion(runId),
+    );
+    await restoreMarks(
+      tx,
+      owed.map(({ runId, rank }) => ({ kind: 'run', key: runId, rank })),
+    );
+    return owed.length > 0;
   }
 
   /** For after the transaction of `begin`. */

@@ -29,7 +29,7 @@ interface Failure {
   stamps?: Stamps;
 }
 
-const describeError = (error: unknown) =>
+export const describeError = (error: unknown) =>
   isOutOfTime(error)
     ? 'It took too long.'
     : `The error was: ${redactText(getErrorMessage(error)).slice(0, LONGEST_REASON).toWellFormed()}`;
@@ -53,6 +53,7 @@ function widen(before: SetAside | undefined, { error, inputs }: Failure): SetAsi
 export class Setbacks {
   private readonly byKey = new Map<string, Setback>();
   private readonly retried = new Set<string>();
+  private readonly promoted = new Set<string>();
 
   /** Which of the next keys to judge together, and how. */
   plan(waiting: string[]) {
@@ -69,6 +70,11 @@ export class Setbacks {
     const isFirst = keys.some((key) => !this.retried.has(key));
     for (const key of keys) this.retried.add(key);
     return isFirst ? origin : 'rebuild';
+  }
+
+  /** A run that stays set aside goes ahead only once, or its relatives' turn might never come. */
+  isFirstPromotion(runId: string): boolean {
+    return !this.promoted.has(runId) && !!this.promoted.add(runId);
   }
 
   noteStored(keys: string[]): void {

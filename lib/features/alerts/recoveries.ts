@@ -4,7 +4,7 @@ import { type Incident, loadIncidentsById } from '@/lib/features/incidents/list'
 import type { Outage } from '@/lib/features/outages/list-outages';
 import { loadIncidentMembers, loadOutageMembers } from '@/lib/features/outages/members';
 import { loadIncidentIds, loadOutlines } from '@/lib/features/outages/outlines';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasUnjudged, loadSetAside } from '@/lib/store/queues/set-aside';
 import type { View } from '@/lib/view/view';
 import type { Alert } from './messages/alert';
 import { type Channel, getChannelKind } from './channel-store';
@@ -61,13 +61,13 @@ export async function findLastWord(view: View, id: number, outage: Outage | null
 /** Looks again at each incident and outage that someone was told of. A decision or a confirmed rerun can end one too. */
 export async function checkRecoveries(db: Db, view: View, channels: Channel[]): Promise<void> {
   // A rerun is judged before the data downstream of it, so until then an outage can look over.
-  const wasJudged = !(await hasPending(db));
+  const wasJudged = !(await hasUnjudged(db));
   const outageNotices = await loadOutageNotices(view);
   const lastWords = new Map<number, Alert | null>();
   for (const { outageId, outage } of outageNotices)
     if (wasJudged && !lastWords.has(outageId))
       lastWords.set(outageId, await findLastWord(view, outageId, outage));
-  if (await hasPending(db)) lastWords.clear();
+  if (await hasUnjudged(db)) lastWords.clear();
   const endings: Ending[] = outageNotices.flatMap((notice) => {
     const alert = lastWords.get(notice.outageId);
     return alert ? { notice, alert: { ...alert, topic: notice.topic } } : [];
@@ -82,9 +82,15 @@ export async function checkRecoveries(db: Db, view: View, channels: Channel[]): 
     ({ id }) => id,
   );
   const isSilenced = await loadSilenced(view, incidents.keys());
+  const aside = await loadSetAside(db);
+  const isUnsure = (incident?: Incident) =>
+    aside.some(
+      ({ kind, pipelineId }) =>
+        pipelineId && kind !== 'match' && (incident?.pipelineId ?? pipelineId) === pipelineId,
+    );
   for (const notice of notices) {
     const incident = incidents.get(notice.incidentId);
-    if (!isOver(incident)) continue;
+    if (!isOver(incident) || isUnsure(incident)) continue;
     const word = incident && !isSilenced(incident.id) ? buildRecoveryAlert(view, incident) : null;
     // The incident may have been merged into another since it was told.
     const alert = word && { ...word, topic: notice.topic };

@@ -37,7 +37,8 @@ async function loadFeeds(view: View): Promise<Feed[]> {
   }));
   // A source answers for its own workspaces. The rest are fed by pushes and imports.
   const supplied = new Set(all.flatMap(({ workspaces }) => workspaces.map(({ name }) => name.toLowerCase())));
-  const workspaces = (await getFreshness(view)).workspaces
+  const fresh = await getFreshness(view);
+  const workspaces = fresh.workspaces
     .filter(({ workspace }) => !supplied.has(workspace.toLowerCase()))
     .map(({ workspace, newestAt, stale, retired }) => ({
       topic: `feed/workspace/${workspace}`,
@@ -53,7 +54,16 @@ async function loadFeeds(view: View): Promise<Feed[]> {
             }
           : null,
     }));
-  return [...sources, ...workspaces];
+  // The alert of a failure that could not be judged is waiting too.
+  const [unjudged] = fresh.setAside;
+  const judging = {
+    topic: 'feed/judging',
+    name: "Failpath's diagnosis",
+    current: !unjudged,
+    unwatched: false,
+    stale: unjudged ? { summary: `${unjudged.text} ${unjudged.remedy}`, error: null } : null,
+  };
+  return [...sources, ...workspaces, judging];
 }
 
 const alertOf = ({ topic, name, stale }: Feed): Alert => ({

@@ -4,7 +4,7 @@ import { type Incident, loadIncidentsById } from '@/lib/features/incidents/list'
 import type { Outage } from '@/lib/features/outages/list-outages';
 import { loadOutageMembers } from '@/lib/features/outages/members';
 import { loadDecisions } from '@/lib/store/loaders/decisions';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasUnjudged } from '@/lib/store/queues/set-aside';
 import type { View } from '@/lib/view/view';
 import { buildFailureAlert } from './describe-incident';
 import { buildOutageAlert } from './describe-outage';
@@ -84,7 +84,7 @@ async function judgeOutage(view: View, id: number, told: Told): Promise<Standing
 
 /** How each problem stands now, whatever it has been merged into. */
 export async function addStandings<T extends Told>(view: View, all: T[]) {
-  const wasJudged = !(await hasPending(view));
+  const wasJudged = !(await hasUnjudged(view));
   const getIncidents = await loadIncidentLookup(
     view,
     all.flatMap(({ topic }) => readTopicId(topic, 'incident') ?? []),
@@ -101,7 +101,7 @@ export async function addStandings<T extends Told>(view: View, all: T[]) {
       : judgeIncidents(view, topic, getIncidents(incidentId ? [incidentId] : []));
     // Judging can leave an outage, or an incident whose failures are being moved, looking over for a while.
     const mayChange = standing.state === 'over' && (outageId || !standing.incidentIds.length);
-    return mayChange && (!wasJudged || (await hasPending(view)))
+    return mayChange && (!wasJudged || (await hasUnjudged(view)))
       ? { ...standing, state: 'unsure' }
       : standing;
   }

@@ -77,6 +77,8 @@ function writeHeadline(view: View, asset: Asset, causes: Occurrence[], inputs: s
       ? `It was loaded on ${loaded}, but the run history of ${workspace || 'another workspace'} is out of date.`
       : `It was loaded on ${loaded}, and ${pipeline} has reported nothing since.`,
     old: `It was last loaded on ${loaded}, which is longer ago than usual.`,
+    'not-judged':
+      'Failpath hit an error while judging it, or something that it hangs on, and will try again.',
     'input-unknown': `The state of ${input || ELSEWHERE.data} is not known.`,
   };
   // A stretch may be of several nights, and only the causes of the latest are at hand.

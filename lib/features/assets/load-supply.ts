@@ -1,6 +1,7 @@
 import { sortBy } from 'es-toolkit';
 import { type Row, sql } from '@/lib/db';
 import { loadRowsWith, query } from '@/lib/db/query';
+import { createUnjudgedTest } from '@/lib/features/freshness/set-aside';
 import { applyDecisions } from '@/lib/judge/assets/load-decisions';
 import type { Period } from '@/lib/rules/assets/periods';
 import { type Arrival, RHYTHM_LOADS, type Supply } from '@/lib/rules/assets/readiness';
@@ -48,9 +49,11 @@ export async function loadSupply(
   findReading: ReturnType<typeof createReadingFinder>,
 ): Promise<Supply> {
   const readings = await Promise.all(writerIds.map(findReading));
+  const arrivals = await loadArrivals(view, assetId, from, to);
+  const isUnjudged = (await createUnjudgedTest(view))(assetId);
   return {
     assetId,
-    arrivals: await loadArrivals(view, assetId, from, to),
+    arrivals: isUnjudged ? arrivals.map((arrival) => ({ ...arrival, checked: false })) : arrivals,
     periods: await query<Period>(
       view,
       sql`SELECT * FROM "AssetPeriod" WHERE "assetId" = ${assetId} AND "until" > ${from} AND "state" <> 'gaps'

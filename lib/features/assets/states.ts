@@ -5,6 +5,7 @@ import { HOUR } from '@/lib/base/days';
 import { type Row, type Sql, sql } from '@/lib/db';
 import { loadRowsWith, query } from '@/lib/db/query';
 import { loadAges } from '@/lib/features/freshness/freshness';
+import { createUnjudgedTest } from '@/lib/features/freshness/set-aside';
 import { followsSurely } from '@/lib/rules/assets/followers';
 import { type AssetKind, type AssetName, describeStore, isStored } from '@/lib/rules/assets/names';
 import { SPOILING } from '@/lib/rules/assets/periods';
@@ -77,8 +78,12 @@ const createAssetReader = perView(async (view: View) => {
       ? watched.has(whole.pipelines.get(pipelineId)?.workspace ?? '')
       : !!expiresAt || view.now.getTime() - Number(loadedAt) <= view.settings.staleAfterHours * HOUR;
 
+  const isUnjudged = await createUnjudgedTest(view);
+  const findDoubt = (row: Standing & { id?: string }) =>
+    row.id && isUnjudged(row.id) ? 'not-judged' : findAssetDoubt(row, view.now, isFresh(row));
+
   return <Stored extends AssetName & Standing>(row: Stored) => {
-    const doubt = row.trouble ? null : findAssetDoubt(row, view.now, isFresh(row));
+    const doubt: AssetDoubt | null = row.trouble ? null : findDoubt(row);
     const state: AssetState = row.trouble || (doubt ? 'unknown' : 'current');
     // A table in a lakehouse is known by the lakehouse's id, until Fabric gives its name.
     const host = isStored(row.kind) && storeNames.get(row.host);
@@ -125,7 +130,7 @@ export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map
     const occurrenceIds = gapped.flatMap((input) => input.occurrenceIds);
     if (gapped.length)
       return { state: 'gaps', doubt: null, occurrenceIds, inputIds: gapped.map((input) => input.id) };
-    if (!inputs.length || !followsSurely(kind, links)) return {};
+    if (!inputs.length || !followsSurely(kind, links) || assets.get(id)?.doubt === 'not-judged') return {};
     const inputIds = inputs.flatMap((input) => (input.state === 'current' ? [] : input.id));
     return inputIds.length ? { doubt: 'input-unknown', inputIds } : { state: 'current', doubt: null };
   }
@@ -196,13 +201,22 @@ export async function loadAssetOutlines(view: View, condition: Sql): Promise<(Re
     followers.map(({ id }) => id),
   );
   const readAsset = await createAssetReader(view);
+  const isUnjudged = await createUnjudgedTest(view);
   const toDate = (time: Alike['loadedAt']) => (time ? new Date(time) : null);
   return groups.flatMap((group) => {
     const times = { loadedAt: toDate(group.loadedAt), expiresAt: toDate(group.expiresAt) };
     const { kind, host, database, name: pipeline, store, state } = readAsset(Object.assign(group, times));
     return chunk(group.members.split(SEPARATOR), 2).map(
       ([id = '', name = '']) =>
-        judged.get(id) ?? { id, kind, host, database, name: pipeline || name, store, state },
+        judged.get(id) ?? {
+          id,
+          kind,
+          host,
+          database,
+          name: pipeline || name,
+          store,
+          state: state === 'current' && isUnjudged(id) ? 'unknown' : state,
+        },
     );
   });
 }

@@ -8,6 +8,7 @@ import { listSources } from '@/lib/intake/sources/status';
 import { type View, perView, getPipelineFields } from '@/lib/view/view';
 import { formatDuration, pluralise } from '@/lib/base/words';
 import { type BlindSpot, findBlindSpots } from './blind-spots';
+import { findSetAside } from './set-aside';
 import { type Scope, resolveScope, createWorkspaceFilter } from '@/lib/view/scope';
 
 /** The service's clock and ours may differ by this much. A later run says nothing of how new the data is. */
@@ -112,10 +113,13 @@ const judgeData = perView(async (view: View, scope: Scope) => {
   );
   const isEmpty = !warnings.length && !judging && !hasHistory;
   const blindSpots = await findBlindSpots(view, scope);
-  const otherwise = judging ? 'judging' : isEmpty ? 'empty' : blindSpots.length ? 'incomplete' : 'fresh';
+  const setAside = await findSetAside(view, scope);
+  const isIncomplete = blindSpots.length + setAside.length > 0;
+  const otherwise = judging ? 'judging' : isEmpty ? 'empty' : isIncomplete ? 'incomplete' : 'fresh';
   const doubts = [
     ...warnings.map(asStale),
     ...(judging ? [JUDGING] : []),
+    ...setAside,
     ...(isEmpty ? [workspaces.every(({ retired }) => retired) ? NO_HISTORY : NONE_IN_SCOPE] : []),
     ...blindSpots,
   ];
@@ -123,6 +127,7 @@ const judgeData = perView(async (view: View, scope: Scope) => {
     state: warnings.length ? 'stale' : otherwise,
     warnings,
     blindSpots,
+    setAside,
     doubts,
     newestAt: newest(
       workspaces.filter(({ workspace }) => isInScope(workspace)).map(({ newestAt }) => newestAt),

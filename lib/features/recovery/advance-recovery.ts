@@ -8,7 +8,7 @@ import type { Db, Row, Tx } from '@/lib/db';
 import { buildPlan } from '@/lib/features/outages/plan';
 import { promptPollOf } from '@/lib/features/reruns/send';
 import { sendRerun } from '@/lib/features/reruns/start';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasUnjudged } from '@/lib/store/queues/set-aside';
 import type { JobKind } from '@/lib/store/queues/run-job';
 import { openView } from '@/lib/view/view';
 import { RECOVERY_JOB, WORKER, recordEvent } from './events';
@@ -24,7 +24,7 @@ const WHILE_WAITING_MS = 30_000;
 /** A plan made from half-judged facts may be wrong. */
 async function requireSettledFacts(tx: Tx, recovery: Row.Recovery) {
   await requireUnchanged(tx, recovery);
-  if (await hasPending(tx)) throw new UserError('conflict', 'New data is still being checked.');
+  if (await hasUnjudged(tx)) throw new UserError('conflict', 'New data is still being checked.');
 }
 
 const halt = (db: Db, recovery: Row.Recovery, state: RecoveryState, note: string, at: Date) =>
@@ -82,7 +82,7 @@ function describeEnd({ rows }: Progress): string {
 
 /** Gives how long to rest. */
 async function advance(db: Db, recovery: Row.Recovery, clock: Clock): Promise<number> {
-  if (await hasPending(db)) return WHILE_JUDGING_MS;
+  if (await hasUnjudged(db)) return WHILE_JUDGING_MS;
   const view = await openView(db, clock.now());
   const progress = await judgeProgress(view, getSubject(recovery), recovery);
   if (progress.isOver) await halt(db, recovery, 'finished', describeEnd(progress), view.now);

@@ -16,7 +16,7 @@ import { type JudgedRun, loadJudgedRuns } from '@/lib/features/runs/judged-runs'
 import { getSourceStatus } from '@/lib/intake/sources/status';
 import { type Permit, type StepFacts } from '@/lib/rules/outages/recovery-steps';
 import { selectGoodRerun } from '@/lib/store/loaders/later-runs';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasUnjudged } from '@/lib/store/queues/set-aside';
 import { type View, getPipelineFields } from '@/lib/view/view';
 
 /** What a person accepts by confirming a run. */
@@ -89,7 +89,7 @@ export async function gatherSteps(view: View, plan: PlanStep[], stored: Row.Reco
   const madeGood = await findMadeGood(view, storedIds);
   const running = await loadRunningRuns(view);
   // A run is judged before its assets, and meanwhile seems to have left them stale.
-  const isJudging = await hasPending(view);
+  const isJudging = await hasUnjudged(view);
   const listInputsBehind = await createInputCheck(view, plan);
 
   async function findObstacles(step: PlanStep) {

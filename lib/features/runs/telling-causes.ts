@@ -21,7 +21,7 @@ const oneOfEachSort = (view: View, runId: string, byIncident: boolean) => sql`
   GROUP BY o."runId", o."step", o."kind", o."errorClass", CAST(o."evidence" AS TEXT), c."waited", CAST(c."path" AS TEXT),
     CASE WHEN ${isAccepted(sql`o."incidentId"`, view.runDecisions)} THEN 1 ELSE 0 END,
     COALESCE((SELECT CAST(COALESCE(m."runbookId", 0) AS TEXT) FROM "RunbookMatch" m WHERE m."occurrenceId" = o."id"
-      AND NOT EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'match')), o."id")
+      AND NOT EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'match' UNION ALL SELECT 1 FROM "SetAsideWork" WHERE "kind" = 'match')), o."id")
     ${byIncident ? sql`, o."incidentId"` : empty}`;
 
 /** Advice counts the tries in which each incident occurred, of the run and of the parents that waited for it. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { DAY, HOUR } from '@/lib/base/days';
 import type { Db, Reader, Tx } from '@/lib/db';
-import { hasPending } from '@/lib/store/queues/pending';
+import { hasUnjudged } from '@/lib/store/queues/set-aside';
 import { logError } from '@/lib/base/logging/log';
 import { readValue, storeValue } from '@/lib/store/loaders/settings';
 
@@ -21,7 +21,7 @@ export async function noteLeftovers(tx: Tx): Promise<void> {
 /** Clears replaced secrets out of the database's files, once the judgements that quoted them have been made again. */
 export async function wipeLeftovers(db: Db, { now = false } = {}): Promise<void> {
   const { owed, notBefore } = await readLeftovers(db);
-  if (!owed || (!now && Date.now() < notBefore) || (await hasPending(db))) return;
+  if (!owed || (!now && Date.now() < notBefore) || (await hasUnjudged(db))) return;
   // An emptied incident stays for its id, but its signature is a piece of an error.
   await db.write(({ client }) =>
     client.incident.updateMany({ where: { tally: 0 }, data: { signature: '' } }),

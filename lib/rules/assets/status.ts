@@ -92,7 +92,14 @@ export function getStoredStatus({ recent, last, deciding, opener }: History): St
 
 /** Why an asset with nothing known against it is still not `current`. */
 export type AssetDoubt =
-  'never-loaded' | 'loading' | 'emptied' | 'unchecked' | 'source-stale' | 'old' | 'input-unknown';
+  | 'never-loaded'
+  | 'loading'
+  | 'emptied'
+  | 'unchecked'
+  | 'source-stale'
+  | 'old'
+  | 'input-unknown'
+  | 'not-judged';
 
 /** Null when it is proved current. */
 export function findAssetDoubt(

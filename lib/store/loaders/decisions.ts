@@ -1,5 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
 import { type Reader, type Row, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import type { Decision } from '@/lib/rules/diagnosis/states';
 import { ORIGINS } from '@/lib/store/queues/pending';
@@ -28,7 +29,8 @@ export async function loadRunDecisions(db: Reader, asOf: Date): Promise<RunDecis
   // A rebuild keeps them current as it goes.
   const waiting = await query(
     db,
-    sql`SELECT 1 AS "found" FROM "Pending" WHERE "kind" IN ('acceptance', 'closing') AND "rank" > ${ORIGINS.indexOf('rebuild')} LIMIT 1`,
+    sql`SELECT 1 AS "found" FROM "Pending" WHERE "kind" IN ('acceptance', 'closing') AND "rank" > ${ORIGINS.indexOf('rebuild')}
+        UNION ALL SELECT 1 FROM ${whole('SetAsideWork')} WHERE "kind" IN ('acceptance', 'closing') LIMIT 1`,
   );
   const acceptedIncidents = accepted.map(({ incidentId }) => incidentId);
   return { acceptedIncidents, asOf, confirmedReruns: true, trustsClosings: !waiting.length };

@@ -90,18 +90,20 @@ export const hasPending = async (db: Reader) =>
 
 export const makeDayKey = (pipelineId: string, day: number) => `${pipelineId}/${day}`;
 
+export const getKeyName = (dayKey: string) => dayKey.slice(0, dayKey.lastIndexOf('/'));
+
 /** The earliest day for each name among some day keys. */
 export function findEarliestDays(keys: string[]): Map<string, number> {
   const days = new Map<string, number>();
   for (const key of keys) {
-    const cut = key.lastIndexOf('/');
-    const name = key.slice(0, cut);
-    days.set(name, Math.min(days.get(name) ?? Infinity, Number(key.slice(cut + 1))));
+    const name = getKeyName(key);
+    days.set(name, Math.min(days.get(name) ?? Infinity, Number(key.slice(name.length + 1))));
   }
   return days;
 }
 
 export async function markAllForRebuild(tx: Tx): Promise<void> {
+  await execute(tx, sql`UPDATE "SetAsideWork" SET "retryAt" = ${new Date(0)}`);
   await markPending(tx, 'due', [makeDayKey('', 0)], 'rebuild');
   await markPending(tx, 'identity', [''], 'rebuild');
   await markFound(tx, 'run', sql`SELECT "runId" AS "key" FROM "RunMention"`, 'rebuild');

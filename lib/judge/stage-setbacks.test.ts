@@ -1,0 +1,181 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { MINUTE } from '@/lib/base/days';
+import { passGate } from '@/lib/features/assets/gate';
+import { getFreshness } from '@/lib/features/freshness/freshness';
+import { storeFacts } from '@/lib/store/facts/store-facts';
+import { hasWorkDue } from '@/lib/store/queues/set-aside';
+import { openView } from '@/lib/view/view';
+import { addChannel, withMail } from '@/test/alerting';
+import { emptyTables, onBothDatabases, onSqlite } from '@/test/databases';
+import { load } from '@/test/estate';
+import { factsOf } from '@/test/random-estate';
+import { knowledge } from '@/test/snapshot';
+import { failed, hour, loadRuns, pipelineFiles, pipelineIdOf, ran, reload, statesAt } from '@/test/warehouse';
+import { at } from '@/test/wire';
+import { judgePending, rebuildJudgements } from './judge';
+
+const PIPELINES = {
+  bronze: [reload('erp.orders', 'bronze.orders')],
+  silver: [reload('bronze.orders', 'silver.orders')],
+  other: [reload('erp.staff', 'bronze.staff')],
+};
+const LATER = hour(1, 5);
+
+const night = (day) =>
+  Object.keys(PIPELINES).map((name, index) => ran(name, name + day, hour(day, index + 1)));
+
+async function setUp(db) {
+  await load(db, ...pipelineFiles(PIPELINES));
+  await loadRuns(db, ...night(0));
+}
+
+async function store(db, ...runs) {
+  const facts = await factsOf([runs.map(([run]) => run), runs.flatMap(([, ...rows]) => rows)]);
+  await db.write((tx) => storeFacts(tx, facts, 'live'));
+}
+
+/** The database, but it refuses any batch of a kind that holds a key which `isBad`. */
+const refusing = (db, kind, isBad = () => true, error = new Error('No good')) => ({
+  ...db,
+  write: (work) =>
+    db.write((tx) => {
+      async function run(statement) {
+        const [first, ...keys] = statement.values;
+        const isBatch = statement.sql.startsWith('DELETE FROM "Pending"') && first === kind;
+        const count = await tx.driver.run(statement);
+        if (isBatch && count) tx.isRefused ||= keys.some((key) => typeof key === 'string' && isBad(key));
+        return count;
+      }
+      // Setting a mark aside takes it out of the queue too.
+      async function insert(table, ...rest) {
+        tx.isAllowed ||= table === 'SetAsideWork';
+        return tx.driver.insert(table, ...rest);
+      }
+      return work({ ...tx, driver: { ...tx.driver, run, insert } }).then((result) =>
+        tx.isRefused && !tx.isAllowed ? Promise.reject(error) : result,
+      );
+    }),
+});
+
+const readFreshness = async (db) => getFreshness(await openView(db, at(LATER)));
+
+function passMinutes(minutes) {
+  const now = Date.now();
+  vi.spyOn(Date, 'now').mockReturnValue(now + minutes * MINUTE);
+}
+
+beforeEach(() => void vi.spyOn(console, 'error').mockImplementation(() => {}));
+afterEach(() => vi.restoreAllMocks());
+
+onBothDatabases('a later stage that throws', (db) => {
+  test('leaves one asset and its readers unknown, and shuts only their gate', async () => {
+    await setUp(db);
+    await store(db, ...night(1));
+    const { id: assetId } = await db.client.asset.findFirst({ where: { name: 'bronze.orders' } });
+    const link = await db.client.assetLink.findFirst({ where: { assetId } });
+    const setInputs = (inputs) =>
+      db.write(({ client }) => client.assetLink.update({ where: { id: link.id }, data: { inputs } }));
+    await setInputs([null]);
+    await judgePending(db);
+    await setInputs(link.inputs);
+
+    expect(await db.client.setAsideWork.count()).toBe(1);
+    expect(await statesAt(db, LATER)).toMatchObject({
+      'bronze.orders': 'unknown',
+      'silver.orders': 'unknown',
+      'bronze.staff': 'current',
+    });
+    expect(await readFreshness(db)).toMatchObject({
+      state: 'incomplete',
+      doubts: [{ text: expect.stringMatching(/the state of bronze\.orders\. The error was: .*null/) }],
+    });
+    const ask = (name) =>
+      passGate(db, { assets: [name], loadedSince: at(hour(1, 0)), waitSeconds: 0 }, { now: () => at(LATER) });
+    await expect(ask('bronze.staff')).resolves.toMatchObject({ whole: true });
+    await expect(ask('silver.orders')).rejects.toThrow('hit an error while judging it');
+
+    expect(await hasWorkDue(db)).toBe(false);
+    passMinutes(2);
+    expect(await hasWorkDue(db)).toBe(true);
+    await judgePending(db);
+    expect(await statesAt(db, LATER)).toMatchObject({ 'silver.orders': 'current' });
+    expect(await readFreshness(db)).toMatchObject({ state: 'fresh' });
+  });
+
+  test("leaves one pipeline's data unknown", async () => {
+    await setUp(db);
+    await store(db, ...night(1));
+    const other = await pipelineIdOf(db, 'other');
+    await judgePending(refusing(db, 'pipeline', (key) => key === other));
+    expect(await statesAt(db, LATER)).toMatchObject({
+      'silver.orders': 'current',
+      'bronze.staff': 'unknown',
+    });
+    expect((await readFreshness(db)).doubts).toMatchObject([
+      {
+        text: 'Failpath could not work out the usual durations and time limits for other. The error was: No good.',
+      },
+    ]);
+    await rebuildJudgements(db);
+    expect((await readFreshness(db)).doubts).toEqual([]);
+  });
+
+  test('loses nothing, whichever stage it is', { timeout: 120_000 }, async () => {
+    const runs = [
+      failed('bronze', 'b', hour(1, 1)),
+      failed('other', 'o', hour(1, 2)),
+      ran('new', 'n', hour(1, 3)),
+    ];
+    const play = async (judge) => {
+      await emptyTables(db);
+      await setUp(db);
+      await store(db, ...runs, failed('newer', 'f', hour(1, 4)));
+      await judge();
+      return [await knowledge(db), await db.client.alertOutbox.count()];
+    };
+    const expected = await play(() => judgePending(db));
+    const others =
+      db.dialect === 'sqlite' ? ' day pipeline outcome due running outage load lineage asset' : '';
+    const kinds = `identity incident match${others}`;
+    for (const kind of kinds.split(' ')) {
+      const found = await play(async () => {
+        await judgePending(refusing(db, kind));
+        expect(await db.client.pending.count(), kind).toBe(0);
+        expect((await readFreshness(db)).doubts, kind).toContainEqual(
+          expect.objectContaining({ kind: 'not-judged' }),
+        );
+        await db.write(({ client }) => client.setAsideWork.updateMany({ data: { retryAt: at(0) } }));
+        await judgePending(db);
+        expect(await db.client.setAsideWork.count(), kind).toBe(0);
+      });
+      expect(found, kind).toEqual(expected);
+    }
+  });
+
+  test('sets nothing aside when the disk is full', async () => {
+    await store(db, ...night(0));
+    const full = Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' });
+    await expect(judgePending(refusing(db, 'day', () => true, full))).rejects.toBe(full);
+    expect(await db.client.setAsideWork.count()).toBe(0);
+  });
+});
+
+onSqlite('an incident that cannot be judged', (db) => {
+  const mail = withMail(db);
+
+  test('holds back only its own alert, and people are told of that', async () => {
+    await setUp(db);
+    await addChannel(db);
+    const fail = (name, error) => ran(name, `${name}-bad`, hour(1, 1), [['Copy', { error }]]);
+    await store(db, fail('bronze', 'Disk broke'), fail('other', 'No such column'));
+    const refused = refusing(db, 'incident', (key) => key === String(first));
+    const first = 1 + ((await db.client.incident.aggregate({ _max: { id: true } }))._max.id ?? 0);
+    await judgePending(refused);
+    const before = await mail.subjects(LATER);
+    expect(before).toHaveLength(2);
+    expect(before).toContainEqual(expect.stringContaining("Failpath's diagnosis is stale"));
+    await rebuildJudgements(db);
+    const all = [...before, ...(await mail.subjects(LATER + 1))].join('\n');
+    for (const words of ['bronze', 'other', 'current again']) expect(all).toContain(words);
+  });
+});
