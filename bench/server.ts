@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sum } from 'es-toolkit';
+import { once, sum } from 'es-toolkit';
 import pidusage from 'pidusage';
 import { z } from 'zod';
 import { COMMAND_LINE } from '@/lib/auth/rights';
@@ -9,7 +9,7 @@ import { addUser } from '@/lib/auth/users';
 import type { Db } from '@/lib/db';
 import { connect } from '@/lib/db/connect';
 import { decideIncidents } from '@/lib/features/incidents/decide';
-import { signIn, timedGet } from './http';
+import { inTurn, signIn, timedGet } from './http';
 import { type Install, startCommand } from './install';
 import { type Figure, amount, atMost, percentile } from './report';
 
@@ -54,14 +54,15 @@ export async function addAccount(db: Db, workspaces?: string[]) {
 export const addToken = async (db: Db, role: 'viewer' | 'ingest', workspace = '') =>
   (await createToken(db, COMMAND_LINE, { name: 'Benchmark', role, workspace })).token;
 
-/** Another process acknowledges an incident. */
-async function acknowledgeOne(db: Db) {
-  const { id } = await db.client.incident.findFirstOrThrow({
-    where: { occurrences: { gt: 0 } },
-    orderBy: { id: 'asc' },
-  });
-  const choice = { state: 'acknowledged', reason: '', assignee: '' } as const;
-  await decideIncidents(db, COMMAND_LINE, { ...choice, incidents: [{ id }] }, new Date());
+/** Another process acknowledges an incident, and another one each time. */
+function createWrite(db: Db) {
+  const pickOnce = once(() => pickIds(db));
+  let turn = 0;
+  return async () => {
+    const id = Number(inTurn((await pickOnce()).incidents, turn++));
+    const choice = { state: 'acknowledged', reason: '', assignee: '' } as const;
+    await decideIncidents(db, COMMAND_LINE, { ...choice, incidents: [{ id }] }, new Date());
+  };
 }
 
 export type Server = Awaited<ReturnType<typeof launch>> & {
@@ -82,7 +83,7 @@ export async function withServer<T>(
   const server = await launch(install, ...flags);
   try {
     const cookie = await signIn(server.url, account);
-    return await work({ ...server, install, db, cookie, token, write: () => acknowledgeOne(db) });
+    return await work({ ...server, install, db, cookie, token, write: createWrite(db) });
   } finally {
     await server.stop();
     await db.close();

@@ -19,7 +19,8 @@ export function parseDay(text: string): Day | null {
   return date.isValid ? date.toMillis() / DAY : null;
 }
 
-export const startOfDay = (day: Day, zone: string) => DateTime.fromISO(formatDay(day), { zone }).toJSDate();
+export const startOfDay = (day: Day, zone: string) =>
+  zone === 'UTC' ? new Date(day * DAY) : DateTime.fromISO(formatDay(day), { zone }).toJSDate();
 
 /** The first Monday to Friday after a day. Day 0 was a Thursday. */
 export function findNextWorkingDay(day: Day): Day {

@@ -10,7 +10,7 @@ import { formatTime } from '@/lib/base/times';
 import { describeFailedItems, formatDuration, pluralise } from '@/lib/base/words';
 import { describeReachSize } from '@/lib/features/assets/reach-words';
 import type { QueuedIncident } from '@/lib/features/incidents/queue';
-import type { Brief } from '@/lib/features/outages/briefs';
+import { type Brief, MOST_COUNTED } from '@/lib/features/outages/briefs';
 import type { Outline } from '@/lib/features/outages/outlines';
 import { summariseOutage } from '@/lib/features/outages/summarise';
 import type { Entry } from '@/lib/features/triage/entries';
@@ -134,7 +134,13 @@ async function describeOutage(view: View, entry: Entry, outage: Brief, earlier: 
               Outage
             </Badge>
             {state !== 'open' && <StateBadge state={state} />}
-            {missing > 0 && <Badge tone="warning">{pluralise(missing, 'missing load')}</Badge>}
+            {missing > 0 && (
+              <Badge tone="warning">
+                {missing > MOST_COUNTED
+                  ? `${MOST_COUNTED}+ missing loads`
+                  : pluralise(missing, 'missing load')}
+              </Badge>
+            )}
           </>
         }
       >

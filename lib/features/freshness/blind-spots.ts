@@ -35,7 +35,7 @@ async function countRuns<Kind extends string = Doubt['kind']>(
   const rows = await query<{ kind: Kind; runs: number }>(
     view,
     sql`SELECT ${by} AS "kind", COUNT(*) AS "runs" FROM "JudgedRun" r
-        WHERE ${which} AND ${isRunInScope(view, scope)}
+        WHERE ${which} AND ${isRunInScope(scope)}
           AND NOT (COALESCE(r."endedAt", r."startedAt") > ${new Date(view.now.getTime() - SETTLING_MS)}
             AND EXISTS (SELECT 1 FROM "Source" s CROSS JOIN "FollowedRun" f
               WHERE f."sourceId" = s."id" AND f."runId" IN (r."id", r."topRunId") AND f."failures" = 0))
@@ -69,7 +69,7 @@ async function findFailuresElsewhere(view: View, scope: Scope): Promise<BlindSpo
   if (!view.limit) return [];
   const runs = await countRunsFailingElsewhere(
     view,
-    sql`r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)}`,
+    sql`r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(scope)}`,
   );
   const days = { from: formatDay(scope.from), to: formatDay(scope.to) };
   const spot = {

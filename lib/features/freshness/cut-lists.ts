@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { DAY, HOUR } from '@/lib/base/days';
-import type { Reader, Row } from '@/lib/db';
+import { type Reader, type Row, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import { NO_EXPORT } from '@/lib/rules/formats/tables/listings';
 
 /** No service keeps runs for longer, so a list cannot lack any further from its own. */
@@ -46,15 +47,11 @@ async function isMadeGood({ client }: Reader, list: Row.RunList): Promise<boolea
 
 /** The imported lists of runs that stop short, may lack runs of a period, and were never continued. */
 export async function findCutLists(db: Reader, from: Date, to: Date): Promise<Row.RunList[]> {
-  const lists = await db.client.runList.findMany({
-    where: {
-      cut: true,
-      from: { lte: shifted(to, KEPT_MS) },
-      to: { gte: shifted(from, -KEPT_MS) },
-      OR: [{ to: { gte: from } }, { seenAt: { gte: from } }],
-    },
-    orderBy: { to: 'desc' },
-  });
+  const lists = await query<Row.RunList>(
+    db,
+    sql`SELECT * FROM "RunList" WHERE "cut" = true AND "from" <= ${shifted(to, KEPT_MS)} AND "to" >= ${shifted(from, -KEPT_MS)}
+          AND ("to" >= ${from} OR "seenAt" >= ${from}) ORDER BY "to" DESC`,
+  );
   const unfinished: Row.RunList[] = [];
   for (const list of lists) if (!(await isMadeGood(db, list))) unfinished.push(list);
   return unfinished;

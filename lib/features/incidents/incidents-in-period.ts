@@ -1,7 +1,8 @@
 import { groupInto } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
-import { OWN_FAILURES } from '@/lib/db/limit-statement';
-import { query } from '@/lib/db/query';
+import { OWN_FAILURES, whole } from '@/lib/db/limit-statement';
+import { isIn, query } from '@/lib/db/query';
+import { CAUSE_KINDS } from '@/lib/rules/diagnosis/states';
 import { isAccepted } from '@/lib/store/loaders/later-runs';
 import { type Scope, isInScope } from '@/lib/view/scope';
 import { loadOccurrences } from '@/lib/features/runs/causes';
@@ -16,30 +17,38 @@ const failuresIn = (view: View, scope: Scope) => sql`
 export const selectIncidentIdsInPeriod = (view: View, scope: Scope) =>
   sql`SELECT i."id" ${failuresIn(view, scope)}`;
 
-/** Each incident that occurred in a period, with its first occurrence there. Most days first. */
-export async function loadIncidentsInPeriod(view: View, scope: Scope) {
-  const rows = await query<{ firstId: string; days: number; occurrences: number }>(
+/** Each incident that occurred in a period, with the id and the time of its first occurrence there. Most days first. */
+export async function countIncidentsInPeriod(view: View, scope: Scope) {
+  const rows = await query<{
+    id: string;
+    incidentId: number;
+    failedAt: Date | string;
+    days: number;
+    occurrences: number;
+  }>(
     view,
-    sql`SELECT MIN(CASE WHEN "nth" = 1 THEN "id" END) AS "firstId", COUNT(DISTINCT "day") AS "days", COUNT(*) AS "occurrences"
-        FROM (SELECT o."id", o."incidentId", o."day",
-                ROW_NUMBER() OVER (PARTITION BY o."incidentId" ORDER BY o."failedAt", o."id") AS "nth"
-              ${failuresIn(view, scope)}) found
-        GROUP BY "incidentId"`,
+    sql`SELECT f.*, (SELECT MIN(o."id") FROM ${whole('Occurrence')} o WHERE o."incidentId" = f."incidentId" AND o."failedAt" = f."failedAt"
+            AND o."day" + 0 BETWEEN ${scope.from} AND ${scope.to} AND ${isIn(sql`o."kind" || ''`, CAUSE_KINDS)}) AS "id"
+        FROM (SELECT o."incidentId", MIN(o."failedAt") AS "failedAt", COUNT(DISTINCT o."day") AS "days", COUNT(*) AS "occurrences"
+              ${failuresIn(view, scope)} GROUP BY o."incidentId") f
+        ORDER BY f."days" DESC, f."occurrences" DESC, f."incidentId"`,
   );
-  const occurrences = await loadOccurrences(
-    view,
-    rows.map(({ firstId }) => firstId),
-  );
-  return rows
-    .flatMap(({ firstId, ...counts }) => {
-      const first = occurrences.get(firstId);
-      return first ? [{ ...counts, first }] : [];
-    })
-    .sort(
-      (a, b) => b.days - a.days || b.occurrences - a.occurrences || a.first.incidentId - b.first.incidentId,
-    );
+  return rows.map((row) => Object.assign(row, { failedAt: new Date(row.failedAt) }));
 }
-export type PeriodIncident = Awaited<ReturnType<typeof loadIncidentsInPeriod>>[number];
+export type CountedIncident = Awaited<ReturnType<typeof countIncidentsInPeriod>>[number];
+
+/** Gives each its first occurrence in full. */
+export async function describeFirstFailures(view: View, incidents: CountedIncident[]) {
+  const firsts = await loadOccurrences(
+    view,
+    incidents.map(({ id }) => id),
+  );
+  return incidents.flatMap(({ id, days, occurrences }) => {
+    const first = firsts.get(id);
+    return first ? { days, occurrences, first } : [];
+  });
+}
+export type PeriodIncident = Awaited<ReturnType<typeof describeFirstFailures>>[number];
 
 /** The steps that swallowed a failure for the first time in a period. */
 export async function findNewSwallowingSteps(view: View, scope: Scope) {

@@ -1,4 +1,5 @@
 import { sumBy } from 'es-toolkit';
+import { DAY } from '@/lib/base/days';
 import { sql } from '@/lib/db';
 import { allOf, isIn, query, total } from '@/lib/db/query';
 import { type View, perView } from '@/lib/view/view';
@@ -31,7 +32,7 @@ export function countFailedChildren(view: View, few: string[] | null) {
   // The concatenation makes SQLite start at those pipelines, and not at every failed run.
   const failedChild = few
     ? sql`${isIn(sql`p."pipelineId"`, few)} AND c."verdict" || '' = 'failed'`
-    : sql`c."verdict" = 'failed'`;
+    : sql`c."verdict" = 'failed' AND c."startedAt" >= ${new Date((view.today - HISTORY_DAYS - 1) * DAY)}`;
   return query<Totals>(
     view,
     sql`SELECT p."pipelineId", c."callerStep" AS "step", COUNT(*) AS "childFailed" FROM "JudgedRun" c
@@ -55,7 +56,8 @@ export const loadHistory = perView(async (view: View, pipelineIds: string[] | nu
     countFailedChildren(view, few),
     query<{ pipelineId: string; runs: number }>(
       view,
-      sql`SELECT "pipelineId", ${total(sql`"runs" - "unchecked"`)} AS "runs" FROM "PipelineDay" WHERE "day" > ${since} GROUP BY "pipelineId"`,
+      sql`SELECT p."id" AS "pipelineId", ${total(sql`d."runs" - d."unchecked"`)} AS "runs" FROM "Pipeline" p CROSS JOIN "PipelineDay" d
+          WHERE d."pipelineId" = p."id" AND ${allOf(sql`d."day" > ${since}`, few && isIn(sql`p."id"`, few))} GROUP BY p."id"`,
     ),
   ]);
   const totals = new Map<string, Totals>();

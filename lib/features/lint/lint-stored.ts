@@ -14,7 +14,7 @@ const cache = new LRUCache<string, Finding[]>({ max: 5000 });
 /** The findings in the newest definitions of some pipelines. One with no definition is left out. */
 export async function lintPipelines(view: View, pipelineIds: string[]): Promise<Map<string, Finding[]>> {
   const known = await loadCurrentPipelines(view, pipelineIds);
-  const catalogs = await loadPipelineCatalogs(view);
+  const catalogs = await loadPipelineCatalogs(view, pipelineIds);
   const { runbooks } = await view.loadRunbooks();
   const codes = hashOf(runbooks.map(({ errorCode, pipeline }) => [errorCode, pipeline]));
 

@@ -10,7 +10,7 @@ import { type Outage, describeOutages, loadThing } from './list-outages';
 import type { Outline } from './outlines';
 import { loadRecoveryRuns } from './recovery-runs';
 
-/** What the row of an outage shows. Its `members` may leave out those that are closed and spoil nothing. */
+/** What the row of an outage shows. Its `members` may be those of an outline. */
 export type Brief = Pick<
   Outage,
   'id' | 'title' | 'state' | 'firstAt' | 'lastAt' | 'recoveredAt' | 'pipelineIds' | 'members'
@@ -20,6 +20,9 @@ export const toBrief = (outage: Outage): Brief => ({
   ...outage,
   missingLoads: outage.members.filter(({ state }) => state === 'passed-later').length,
 });
+
+/** Counting stops just past this, since each member has to be checked for a rerun. */
+export const MOST_COUNTED = 99;
 
 /** The members that are `passed-later`, counted without reading them. */
 async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map<number, number>> {
@@ -31,14 +34,14 @@ async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map
     (ids) =>
       query<{ id: number; found: number }>(
         view,
-        sql`SELECT g."id", COUNT(*) AS "found" FROM "Outage" g CROSS JOIN ${whole('Occurrence')} o
-            WHERE ${isIn(sql`g."id"`, ids)} AND ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${allOf(isOwn)}
+        sql`SELECT g."id", (SELECT COUNT(*) FROM (SELECT 1 FROM ${whole('Occurrence')} o
+            WHERE ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${allOf(isOwn)}
               AND (o."passStartedAt" IS NOT NULL OR ${selectClosing('pass', 'o', now)} IS NOT NULL) AND ${lacksRecovery('o', runDecisions)}
               AND NOT EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step" AND m."occurrenceId" IN (o."id", ''))
               AND NOT (${isAccepted(sql`o."incidentId"`, runDecisions)})
               AND NOT EXISTS (SELECT 1 FROM "IncidentDecision" d WHERE d."incidentId" = o."incidentId" AND d."state" || '' = 'resolved'
                 AND d."withdrawnAt" IS NULL AND d."coversUntil" >= o."failedAt")
-            GROUP BY g."id"`,
+            LIMIT ${MOST_COUNTED + 1}) missing) AS "found" FROM "Outage" g WHERE ${isIn(sql`g."id"`, ids)}`,
       ),
   );
   return new Map(rows.map(({ id, found }) => [id, found]));

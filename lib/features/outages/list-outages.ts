@@ -2,7 +2,7 @@ import { maxBy, uniq } from 'es-toolkit';
 import { indexBy } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
-import { loadRowsWith, query } from '@/lib/db/query';
+import { allOf, loadRowsWith, query } from '@/lib/db/query';
 import { type Failed, findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
 import { type View, getWholeView, perView } from '@/lib/view/view';
 import { findHolders } from './holders';
@@ -89,12 +89,10 @@ export async function loadOutagesOf(view: View, occurrenceIds: string[]) {
 export const loadOutages = async (view: View, period?: { from: Date; to: Date }) =>
   describeOutages(
     view,
-    await view.client.outage.findMany({
-      where: {
-        dissolved: false,
-        ...(period && { lastAt: { gte: period.from }, firstAt: { lt: period.to } }),
-      },
-    }),
+    await query<Row.Outage>(
+      view,
+      sql`SELECT * FROM "Outage" WHERE ${allOf(sql`NOT "dissolved"`, period && sql`"lastAt" >= ${period.from} AND "firstAt" < ${period.to}`)}`,
+    ),
   );
 
 /** An outage that has joined another answers as that one. */

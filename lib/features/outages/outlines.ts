@@ -1,6 +1,6 @@
 import { difference, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
-import { type Row, sql } from '@/lib/db';
+import { type Row, type Sql, raw, sql } from '@/lib/db';
 import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
@@ -21,23 +21,51 @@ import { loadRecoveryRuns } from './recovery-runs';
 
 /** Enough of an open outage to count and rank it, found without reading the failures that are over. */
 export interface Outline extends Row.Outage {
-  /** At least those that spoil data now, and those that no run and no decision on their incident has closed. */
+  /** At least those that spoil data now, those that their incidents show, and the latest open one of each incident. */
   members: Member[];
 }
 
-async function findUnclosed(view: View): Promise<Held[]> {
-  const sharing = await query<Held>(
+const isUnclosed = (alias: Sql) => sql`${alias}."recovered" = false AND ${alias}."passStartedAt" IS NULL`;
+
+/** Of each open incident in each outage: the latest member that no run has closed, and the occurrence that the incident shows. */
+async function findLatestUnclosed(view: View): Promise<Held[]> {
+  const latest = await query<Held & { shownId: string | null }>(
     view,
-    sql`SELECT g."id" AS "outageId", o."id", o."incidentId" FROM "Outage" g CROSS JOIN "Occurrence" o
-        WHERE NOT g."dissolved" AND ${HOLDS} AND o."recovered" = false AND o."passStartedAt" IS NULL
-          AND NOT EXISTS (SELECT 1 FROM "Standing" s
-            WHERE s."incidentId" = o."incidentId" AND ${isStanding(view)} AND s."state" || '' NOT IN ('open', 'snoozed'))`,
+    sql`SELECT f."outageId", f."incidentId", s."shownId",
+          (SELECT e."id" FROM "Occurrence" e WHERE e."incidentId" = f."incidentId" AND e."failedAt" = f."failedAt"
+            AND e."thing" || '' = f."thing" AND ${isUnclosed(sql`e`)} ORDER BY e."id" DESC LIMIT 1) AS "id"
+        FROM (SELECT g."id" AS "outageId", g."thing", o."incidentId", MAX(o."failedAt") AS "failedAt"
+              FROM "Outage" g CROSS JOIN "Occurrence" o
+              WHERE NOT g."dissolved" AND ${HOLDS} AND ${isUnclosed(sql`o`)} GROUP BY g."id", g."thing", o."incidentId") f
+          LEFT JOIN "Standing" s ON s."incidentId" = f."incidentId" AND ${isStanding(view)}
+        WHERE COALESCE(s."state", 'open') IN ('open', 'snoozed')`,
   );
+  const ids = new Set(latest.map(({ id }) => id));
+  const shownIds = latest.flatMap(({ shownId }) => (shownId && !ids.has(shownId) ? shownId : []));
+  return [...(await dropRemoved(view, latest)), ...(await findHolders(view, shownIds))];
+}
+
+/** Where a person has closed the latest member of an incident, an earlier one may still be open. */
+async function findEarlierUnclosed(view: View, closed: Held[]): Promise<Held[]> {
+  const wanted = new Set(closed.map(({ outageId, incidentId }) => `${outageId}/${incidentId}`));
+  const found = await inChunks(
+    closed.map(({ outageId }) => outageId),
+    (ids) =>
+      query<Held>(
+        view,
+        sql`SELECT g."id" AS "outageId", o."id", o."incidentId" FROM "Outage" g CROSS JOIN "Occurrence" o
+            WHERE ${isIn(sql`g."id"`, ids)} AND ${HOLDS} AND ${isUnclosed(sql`o`)}
+              AND o."incidentId" + 0 IN (${raw(uniq(closed.map(({ incidentId }) => Number(incidentId))).join())})`,
+      ),
+  );
+  return found.filter(({ outageId, incidentId }) => wanted.has(`${outageId}/${incidentId}`));
+}
+
+async function findSteered(view: View): Promise<Held[]> {
   // A recovery's own rerun passes nothing that it has yet to settle.
   const { occurrenceIds, runIds } = await loadRecoveryRuns(view);
   const ofRuns = await loadRowsWith(view, 'Occurrence', 'runId', runIds);
   return [
-    ...(await dropRemoved(view, sharing)),
     ...(await loadAdded(view)),
     ...(await findHolders(view, [...occurrenceIds, ...ofRuns.map(({ id }) => id)])),
   ];
@@ -51,8 +79,19 @@ export const loadOutlines = perView(async (view: View): Promise<Outline[]> => {
   const listCauses = (assets: Iterable<Asset>) => new Set([...assets].flatMap((one) => one.occurrenceIds));
   const spoiling = await findHolders(view, listCauses((await loadSpoiledAssets(view)).values()));
   const staleIds = listCauses(await loadStaleLoads(view, () => true));
-  const holders = groupInto([...(await findUnclosed(view)), ...spoiling], ({ id }) => id);
-  const held = (await loadMembersById(view, [...holders.keys()])).flatMap((member) =>
+  const latest = await findLatestUnclosed(view);
+  let found = [...latest, ...(await findSteered(view)), ...spoiling];
+  const listIds = (some: Held[]) => uniq(some.map(({ id }) => id));
+  let members = await loadMembersById(view, listIds(found));
+  const closedIds = new Set(members.flatMap(({ id, isOpen }) => (isOpen ? [] : id)));
+  const earlier = await findEarlierUnclosed(
+    view,
+    latest.filter(({ id }) => closedIds.has(id)),
+  );
+  if (earlier.some(({ id }) => !closedIds.has(id)))
+    members = await loadMembersById(view, listIds((found = [...found, ...earlier])));
+  const holders = groupInto(found, ({ id }) => id);
+  const held = members.flatMap((member) =>
     uniq(holders.get(member.id)?.map(({ outageId }) => outageId) ?? []).map((outageId) => ({
       outageId,
       member,

@@ -1,4 +1,5 @@
 import { countBy, maxBy, uniq } from 'es-toolkit';
+import { indexBy } from '@/lib/base/collections';
 import { pluralise } from '@/lib/base/words';
 import { loadRowsWith } from '@/lib/db/query';
 import { loadSpoiledAssets } from '@/lib/features/assets/states';
@@ -11,6 +12,12 @@ import { findStaleLoads } from './plan';
 const SAMPLES = 20;
 
 export const GOES_ELSEWHERE = 'This outage also involves workspaces that you cannot see.';
+
+/** The latest failure of each incident, which is all that an outline has of it. */
+function pickSamples(members: Member[]): Member[] {
+  const latest = new Set(indexBy(members, ({ incidentId }) => incidentId).values());
+  return members.filter((member) => latest.has(member)).slice(0, SAMPLES);
+}
 
 /** The earliest of those that have the commonest runbook. */
 async function chooseCause(view: View, samples: Member[]) {
@@ -37,7 +44,7 @@ export async function summariseOutage(
     (asset) => asset.kind !== 'pipeline' && asset.occurrenceIds.some((id) => ids.has(id)),
   );
   const open = members.filter(({ isOpen }) => isOpen);
-  const cause = await chooseCause(view, (open.length ? open : members).slice(0, SAMPLES));
+  const cause = await chooseCause(view, pickSamples(open.length ? open : members));
   const waiting = uniq(open.map(({ pipelineId }) => pipelineId)).length;
   const mustFix =
     !!cause &&

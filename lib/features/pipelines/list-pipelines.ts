@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { groupInto, indexBy } from '@/lib/base/collections';
+import { indexBy } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
-import { loadOpenIncidents } from '@/lib/features/incidents/list';
+import { countOpenIncidents } from '@/lib/features/incidents/standings';
 import { slicePage } from '@/lib/base/paging';
 import {
   type Counts,
@@ -30,7 +30,7 @@ async function pipelineHealth(view: View, scope: Scope, text = '') {
   );
   const counts = indexBy(await countRunsByPipeline(view, scope), ({ pipelineId }) => pipelineId);
   const accepted = await selectAcceptedRuns(view, scope);
-  const open = groupInto(await loadOpenIncidents(view), ({ pipelineId }) => pipelineId);
+  const open = await countOpenIncidents(view, 'pipelineId');
   return live
     .filter(({ id }) => !scope.pipelineIds || scope.pipelineIds.includes(id))
     .map(({ id }) => {
@@ -38,15 +38,15 @@ async function pipelineHealth(view: View, scope: Scope, text = '') {
       const [finished, swallowed] = [countFinished(runs), runs.swallowed - (accepted.get(id) ?? 0)];
       const { owner, tier } = getOwnership(view, id);
       return {
+        owner,
         ...runs,
         ...getPipelineFields(view, id),
-        owner,
         tier,
         finished,
         accepted: accepted.get(id) ?? 0,
         reportedRate: computeRate(runs.failed, finished),
         trueRate: computeRate(runs.failed + swallowed, finished),
-        openIncidents: open.get(id)?.length ?? 0,
+        openIncidents: open.get(id) ?? 0,
       };
     })
     .filter(({ pipeline }) => pipeline.toLowerCase().includes(text.toLowerCase()))

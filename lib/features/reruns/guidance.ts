@@ -63,16 +63,10 @@ async function loadPlanRun(view: View, start: JudgedRun): Promise<PlanRun> {
     runs.flatMap(({ definitionHash }) => definitionHash ?? []),
   );
 
-  const declared = await loadDeclarations(
-    view,
-    runs.map(({ pipelineId }) => pipelineId),
-  );
-
-  const versions = await loadDefinitionVersions(
-    view,
-    runs.map(({ pipelineId }) => pipelineId),
-  );
-  const catalogs = await loadPipelineCatalogs(view);
+  const pipelineIds = runs.map(({ pipelineId }) => pipelineId);
+  const declared = await loadDeclarations(view, pipelineIds);
+  const versions = await loadDefinitionVersions(view, pipelineIds);
+  const catalogs = await loadPipelineCatalogs(view, pipelineIds);
   const facts = indexBy(
     await loadRowsWith(view, 'Run', 'id', [...family.keys(), start.parentRunId ?? start.id]),
     ({ id }) => id,

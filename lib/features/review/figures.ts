@@ -1,11 +1,10 @@
-import { mean, sumBy } from 'es-toolkit';
+import { mean } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Day, listDays, formatDay } from '@/lib/base/days';
 import { sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { hasOnlyAcceptedCauses } from '@/lib/store/loaders/later-runs';
 import {
-  COUNTED,
   type Counts,
   countFinished,
   isUnrecovered,
@@ -24,7 +23,7 @@ export interface Cell extends Counts {
 }
 
 export async function loadCells(view: View, scope: Scope): Promise<Cell[]> {
-  const days = await query<Cell>(
+  const cells = await query<Cell>(
     view,
     sql`SELECT d."pipelineId", d."day", d."clean", d."retried", d."unchecked", d."swallowed", d."failed", d."cancelled",
           0 AS "accepted", 0 AS "unrecovered"
@@ -35,21 +34,21 @@ export async function loadCells(view: View, scope: Scope): Promise<Cell[]> {
     sql`SELECT r."pipelineId", r."day",
           COUNT(*) FILTER (WHERE r."verdict" = 'swallowed' AND ${hasOnlyAcceptedCauses('r', view.runDecisions)}) AS "accepted",
           COUNT(*) FILTER (WHERE ${isUnrecovered(view)}) AS "unrecovered"
-        FROM "JudgedRun" r WHERE r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)}
+        FROM "JudgedRun" r WHERE r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(scope)}
         GROUP BY r."pipelineId", r."day"`,
   );
   const keyOf = ({ pipelineId, day }: Pick<Cell, 'pipelineId' | 'day'>) => `${pipelineId}/${day}`;
   const byKey = new Map(decided.map((row) => [keyOf(row), row]));
-  return days.map((day) => Object.assign(day, byKey.get(keyOf(day))));
+  for (const cell of cells) if (cell.failed || cell.swallowed) Object.assign(cell, byKey.get(keyOf(cell)));
+  return cells;
 }
 
 const failuresOf = ({ failed, swallowed, accepted }: Pick<Cell, 'failed' | 'swallowed' | 'accepted'>) =>
   failed + swallowed - accepted;
 
-const SUMMED = [...COUNTED, 'accepted', 'unrecovered'] as const;
-
-export function getReviewFigures(cells: Cell[]) {
-  const runs = {
+/** Each field by its name, which is several times faster than a loop over the names. */
+function addUp(cells: Cell[]) {
+  const sum = {
     clean: 0,
     retried: 0,
     unchecked: 0,
@@ -61,11 +60,25 @@ export function getReviewFigures(cells: Cell[]) {
     finished: 0,
     failures: 0,
   };
-  for (const cell of cells) for (const name of SUMMED) runs[name] += cell[name];
-  [runs.finished, runs.failures] = [countFinished(runs), failuresOf(runs)];
-  const pipelineRates = [...groupInto(cells, ({ pipelineId }) => pipelineId).values()].flatMap(
-    (own) => computeRate(sumBy(own, failuresOf), sumBy(own, countFinished)) ?? [],
-  );
+  for (const cell of cells) {
+    sum.clean += cell.clean;
+    sum.retried += cell.retried;
+    sum.unchecked += cell.unchecked;
+    sum.swallowed += cell.swallowed;
+    sum.failed += cell.failed;
+    sum.cancelled += cell.cancelled;
+    sum.accepted += cell.accepted;
+    sum.unrecovered += cell.unrecovered;
+  }
+  return Object.assign(sum, { finished: countFinished(sum), failures: failuresOf(sum) });
+}
+
+export function getReviewFigures(cells: Cell[]) {
+  const runs = addUp(cells);
+  const pipelineRates = [...groupInto(cells, ({ pipelineId }) => pipelineId).values()]
+    .map(addUp)
+    .filter(({ finished }) => finished)
+    .map(({ failures, finished }) => failures / finished);
   return {
     runs,
     rates: {

@@ -26,7 +26,7 @@ async function countRunsFailedBy(view: View, scope: Scope, occurrenceIds: Set<st
   const counted = await inChunks(runIds, (ids) =>
     query(
       view,
-      sql`SELECT r."id" FROM "JudgedRun" r WHERE ${isIn(sql`r."id"`, ids)} AND ${isRunInScope(view, scope)}
+      sql`SELECT r."id" FROM "JudgedRun" r WHERE ${isIn(sql`r."id"`, ids)} AND ${isRunInScope(scope)}
             AND (r."verdict" = 'failed' OR (r."verdict" = 'swallowed' AND NOT (${hasOnlyAcceptedCauses('r', view.runDecisions)})))`,
     ),
   );

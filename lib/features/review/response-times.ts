@@ -1,10 +1,10 @@
-import { groupInto, indexBy } from '@/lib/base/collections';
+import { groupInto } from '@/lib/base/collections';
 import type { Row } from '@/lib/db';
 import { loadRowsWith } from '@/lib/db/query';
 import { getQuantile } from '@/lib/rules/diagnosis/durations';
-import { loadOccurrenceOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
+import { addOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
 import type { View } from '@/lib/view/view';
-import type { PeriodIncident } from '@/lib/features/incidents/incidents-in-period';
+import type { CountedIncident } from '@/lib/features/incidents/incidents-in-period';
 
 /** Those still waiting are counted beside the median, which would otherwise flatter. */
 function summarise(times: (number | null)[]) {
@@ -27,16 +27,8 @@ const heldAt = ({ state, decidedAt, withdrawnAt, expiresAt }: Row.IncidentDecisi
   state !== 'resolved' && decidedAt < at && [withdrawnAt, expiresAt].every((end) => !end || end > at);
 
 /** One sample for each incident, from its first failure in the period, so a frequent job counts once. */
-export async function getResponseTimes(view: View, incidents: PeriodIncident[]) {
-  const firsts = incidents.map(({ first }) => first);
-  const outcomes = indexBy(
-    await loadOccurrenceOutcomes(
-      view,
-      firsts.map(({ id }) => id),
-      view.runDecisions,
-    ),
-    ({ id }) => id,
-  );
+export async function getResponseTimes(view: View, incidents: CountedIncident[]) {
+  const firsts = await addOutcomes(view, incidents, view.runDecisions);
   // The view leaves out withdrawn decisions, but each still shows when someone first answered.
   const decisions = groupInto(
     await loadRowsWith(
@@ -48,13 +40,12 @@ export async function getResponseTimes(view: View, incidents: PeriodIncident[]) 
     ({ incidentId }) => incidentId,
   );
 
-  const samples = firsts.map(({ id, incidentId, failedAt }) => {
+  const samples = firsts.map(({ incidentId, failedAt, recoveredBy, passedBy }) => {
     const made = decisions.get(incidentId) ?? [];
     const resolutions = made.filter(
       ({ state, coversUntil, withdrawnAt }) =>
         state === 'resolved' && coversUntil >= failedAt && !withdrawnAt,
     );
-    const { recoveredBy, passedBy } = outcomes.get(id) ?? {};
     const acknowledge = timeToFirst(
       failedAt,
       made.map(({ decidedAt }) => decidedAt),

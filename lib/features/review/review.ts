@@ -13,7 +13,7 @@ import { chooseFirstFix } from './first-fix';
 import { getDataImpact } from './impact';
 import { writeReviewSummary } from './summary';
 import { getLogCoverage } from '@/lib/features/reports/log-coverage';
-import { loadIncidentsInPeriod } from '@/lib/features/incidents/incidents-in-period';
+import { countIncidentsInPeriod, describeFirstFailures } from '@/lib/features/incidents/incidents-in-period';
 import { getMaintenanceFigures } from './maintenance';
 import { getResponseTimes } from './response-times';
 
@@ -35,7 +35,7 @@ export function findLastWholeWeek(today: Day) {
 
 async function loadPeriod(view: View, scope: Scope) {
   const cells = await loadCells(view, scope);
-  const incidents = await loadIncidentsInPeriod(view, scope);
+  const incidents = await countIncidentsInPeriod(view, scope);
   const summary = {
     from: formatDay(scope.from),
     to: formatDay(scope.to),
@@ -52,18 +52,19 @@ export const getReview = perView(async (view: View, scope: Scope) => {
   const [current, previous] = [await loadPeriod(view, scope), await loadPeriod(view, before)];
   const by = (keyOf: (pipelineId: string) => string) =>
     comparePeriodsBy(current.cells, previous.cells, keyOf);
+  const incidents = await describeFirstFailures(view, current.incidents);
   const logged = new Set((await getLogCoverage(view)).map(({ workspace }) => workspace));
   const outages = await findOutages(view, scope);
   const impact = await getDataImpact(view, scope);
   const readyBy = await listReadyRecords(view, scope);
-  const findings = await getReviewFindings(view, scope, current.cells, current.incidents, outages);
+  const findings = await getReviewFindings(view, scope, current.cells, incidents, outages);
   const { state, warnings, doubts, blindSpots } = await getFreshness(view, scope);
   return {
     summary: writeReviewSummary({
       ...{ current: current.summary, previous: previous.summary, impact, readyBy },
       isDataComplete: state === 'fresh',
       outages: outages.length,
-      firstFix: await chooseFirstFix(view, scope, current.incidents, outages, impact),
+      firstFix: await chooseFirstFix(view, scope, incidents, outages, impact),
     }),
     timeZone: view.settings.timeZone,
     asOf: view.now,
@@ -88,7 +89,7 @@ export const getReview = perView(async (view: View, scope: Scope) => {
     neverReloaded: await countGaps(view, scope),
     readyBy,
     affectedData: impact.affected,
-    workspacesWithoutLog: [...new Set(current.incidents.map(({ first }) => first.workspace))]
+    workspacesWithoutLog: [...new Set(incidents.map(({ first }) => first.workspace))]
       .filter((name) => !logged.has(name))
       .sort(),
     findings,

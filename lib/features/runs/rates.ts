@@ -1,7 +1,8 @@
 import { sumBy } from 'es-toolkit';
-import { type Day, startOfDay } from '@/lib/base/days';
+import { DAY, type Day } from '@/lib/base/days';
 import { join, raw, sql } from '@/lib/db';
 import { query, total } from '@/lib/db/query';
+import { FOREVER } from '@/lib/rules/assets/periods';
 import { ITEM_KINDS, ITEM_KIND_WORDS } from '@/lib/rules/facts/item-kinds';
 import { hasOnlyAcceptedCauses, isAccepted, lacksRecovery } from '@/lib/store/loaders/later-runs';
 import { type View, perView } from '@/lib/view/view';
@@ -29,12 +30,15 @@ export const hasCheckedRuns = async (view: View, scope: Scope) =>
 export const countRunsByPipeline = (view: View, scope: Scope) =>
   query<Counts & { pipelineId: string }>(
     view,
-    sql`SELECT d."pipelineId", ${SUMS} FROM "PipelineDay" d WHERE ${isInScope('d', scope)} GROUP BY d."pipelineId"`,
+    // Starting at the pipelines spares a sort of all their days.
+    sql`SELECT p."id" AS "pipelineId", ${SUMS} FROM "Pipeline" p CROSS JOIN "PipelineDay" d
+        WHERE d."pipelineId" = p."id" AND ${isInScope('d', scope)} GROUP BY p."id"`,
   );
 
 /** The runs that the daily totals count. Bounding the start as well as the day lets the verdict index do the work. */
-export const isRunInScope = (view: View, scope: Scope) =>
-  sql`${isInScope('r', scope)} AND NOT r."partOfStep" AND r."startedAt" >= ${startOfDay(Math.max(scope.from - 2, 0), view.settings.timeZone)}`;
+export const isRunInScope = (scope: Scope) =>
+  sql`${isInScope('r', scope)} AND NOT r."partOfStep"
+    AND r."startedAt" BETWEEN ${new Date(Math.max(scope.from - 1, 0) * DAY)} AND ${new Date(Math.min((scope.to + 2) * DAY, +FOREVER))}`;
 
 /** By pipeline, the green runs whose causes are all accepted. */
 export async function selectAcceptedRuns(view: View, scope: Scope): Promise<Map<string, number>> {
@@ -42,7 +46,7 @@ export async function selectAcceptedRuns(view: View, scope: Scope): Promise<Map<
   const rows = await query<{ pipelineId: string; runs: number }>(
     view,
     sql`SELECT r."pipelineId", COUNT(*) AS "runs" FROM "JudgedRun" r
-        WHERE r."verdict" = 'swallowed' AND ${isRunInScope(view, scope)} AND ${hasOnlyAcceptedCauses('r', view.runDecisions)} GROUP BY r."pipelineId"`,
+        WHERE r."verdict" = 'swallowed' AND ${isRunInScope(scope)} AND ${hasOnlyAcceptedCauses('r', view.runDecisions)} GROUP BY r."pipelineId"`,
   );
   return new Map(rows.map(({ pipelineId, runs }) => [pipelineId, runs]));
 }
@@ -58,7 +62,7 @@ export const selectUnrecoveredRuns = perView(async (view: View, scope: Scope) =>
   const [row] = await query<{ runs: number }>(
     view,
     sql`SELECT COUNT(*) AS "runs" FROM "JudgedRun" r
-        WHERE r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(view, scope)} AND ${isUnrecovered(view)}`,
+        WHERE r."verdict" IN ('failed', 'swallowed') AND ${isRunInScope(scope)} AND ${isUnrecovered(view)}`,
   );
   return row?.runs ?? 0;
 });
@@ -69,10 +73,13 @@ export const computeRate = (count: number, finished: number) => (finished ? coun
 /** Which kinds of item a period's rates count, and a sentence that says so. */
 export const getCountedKinds = perView(async (view: View, scope: Scope) => {
   const hasJobs = [...view.pipelines.values()].some(({ kind }) => kind !== 'pipeline');
-  const counts = hasJobs ? await countRunsByPipeline(view, scope) : [];
-  const seen = new Set(
-    counts.flatMap((own) => (countFinished(own) ? view.pipelines.get(own.pipelineId)?.kind : [])),
+  const finished = await query<{ kind: string }>(
+    view,
+    sql`SELECT k."kind" FROM (SELECT DISTINCT "kind" FROM "Pipeline") k WHERE EXISTS (
+          SELECT 1 FROM "Pipeline" p CROSS JOIN "PipelineDay" d WHERE p."kind" = k."kind" AND d."pipelineId" = p."id"
+            AND ${isInScope('d', scope)} AND d."clean" + d."retried" + d."unchecked" + d."swallowed" + d."failed" > 0)`,
   );
+  const seen = new Set(finished.map(({ kind }) => kind));
   const kinds = ITEM_KINDS.filter((kind) => seen.has(kind) || (!seen.size && kind === 'pipeline'));
   const names = new Intl.ListFormat('en-GB').format(kinds.map((kind) => ITEM_KIND_WORDS[kind].many));
   const once = hasJobs ? ' A job that a pipeline started is counted once, as part of that run.' : '';

@@ -1,6 +1,8 @@
 import { maxBy } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { DAY, HOUR } from '@/lib/base/days';
+import { sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 import type { ScheduleInForce } from '@/lib/rules/schedules/schedules-in-force';
 import { formatMoment } from '@/lib/rules/diagnosis/unreported';
 import { getFreshness } from '@/lib/features/freshness/freshness';
@@ -52,15 +54,22 @@ export const loadWatched = perView(async (view: View, workspace?: string, pipeli
   const ids = findPipelinesInScope(view, { workspace, pipeline });
   const wanted = ids && new Set(ids);
   const all = await loadExpected(view, (names) => !wanted || names.some((name) => wanted.has(name)));
-  const ends = await view.client.seenPeriod.groupBy({ by: ['scope', 'bySource'], _max: { to: true } });
-  const endsOf = groupInto(ends, ({ scope }) => scope);
+  const ends = await query<{ scope: string; bySource: boolean; until: Date | string }>(
+    view,
+    sql`SELECT "scope", "bySource", MAX("to") AS "until" FROM "SeenPeriod" GROUP BY "scope", "bySource"`,
+  );
+  const endsOf = groupInto(
+    ends.map((end) => ({ ...end, until: new Date(end.until).getTime() })),
+    ({ scope }) => scope,
+  );
   const sources = await listSources(view, view.now);
   const suppliersOf = ({ pipeline }: Expected) =>
     sources.filter(({ workspaces }) =>
       workspaces.some(({ name }) => name.toLowerCase() === pipeline.workspace.toLowerCase()),
     );
   const proved = new Set<ScheduleInForce>();
-  for (const expected of all) for (const [one] of await findVariableProof(view, expected)) proved.add(one);
+  for (const expected of all.filter(({ schedules }) => schedules.some(({ byVariable }) => byVariable)))
+    for (const [one] of await findVariableProof(view, expected)) proved.add(one);
   const behind = (await getFreshness(view)).workspaces
     .filter(({ stale }) => stale)
     .map((one) => one.workspace);
@@ -71,9 +80,9 @@ export const loadWatched = perView(async (view: View, workspace?: string, pipeli
     .map((expected) => {
       const latest = maxBy(
         getScheduleScopes(expected.pipeline).flatMap((scope) => endsOf.get(scope) ?? []),
-        ({ _max }) => Number(_max.to),
+        ({ until }) => until,
       );
-      const seenUntil = Number(latest?._max.to ?? 0);
+      const seenUntil = latest?.until ?? 0;
       const suppliers = suppliersOf(expected);
       const abandoned = latest?.bySource && !suppliers.length;
       const stale =

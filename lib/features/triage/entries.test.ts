@@ -8,6 +8,8 @@ import { incidentsOf, load, operator } from '@/test/estate';
 import { failed, hour, loadRuns, pipelineFiles, ran, reload } from '@/test/warehouse';
 import { at, row, run } from '@/test/wire';
 import { getOutage } from '@/lib/features/outages/get-outage';
+import { loadOutlines } from '@/lib/features/outages/outlines';
+import { Mark, markGaps } from '@/lib/features/gaps/mark-gaps';
 import { countWork } from '@/lib/features/reports/count-work';
 import { listEntries, listLatelyClosed } from './entries';
 import { previewOutage } from './preview';
@@ -97,6 +99,25 @@ onBothDatabases('the rows of triage', (db) => {
       await expect(list({ cursor: '1_1) OR (1' })).rejects.toThrow('not one that Failpath gave');
     },
   );
+
+  test('an outage stays open while an earlier failure is, though each latest one is backfilled', async () => {
+    await loadRuns(
+      db,
+      ...[...'abc'].flatMap((one) => [failed(one, `${one}1`, 60), failed(one, `${one}2`, 70)]),
+    );
+    const backfill = async (...runIds) => {
+      const gaps = await db.client.occurrence.findMany({ where: { runId: { in: runIds } } });
+      await markGaps(
+        db,
+        operator,
+        validate(Mark, { gaps: gaps.map(({ runId, step }) => ({ runId, step })) }),
+        NOW,
+      );
+      return (await loadOutlines(await openView(db, NOW))).length;
+    };
+    expect(await backfill('a2', 'b2', 'c2', 'a1', 'b1')).toBe(1);
+    expect(await backfill('c1')).toBe(0);
+  });
 
   test('the row of an outage counts the missing loads that its page counts', async () => {
     await breakDown();

@@ -4,6 +4,7 @@ import { getText } from '@/lib/base/json';
 import { decryptSecret } from '@/lib/base/sealing';
 import { pluralise } from '@/lib/base/words';
 import type { Reader } from '@/lib/db';
+import { loadAllRows } from '@/lib/db/query';
 import { readCertificateExpiry } from '@/lib/intake/connectors/azure/expiry';
 import type { StoredSettings } from '@/lib/intake/sources/settings';
 
@@ -36,16 +37,18 @@ export function readExpiry(stored: StoredSettings, now: Date) {
 /** Every certificate and secret whose end is known, the first to end first. */
 export async function listExpiries(db: Reader, now: Date) {
   const holders = [
-    ...(await db.client.credential.findMany()).map((row) => ({
+    ...(await loadAllRows(db, 'Credential')).map((row) => ({
       row,
       noun: 'credential',
       path: `/settings/credentials/${row.id}`,
     })),
-    ...(await db.client.source.findMany({ where: { paused: false } })).map((row) => ({
-      row,
-      noun: 'source',
-      path: `/sources/${row.id}`,
-    })),
+    ...(await loadAllRows(db, 'Source'))
+      .filter(({ paused }) => !paused)
+      .map((row) => ({
+        row,
+        noun: 'source',
+        path: `/sources/${row.id}`,
+      })),
   ];
   return holders
     .flatMap(({ row, noun, path }) => {

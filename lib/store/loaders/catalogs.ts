@@ -1,7 +1,7 @@
 import { memoize, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Reader, sql } from '@/lib/db';
-import { loadAllRows, inChunks, isIn, query, loadRowsWith } from '@/lib/db/query';
+import { inChunks, isIn, query, loadRowsWith } from '@/lib/db/query';
 import { listVersions } from '@/lib/rules/diagnosis/definition-at';
 import { type Catalog, NO_CATALOG } from '@/lib/rules/facts/effects';
 
@@ -30,13 +30,9 @@ export async function loadCatalogScopes(db: Reader, pipelineIds?: string[]): Pro
   );
 }
 
-/** For some pipelines, or for all. */
-export async function loadCatalogs(db: Reader, pipelineIds?: string[]): Promise<Catalogs> {
-  const scopes = await loadCatalogScopes(db, pipelineIds);
-  const sightings = await (pipelineIds
-    ? loadRowsWith(db, 'CatalogSighting', 'workspace', new Set([...scopes.values()].flat()))
-    : loadAllRows(db, 'CatalogSighting'));
-  if (!sightings.length) return () => NO_CATALOG;
+/** Gives the catalogs of a pipeline that looks in some of these workspaces, in their order. */
+export async function loadWorkspaceCatalogs(db: Reader, workspaces: string[]) {
+  const sightings = await loadRowsWith(db, 'CatalogSighting', 'workspace', workspaces);
   const keyOf = (...parts: string[]) => JSON.stringify(parts);
   const versions = new Map(
     [...groupInto(sightings, ({ workspace, kind, name }) => keyOf(workspace, kind, name))].map(
@@ -48,16 +44,27 @@ export async function loadCatalogs(db: Reader, pipelineIds?: string[]): Promise<
   );
   changes.sort((a, b) => a - b);
 
-  // Runs between two changes share one catalog, and with it what has been worked out from it.
-  const catalogsOf = memoize((pipelineId: string) =>
-    memoize((time: number): Catalog => (kind, name) => {
+  return (scopes: string[]) => {
+    // Runs between two changes share one catalog, and with it what has been worked out from it.
+    const catalogAt = memoize((time: number): Catalog => (kind, name) => {
       const all = scopes
-        .get(pipelineId)
-        ?.map((workspace) => versions.get(keyOf(workspace, kind, name.toLowerCase())))
+        .map((workspace) => versions.get(keyOf(workspace, kind, name.toLowerCase())))
         .find(Boolean);
       return (all?.findLast(({ seenAt }) => seenAt.getTime() <= time) ?? all?.[0])?.content;
-    }),
-  );
-  return (pipelineId, at) =>
-    catalogsOf(pipelineId)(changes.findLast((time) => !at || time <= at.getTime()) ?? 0);
+    });
+    return (at?: Date) =>
+      sightings.length ? catalogAt(changes.findLast((time) => !at || time <= at.getTime()) ?? 0) : NO_CATALOG;
+  };
+}
+
+/** For some pipelines, or for all. */
+export async function loadCatalogs(
+  db: Reader,
+  pipelineIds?: string[],
+  loadWorkspaces = (workspaces: string[]) => loadWorkspaceCatalogs(db, workspaces),
+): Promise<Catalogs> {
+  const scopes = await loadCatalogScopes(db, pipelineIds);
+  const findCatalogs = await loadWorkspaces(uniq([...scopes.values()].flat()).sort());
+  const catalogsOf = memoize((pipelineId: string) => findCatalogs(scopes.get(pipelineId) ?? []));
+  return (pipelineId, at) => catalogsOf(pipelineId)(at);
 }

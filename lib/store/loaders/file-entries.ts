@@ -1,12 +1,13 @@
 import { UserError } from '@/lib/base/errors';
 import type { Reader } from '@/lib/db';
+import { loadRowsWith } from '@/lib/db/query';
 
 export type SectionName =
   'credentials' | 'sources' | 'owners' | 'alerts' | 'channels' | 'maintenance' | 'links' | 'signOn';
 
 /** Gives the test of whether the config file sets something. A section that holds one thing needs no id. */
 export async function loadIsInFile(db: Reader, section: SectionName) {
-  const ids = new Set((await db.client.fileEntry.findMany({ where: { section } })).map(({ id }) => id));
+  const ids = new Set((await loadRowsWith(db, 'FileEntry', 'section', [section])).map(({ id }) => id));
   return (id: string | number = '') => ids.has(String(id));
 }
 

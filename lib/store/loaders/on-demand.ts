@@ -1,5 +1,6 @@
 import { median, windowed } from 'es-toolkit';
-import type { Reader, Row } from '@/lib/db';
+import { type Reader, type Row, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
 
 const RECENT_RUNS = 10;
 const LEAST_RUNS = 3;
@@ -9,15 +10,15 @@ const LEAST_RUNS = 3;
  * a run condition starts such a pipeline, although the service calls each start Manual.
  */
 export async function getOnDemandIntervalMs(
-  { client }: Reader,
+  db: Reader,
   { pipelineId, startedAt }: Pick<Row.JudgedRun, 'pipelineId' | 'startedAt'>,
 ): Promise<number | undefined> {
-  const runs = await client.judgedRun.findMany({
-    where: { pipelineId, startedAt: { lte: startedAt }, parentRunId: null },
-    select: { id: true, groupId: true, startedAt: true, manual: true },
-    orderBy: { startedAt: 'desc' },
-    take: RECENT_RUNS,
-  });
+  const runs = await query<Pick<Row.JudgedRun, 'id' | 'groupId' | 'startedAt' | 'manual'>>(
+    db,
+    sql`SELECT "id", "groupId", "startedAt", "manual" FROM "JudgedRun"
+        WHERE "pipelineId" = ${pipelineId} AND "startedAt" <= ${startedAt} AND COALESCE("parentRunId", '') = ''
+        ORDER BY "startedAt" DESC LIMIT ${RECENT_RUNS}`,
+  );
   const firstTries = runs.filter(({ id, groupId }) => id === groupId);
   const starts = firstTries.filter(({ manual }) => manual).map((run) => run.startedAt.getTime());
   if (starts.length < LEAST_RUNS || starts.length <= firstTries.length / 2) return;
