@@ -55,7 +55,7 @@ async function withWarehouse({ dataDir }: Location, size: Size, work: (args: str
   }
 }
 
-async function contentsOf(install: Install) {
+export async function contentsOf(install: Install) {
   const db = connect(install);
   try {
     if (await hasPending(db)) throw new Error('The import left facts unjudged.');

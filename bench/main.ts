@@ -13,6 +13,7 @@ import { timeCrowd, timeLimitedPages, timePages, timePagesDuringImport } from '.
 import { type Figure, progress, tables, tryPart } from './report';
 import { type Server, timeStart, weighAfterRest, withServer } from './server';
 import { timeShapes } from './shapes';
+import { timeWorkers } from './workers';
 
 // The last of these adds data.
 const LOADS: Record<string, (server: Server, seconds: number) => Promise<Figure[]>> = {
@@ -24,7 +25,7 @@ const LOADS: Record<string, (server: Server, seconds: number) => Promise<Figure[
   busy: timePagesDuringImport,
 };
 const ON_THE_ESTATE = ['start', 'memory', ...Object.keys(LOADS)];
-const ALL_PARTS = ['import', 'judging', 'shapes', ...ON_THE_ESTATE];
+const ALL_PARTS = ['import', 'judging', 'shapes', 'workers', ...ON_THE_ESTATE];
 
 const someOf = (choices: string[]) => (text: string) => {
   const chosen = text.split(',').filter(Boolean);
@@ -83,6 +84,7 @@ async function measure(install: Install, share: number) {
         await runPart('memory', () => weighAfterRest(server, 'Memory after load'));
     });
   await runPart('shapes', () => timeShapes(install, share));
+  if (install.databaseUrl) await runPart('workers', () => timeWorkers(install, share));
 }
 
 const folder = options.keep ? resolve(options.keep) : mkdtempSync(join(tmpdir(), 'failpath-bench-'));

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { zip } from 'es-toolkit';
 import { forgetAnswers } from '@/lib/base/answer-cache';
 import type { Db, Tx } from '@/lib/db';
+import { markAside } from '@/lib/db/revision';
 import { wipeLeftovers } from './redaction/leftovers';
 import { redactStored } from './redaction/redact-stored';
 import { judgeUnnamedLoads } from './assets/infer-loads';
@@ -30,6 +32,7 @@ import {
   clearPending,
   markAllForRebuild,
   loadNextPending,
+  loadWaitingOrigins,
 } from '@/lib/store/queues/pending';
 import { listRetries, restoreMarks } from '@/lib/store/queues/set-aside';
 import { resettleRows } from '@/lib/store/facts/store-log';
@@ -55,7 +58,7 @@ const STAGES: Stage[] = [
   { kind: 'log', size: 500, judge: resettleRows },
   { kind: 'run', size: 250, gather: gatherMarkedRuns },
   { kind: 'entry', size: 250, gather: gatherEntries, holdsLock: true },
-  { kind: 'incident', size: 100, judge: judgeIncidents },
+  { kind: 'incident', size: 400, judge: judgeIncidents },
   { kind: 'acceptance', size: 100, judge: followAcceptances },
   { kind: 'closing', size: 500, judge: storeClosings },
   { kind: 'standing', size: 500, judge: (tx, keys, origin) => storeStandings(tx, keys.map(Number), origin) },
@@ -76,19 +79,22 @@ const STAGES: Stage[] = [
 /** So many processes can each find runs that no other is judging. */
 const JUDGES_AT_ONCE = 4;
 /** A commit costs as much as a small batch, so one transaction takes batches of a kind for this long. */
-const TURN_MS = 100;
+const TURN_MS = 250;
 
 /** New facts go through every stage ahead of a rebuild, which may take many minutes. */
 async function findNextBatch(tx: Tx, withRebuild: boolean) {
-  let rebuilding = null;
-  for (const stage of STAGES) {
-    const next = await loadNextPending(tx, stage.kind, stage.size * ('gather' in stage ? JUDGES_AT_ONCE : 1));
-    if (!next) continue;
-    // No run can be placed until identities are settled.
-    if (next.origin !== 'rebuild' || stage.kind === 'identity') return { stage, ...next };
-    rebuilding ??= { stage, ...next };
-  }
-  return withRebuild ? rebuilding : null;
+  const origins = await loadWaitingOrigins(
+    tx,
+    STAGES.map(({ kind }) => kind),
+  );
+  const waiting = zip(STAGES, origins).flatMap(([stage, origin]) => (origin ? { stage, origin } : []));
+  // No run can be placed until identities are settled.
+  const news = waiting.find(({ stage, origin }) => origin !== 'rebuild' || stage.kind === 'identity');
+  const next = news ?? (withRebuild ? waiting[0] : undefined);
+  if (!next) return null;
+  const { stage, origin } = next;
+  const size = stage.size * ('gather' in stage ? JUDGES_AT_ONCE : 1);
+  return { stage, origin, keys: await loadNextPending(tx, stage.kind, origin, size) };
 }
 
 /** `onBatch` hears of each batch before it is judged. */
@@ -105,8 +111,7 @@ async function judgeBatches(
     await releaseKeys(tx, stage.kind, keys, origin);
     await stage.judge(tx, keys, origin);
     if (limit || stage.size === 1 || performance.now() > until) return;
-    const next = await loadNextPending(tx, stage.kind, stage.size);
-    keys = next?.origin === origin ? next.keys : [];
+    keys = await loadNextPending(tx, stage.kind, origin, stage.size);
   }
 }
 
@@ -117,7 +122,10 @@ async function takeTurn(db: Db, withRebuild: boolean, ofRuns: Setbacks, ofStages
   try {
     const wasWaiting = await db.write(async (tx) => {
       const next = await findNextBatch(tx, withRebuild);
-      if (!next) return false;
+      if (!next) {
+        markAside(tx);
+        return false;
+      }
       const { stage, keys, origin } = next;
       if (!('gather' in stage))
         await judgeBatches(tx, { stage, keys, origin }, ofStages.getLimit(stage.kind), (keys) => {

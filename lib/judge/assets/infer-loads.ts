@@ -2,7 +2,7 @@ import { memoize, uniqBy } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { DAY } from '@/lib/base/days';
 import { type Row, type Tx, sql } from '@/lib/db';
-import { loadRowsWith, query } from '@/lib/db/query';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import { type Link, makeEnd, makeLink } from '@/lib/rules/assets/links';
 import { LATEST_ARRIVAL, type Load, OVERDUE_RUN, type UnnamedTurn, makeLoad } from '@/lib/rules/assets/loads';
 import { namePipelineAsset } from '@/lib/rules/assets/names';
@@ -45,23 +45,25 @@ function findLateUntil({ outcome, at }: UnnamedTurn, earlier: KnownRun | undefin
   return outcome === 'overdue' ? new Date(at.getTime() + Math.min(interval / 2, LATEST_ARRIVAL)) : null;
 }
 
+type TurnRun = Pick<
+  Row.JudgedRun,
+  'id' | 'groupId' | 'topRunId' | 'topStartedAt' | 'work' | 'countsInParent' | 'definitionHash'
+> & { topGroupId: string | null };
+
+const loadTurnRuns = (tx: Tx, turns: UnnamedTurn[]) =>
+  inChunks(
+    turns.map(({ runId }) => runId),
+    (ids) =>
+      query<TurnRun>(
+        tx,
+        sql`SELECT r."id", r."groupId", r."topRunId", r."topStartedAt", r."work", r."countsInParent", r."definitionHash",
+              (SELECT top."groupId" FROM "JudgedRun" top WHERE top."id" = r."topRunId") AS "topGroupId"
+            FROM "JudgedRun" r WHERE ${isIn(sql`r."id"`, ids)}`,
+      ),
+  );
+
 async function inferLoads(tx: Tx, pipelineId: string, turns: UnnamedTurn[]): Promise<Load[]> {
-  const runs = indexBy(
-    await loadRowsWith(
-      tx,
-      'JudgedRun',
-      'id',
-      turns.map(({ runId }) => runId),
-    ),
-    ({ id }) => id,
-  );
-  const tops = await loadRowsWith(
-    tx,
-    'JudgedRun',
-    'id',
-    [...runs.values()].map(({ topRunId }) => topRunId),
-  );
-  const topGroups = new Map(tops.map(({ id, groupId }) => [id, groupId]));
+  const runs = indexBy(await loadTurnRuns(tx, turns), ({ id }) => id);
   const getStart = ({ runId, at }: UnnamedTurn) => runs.get(runId)?.topStartedAt ?? at;
   const from = turns.map(getStart).reduce((a, b) => (a < b ? a : b));
   const findEarlier = await createEarlierRunFinder(tx, pipelineId, from);
@@ -75,7 +77,7 @@ async function inferLoads(tx: Tx, pipelineId: string, turns: UnnamedTurn[]): Pro
     if (!first) continue;
     const run = runs.get(runId);
     const { groupId = runId, topRunId = runId, work = '' } = run ?? {};
-    const ids = { runId, groupId, topRunId, topGroupId: topGroups.get(topRunId) ?? topRunId };
+    const ids = { runId, groupId, topRunId, topGroupId: run?.topGroupId ?? topRunId };
     const isLeftToParent = !!run?.countsInParent && !work;
     const earlier = isLeftToParent ? undefined : await findEarlier(getStart(first), work);
     const usual = earlier ? await loadUsual(earlier.id) : [];

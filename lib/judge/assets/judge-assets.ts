@@ -40,19 +40,41 @@ async function createLoadSelector(tx: Tx, links: Link[]): Promise<SelectLoads> {
 const mayMendAny = ({ mends, runId, groupId, topRunId, topGroupId }: Load) =>
   !!mends || groupId !== runId || topGroupId !== topRunId;
 
-/** The loads from a time on, and the earlier misses whose gaps those can open or close. */
-async function loadChanging(selectLoads: SelectLoads, assetId: string, start: Date) {
-  const loads = await selectLoads(
-    sql`SELECT * FROM "Load" WHERE "assetId" = ${assetId} AND "at" >= ${start}`,
-  );
+const NEWEST_FIRST = sql`ORDER BY "at" DESC, "runId" DESC, "linkId" DESC`;
+
+/** The earlier misses whose gaps the loads from a time on can open or close. */
+function loadOpenMisses(selectLoads: SelectLoads, assetId: string, start: Date, loads: Load[]) {
   const since = loads.some(mayMendAny) ? new Date(0) : new Date(start.getTime() - LATEST_ARRIVAL);
-  const misses = await selectLoads(
+  return selectLoads(
     sql`SELECT l.* FROM "AssetPeriod" p CROSS JOIN "Load" l
         WHERE p."assetId" = ${assetId} AND p."until" >= ${start} AND p."state" = 'gaps' AND p."from" < ${start}
           AND (p."until" < ${FOREVER} OR p."from" >= ${since}) AND l."runId" = p."runId" AND l."linkId" = p."linkId"`,
   );
-  return [...misses, ...loads];
 }
+
+const keyOf = ({ runId, link }: Load) => runId + link.id;
+
+/** The latest loads, with decisions applied. `changing` are those from `start` on, newest first, and `turns` what became of them. */
+async function listRecent(
+  tx: Tx,
+  selectLoads: SelectLoads,
+  assetId: string,
+  start: Date,
+  changing: Load[],
+  turns: Load[],
+) {
+  const turnOf = indexBy(turns, keyOf);
+  const recent = changing.slice(0, RECENT_LOADS).flatMap((load) => turnOf.get(keyOf(load)) ?? []);
+  if (changing.length >= RECENT_LOADS) return recent;
+  const earlier = await selectLoads(
+    sql`SELECT * FROM "Load" WHERE "assetId" = ${assetId} AND "at" < ${start} ${NEWEST_FIRST} LIMIT ${RECENT_LOADS - changing.length}`,
+  );
+  const needsDecisions = earlier.some(({ occurrenceIds }) => occurrenceIds.length);
+  return [...recent, ...(needsDecisions ? await applyDecisions(tx, assetId, earlier) : earlier)];
+}
+
+const listPassedOn = (periods: Period[]) =>
+  periods.filter(({ runId, state }) => runId && (state === 'stale-input' || state === 'suspect'));
 
 const spoilKey = ({ runId, state, occurrenceIds }: Period) => JSON.stringify([runId, state, occurrenceIds]);
 
@@ -61,12 +83,14 @@ async function markReaders(tx: Tx, assetId: string, before: Period[], after: Per
   const at = findFirstChange(before, after);
   if (!at) return;
   const edges = await loadRowsWith(tx, 'AssetEdge', 'fromId', [assetId]);
-  const runIds = xorBy(before, after, spoilKey).flatMap(({ runId, state }) =>
-    runId && (state === 'stale-input' || state === 'suspect') ? runId : [],
+  const runIds = xorBy(listPassedOn(before), listPassedOn(after), spoilKey).map(({ runId }) => runId);
+  const parents = await inChunks(runIds, (ids) =>
+    query<{ parentRunId: string | null }>(
+      tx,
+      sql`SELECT "parentRunId" FROM "JudgedRun" WHERE ${isIn(sql`"id"`, ids)}`,
+    ),
   );
-  const parentIds = (await loadRowsWith(tx, 'JudgedRun', 'id', runIds)).flatMap(
-    ({ parentRunId }) => parentRunId ?? [],
-  );
+  const parentIds = parents.flatMap(({ parentRunId }) => parentRunId ?? []);
   const wholeRuns = await inChunks([...runIds, ...parentIds], (ids) =>
     query<{ assetId: string; at: Date }>(
       tx,
@@ -77,26 +101,21 @@ async function markReaders(tx: Tx, assetId: string, before: Period[], after: Per
   await markAssets(tx, [...edges.map(({ toId }) => ({ assetId: toId, at })), ...wholeRuns], origin);
 }
 
-async function storeStatus(tx: Tx, selectLoads: SelectLoads, asset: Row.Asset) {
+async function storeStatus(tx: Tx, selectLoads: SelectLoads, asset: Row.Asset, recent: Load[]) {
   const { id } = asset;
-  const recent = await selectLoads(
-    sql`SELECT * FROM "Load" WHERE "assetId" = ${id} ORDER BY "at" DESC, "runId" DESC, "linkId" DESC LIMIT ${RECENT_LOADS}`,
-  );
   const [last] = await selectPeriods(tx, id, sql`"state" <> 'gaps' ORDER BY "until" DESC LIMIT 1`);
   const [gap] = await selectPeriods(
     tx,
     id,
     sql`"until" = ${FOREVER} AND "state" = 'gaps' ORDER BY "from", "runId", "linkId" LIMIT 1`,
   );
-  const needsDecisions = recent.some(({ occurrenceIds }) => occurrenceIds.length);
   const deciding = pickDecidingPeriod(last, gap);
   const [opener] = deciding
     ? await selectLoads(
         sql`SELECT * FROM "Load" WHERE "runId" = ${deciding.runId} AND "linkId" = ${deciding.linkId}`,
       )
     : [];
-  const turns = needsDecisions ? await applyDecisions(tx, id, recent) : recent;
-  const status = getStoredStatus({ recent: turns, last, deciding, opener });
+  const status = getStoredStatus({ recent, last, deciding, opener });
   if (!isEqual(pick(asset, Object.keys(status) as (keyof typeof status)[]), status))
     await upsert(tx, 'Asset', [{ ...asset, ...status }], { key: ['id'] });
 }
@@ -118,11 +137,17 @@ async function judgeAsset(
   const start = (await findEndingAt(changedAt))?.from ?? changedAt;
   const previous = start === changedAt ? undefined : await findEndingAt(start);
 
+  const changing = await selectLoads(
+    sql`SELECT * FROM "Load" WHERE "assetId" = ${id} AND "at" >= ${start} ${NEWEST_FIRST}`,
+  );
+  const loads = await applyDecisions(tx, id, [
+    ...(await loadOpenMisses(selectLoads, id, start, changing)),
+    ...changing,
+  ]);
   let periods: Period[];
   if (asset.follows)
     periods = followInputs(id, await loadInputPeriods(tx, asset, followedIds, start), start, previous);
   else {
-    const loads = await applyDecisions(tx, id, await loadChanging(selectLoads, id, start));
     const findSpoil = await createSpoilFinder(tx, asset, followedIds, loads);
     periods = listPeriods(
       id,
@@ -137,7 +162,7 @@ async function judgeAsset(
     await execute(tx, sql`DELETE FROM "AssetPeriod" WHERE "assetId" = ${id} AND "from" >= ${start}`);
   await upsert(tx, 'AssetPeriod', periods, { key: ['assetId', 'from', 'state', 'runId', 'linkId'] });
   await markReaders(tx, id, before, periods, origin);
-  await storeStatus(tx, selectLoads, asset);
+  await storeStatus(tx, selectLoads, asset, await listRecent(tx, selectLoads, id, start, changing, loads));
 }
 
 /** Works out again when each asset was not whole, from its earliest change on. What changes passes on to its readers. */

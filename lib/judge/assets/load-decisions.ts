@@ -66,7 +66,12 @@ export async function applyDecisions(
 
   const mayCatchUp = hasTrouble && loads.some(({ mends, link }) => link.step && mends === 'own');
   const runs = indexBy(
-    await loadRowsWith(tx, 'JudgedRun', 'id', mayCatchUp ? loads.map(({ runId }) => runId) : []),
+    await inChunks(mayCatchUp ? loads.map(({ runId }) => runId) : [], (ids) =>
+      query<Pick<Row.JudgedRun, 'id' | 'pipelineId' | 'work'>>(
+        tx,
+        sql`SELECT "id", "pipelineId", "work" FROM "JudgedRun" WHERE ${isIn(sql`"id"`, ids)}`,
+      ),
+    ),
     ({ id }) => id,
   );
 

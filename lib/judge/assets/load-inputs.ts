@@ -1,6 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
 import { type Row, type Tx, sql } from '@/lib/db';
-import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import type { Load } from '@/lib/rules/assets/loads';
 import { type Period, findPeriodAt } from '@/lib/rules/assets/periods';
 
@@ -17,12 +17,13 @@ export const loadInputPeriods = (tx: Tx, asset: Row.Asset, inputIds: string[], a
 
 /** By run, what its own steps loaded from spoiled input, and what its children spoiled. */
 async function loadInnerPeriods(tx: Tx, assetId: string, runIds: string[]) {
-  const parents = new Map(
-    (await loadRowsWith(tx, 'JudgedRun', 'parentRunId', runIds)).map(({ id, parentRunId }) => [
-      id,
-      parentRunId,
-    ]),
+  const children = await inChunks(runIds, (ids) =>
+    query<{ id: string; parentRunId: string }>(
+      tx,
+      sql`SELECT "id", "parentRunId" FROM "JudgedRun" WHERE ${isIn(sql`"parentRunId"`, ids)}`,
+    ),
   );
+  const parents = new Map(children.map(({ id, parentRunId }) => [id, parentRunId]));
   const periods = await inChunks([...runIds, ...parents.keys()], (ids) =>
     query<Period & { step: string }>(
       tx,

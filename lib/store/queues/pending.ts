@@ -1,5 +1,5 @@
 import { range } from 'es-toolkit';
-import { type Reader, type Sql, type Tx, sql } from '@/lib/db';
+import { type Reader, type Sql, type Tx, empty, join, raw, sql } from '@/lib/db';
 import { execute, inChunks, isIn, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { removeAllStamps, removeStamps } from './run-stamps';
@@ -61,18 +61,35 @@ export async function markFound(tx: Tx, kind: PendingKind, found: Sql, origin: O
   );
 }
 
-/** The next keys of a kind that share one origin, the most urgent first. */
-export async function loadNextPending(tx: Tx, kind: PendingKind, limit: number) {
-  const rows = await query<{ key: string; rank: number }>(
-    tx,
-    sql`SELECT "key", "rank" FROM "Pending" WHERE "kind" = ${kind} ORDER BY "rank" DESC, "key" DESC LIMIT ${limit}`,
+/** The most urgent origin that waits for each of these kinds. */
+export async function loadWaitingOrigins(tx: Tx, kinds: PendingKind[]): Promise<(Origin | undefined)[]> {
+  const columns = kinds.map(
+    (kind) => sql`(SELECT MAX("rank") FROM "Pending" WHERE "kind" = ${kind}) AS ${raw(`"${kind}"`)}`,
   );
-  const rank = rows[0]?.rank;
-  if (rank === undefined) return null;
-  return {
-    origin: ORIGINS[rank] ?? 'rebuild',
-    keys: rows.filter((row) => row.rank === rank).map(({ key }) => key),
-  };
+  const [ranks] = await query<Record<string, number | null>>(tx, sql`SELECT ${join(columns)}`);
+  return kinds.map((kind) => ORIGINS[ranks?.[kind] ?? -1]);
+}
+
+/** Their keys are a name and a time, and the earliest of a name stands for all its others. */
+const ONWARD_KINDS: PendingKind[] = ['outcome', 'due', 'outage', 'load', 'asset'];
+const MOST_OF_ONE_NAME = 5000;
+
+/** The next keys of a kind and origin. It goes past the limit to keep a name's keys together, or that name would be judged twice. */
+export async function loadNextPending(tx: Tx, kind: PendingKind, origin: Origin, limit: number) {
+  const select = async (range: Sql, most: number) =>
+    (
+      await query<{ key: string }>(
+        tx,
+        sql`SELECT "key" FROM "Pending" WHERE "kind" = ${kind} AND "rank" = ${ORIGINS.indexOf(origin)} ${range}
+            ORDER BY "key" DESC LIMIT ${most}`,
+      )
+    ).map(({ key }) => key);
+  const keys = await select(empty, limit);
+  const last = keys[limit - 1];
+  if (!last || !ONWARD_KINDS.includes(kind)) return keys;
+  return keys.concat(
+    await select(sql`AND "key" < ${last} AND "key" > ${`${getKeyName(last)}/`}`, MOST_OF_ONE_NAME),
+  );
 }
 
 /** A mark of a more urgent origin stays, so that its news is still told. */
