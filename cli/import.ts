@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { sumBy } from 'es-toolkit';
 import { COMMAND_LINE } from '@/lib/auth/rights';
@@ -27,6 +28,8 @@ const showProgress = (text: string) => void (process.stderr.isTTY && process.std
 async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolean }) {
   const inputs = listLocalInputs(paths);
   spareMemory();
+  // Compiling takes a fifth of an import's processor time. With less inlining it takes half that, for code as fast.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
   const size = sumBy(inputs, (file) => file.size);
   const { id, files, added, needs, notes } = await withDatabase(async (db) => {
     const options = await resolveReadOptions(flags, db);

@@ -1,20 +1,33 @@
-import { LRUCache } from 'lru-cache';
-
 /** Enough for each item of a loop of 20,000. */
 const REMEMBERED_CHARACTERS = 4_000_000;
-const answerCaches: { clear(): void }[] = [];
+const answerCaches: (() => void)[] = [];
 
-/** Remembers the latest answers of a pure function, each under a text that holds all that it hangs on. Never change one. */
-export function createAnswerCache<Answer extends object | string>() {
-  const answers = new LRUCache<string, Answer>({ maxSize: REMEMBERED_CHARACTERS });
-  answerCaches.push(answers);
+/**
+ * Remembers the latest answers of a pure function, each under a text that holds all that it hangs on. Never change one.
+ * When full it starts afresh, which costs less than keeping track of what was used last.
+ */
+export function createAnswerCache<Answer extends object | string>(
+  isWorthKeeping: (key: string, answer: Answer) => boolean = () => true,
+) {
+  const answers = new Map<string, Answer>();
+  let characters = 0;
+  function forget() {
+    answers.clear();
+    characters = 0;
+  }
+  answerCaches.push(forget);
   return (key: string, ask: () => Answer): Answer => {
-    let known = answers.get(key);
+    const known = answers.get(key);
+    if (known !== undefined) return known;
+    const answer = ask();
+    if (!isWorthKeeping(key, answer)) return answer;
+    if (characters > REMEMBERED_CHARACTERS) forget();
     // An answer takes room too, however short its key.
-    if (known === undefined) answers.set(key, (known = ask()), { size: Math.max(key.length, 150) });
-    return known;
+    characters += Math.max(key.length, 150);
+    answers.set(key, answer);
+    return answer;
   };
 }
 
 /** Gives back the memory of those caches. */
-export const forgetAnswers = () => answerCaches.forEach((answers) => answers.clear());
+export const forgetAnswers = () => answerCaches.forEach((forget) => forget());

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { detachText } from './detach';
 
 /** Groups by a key that may be any text, which a plain object could not hold safely. */
@@ -18,12 +17,13 @@ const [REMEMBERED, LONGEST_REMEMBERED] = [2000, 200];
 
 /** Remembers the answers for short texts. For a pure function that is asked about the same few names without end. */
 export function memoizeByText<Answer>(ask: (text: string) => Answer): (text: string) => Answer {
-  // Boxed, since the cache holds no null.
-  const answers = new LRUCache<string, [Answer]>({ max: REMEMBERED });
+  // Boxed, since an answer may be undefined.
+  const answers = new Map<string, [Answer]>();
   return (text) => {
     if (text.length > LONGEST_REMEMBERED) return ask(text);
     let known = answers.get(text);
     if (!known) {
+      if (answers.size >= REMEMBERED) answers.clear();
       const key = detachText(text);
       answers.set(key, (known = [ask(key)]));
     }

@@ -20,10 +20,11 @@ const quoted = (name: string) => `"${name}"`;
 
 /** PostgreSQL refuses a statement that has one key twice. */
 function winners<T extends Table>(rows: NewRow<T>[], { key, greatest }: Conflict<T>) {
-  const byKey = new Map<string, NewRow<T>>();
+  const byKey = new Map<unknown, NewRow<T>>();
   for (const row of rows) {
     // No stored text holds a NUL, and a time's own text would lose its milliseconds.
-    const id = key.map((column) => row[column]?.valueOf()).join('\0');
+    const parts = key.map((column) => row[column]?.valueOf());
+    const id = parts.length === 1 ? parts[0] : parts.join('\0');
     const other = byKey.get(id);
     if (!other || !greatest || row[greatest] > other[greatest]) byKey.set(id, row);
   }

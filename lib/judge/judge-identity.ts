@@ -1,5 +1,5 @@
 import { type Tx, sql } from '@/lib/db';
-import { inChunks, isIn } from '@/lib/db/query';
+import { inChunks, isIn, loadAllRows } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { type SeenReference, resolvePipelines } from '@/lib/rules/diagnosis/identity';
 import { makePipelineReference } from '@/lib/rules/facts/pipeline-references';
@@ -9,15 +9,15 @@ import { EVERY_KEY, type Origin, markFound, markPending } from '@/lib/store/queu
 
 /** Decides again which pipeline each reference means, and marks the runs of any pipeline that changed. */
 export async function judgeIdentity(tx: Tx, origin: Origin): Promise<void> {
-  const references = (await tx.client.mention.findMany()) as SeenReference[];
-  const logged = (await tx.client.loggedName.findMany()).map(({ itemId, name, seenAt }) => ({
+  const references = (await loadAllRows(tx, 'Mention')) as SeenReference[];
+  const logged = (await loadAllRows(tx, 'LoggedName')).map(({ itemId, name, seenAt }) => ({
     ...makePipelineReference('log', { itemId, name }),
     key: `${itemId}/${name}`,
     seenAt,
   }));
   const resolved = resolvePipelines([...references, ...logged]);
   const before = new Map(
-    (await tx.client.pipelineAlias.findMany()).map(({ mentionKey, pipelineId }) => [mentionKey, pipelineId]),
+    (await loadAllRows(tx, 'PipelineAlias')).map(({ mentionKey, pipelineId }) => [mentionKey, pipelineId]),
   );
   const moved = references.flatMap(({ key, source }) => {
     const [from, to] = [before.get(key), resolved.get(key)?.id];
@@ -25,7 +25,7 @@ export async function judgeIdentity(tx: Tx, origin: Origin): Promise<void> {
   });
 
   const pipelines = [...new Set(resolved.values())];
-  const stored = new Map((await tx.client.pipeline.findMany()).map((row) => [row.id, row]));
+  const stored = new Map((await loadAllRows(tx, 'Pipeline')).map((row) => [row.id, row]));
   // An asset whose server is not known is named by its workspace, and a job's step by its kind.
   const changed = pipelines
     .filter(({ id, workspace, kind }) => {

@@ -1,6 +1,7 @@
 import { difference, partition } from 'es-toolkit';
 import type { Db, Tx } from '@/lib/db';
 import { loadRowsWith } from '@/lib/db/query';
+import { readRevision } from '@/lib/db/revision';
 import { findPossibleRelatives } from '@/lib/store/facts/call-leads';
 import { ORIGINS, type Origin, markPending } from '@/lib/store/queues/pending';
 import { restoreMarks } from '@/lib/store/queues/set-aside';
@@ -41,6 +42,8 @@ export class RunBatch {
   private inputs?: RunInputs;
   private stamps?: Stamps;
   private gathered?: Gathered;
+  /** What the revision is after `begin`, until anyone else writes. */
+  private revision?: number;
 
   constructor(
     private readonly stage: RunStage,
@@ -63,6 +66,7 @@ export class RunBatch {
     this.inputs = await readRunInputs(tx, familyIds, plan.aside);
     if (familyIds.length && !plan.holdsLock && !this.stage.holdsLock) {
       this.stamps = await stampRuns(tx, familyIds);
+      this.revision = (await readRevision(tx)) + 1;
       return;
     }
     await removeStamps(tx, familyIds);
@@ -91,8 +95,9 @@ export class RunBatch {
     if (stamps) {
       const assessment = assessRuns(inputs);
       const isStored = await db.write(async (tx) => {
-        if ((await hasNewRelatives(tx, gathered.familyIds)) || !(await redeemStamps(tx, stamps)))
-          return false;
+        const isUndisturbed = (await readRevision(tx)) === this.revision;
+        if (!isUndisturbed && (await hasNewRelatives(tx, gathered.familyIds))) return false;
+        if (!(await redeemStamps(tx, stamps))) return false;
         await gathered.store(tx, assessment);
         return true;
       });

@@ -118,6 +118,6 @@ export async function storeOccurrences(
 
   await followGapMarks(tx, before, after);
   // A job's own incident turns into that of the step which is found to have started it.
-  const moves = findMoves(before, after, linksOf(members));
+  const moves = before.length ? findMoves(before, after, linksOf(members)) : [];
   await updateIncidents(tx, { before, after, moves }, origin);
 }

@@ -115,7 +115,16 @@ export interface Cause {
   connection: string;
 }
 
-export const getOccurrenceId = ({ runId, step, signature }: Cause) => hashOf(runId, step, signature);
+const occurrenceIds = new WeakMap<Cause, { signature: string; id: string }>();
+
+/** Each of a cause's loads and links asks for it. Only the signature can change, when a log tells what the error was. */
+export function getOccurrenceId(cause: Cause): string {
+  const [{ runId, step, signature }, known] = [cause, occurrenceIds.get(cause)];
+  if (known?.signature === signature) return known.id;
+  const id = hashOf(runId, step, signature);
+  occurrenceIds.set(cause, { signature, id });
+  return id;
+}
 
 export interface PathStep {
   runId: string;

@@ -4,8 +4,11 @@ import { DATABASES, type Meaning } from './error-numbers';
 // The parts of a message that no translation or rewording changes.
 
 /** What the first matching group of each match holds, once each. */
-const found = (text: string, pattern: RegExp) =>
-  uniq([...text.matchAll(pattern)].map((match) => match.slice(1).find(Boolean) ?? ''));
+function found(text: string, pattern: RegExp): string[] {
+  // Most find nothing, and `matchAll` would first copy the pattern.
+  if (text.search(pattern) < 0) return [];
+  return uniq([...text.matchAll(pattern)].map((match) => match.slice(1).find(Boolean) ?? ''));
+}
 
 export interface ErrorNumber extends Partial<Meaning> {
   database: string;

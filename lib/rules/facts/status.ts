@@ -23,7 +23,7 @@ const STATES = new Map<string, State>([
 const plain = memoizeByText((status) => status.toLowerCase().replace(/[\s_]/g, ''));
 
 /** What a service's status word means. */
-export const toState = (status: string): State => STATES.get(plain(status)) ?? 'unknown';
+export const toState = memoizeByText((status): State => STATES.get(plain(status)) ?? 'unknown');
 
 export const saysTimedOut = (status: string) => plain(status) === 'timedout';
 

@@ -1,3 +1,4 @@
+import { createAnswerCache } from '@/lib/base/answer-cache';
 import { memoizeByText } from '@/lib/base/collections';
 import { detachText } from '@/lib/base/detach';
 import { badInput } from '@/lib/base/errors';
@@ -47,7 +48,12 @@ function cutText(text: string, limit: number, mask: (text: string) => string): s
   return clean.length > limit ? `${clean.slice(0, limit).toWellFormed()}…` : clean;
 }
 
-export const cleanMessage = (text: string, limit: number = MAX_MESSAGE) => cutText(text, limit, redactText);
+// An error comes again with each item, retry and log row. One with a secret is redacted each time, which tells of the secret.
+const recallHarmless = createAnswerCache<string>((text, redacted) => redacted === text);
+const redactMessage = (text: string) => recallHarmless(text, () => redactText(text));
+
+export const cleanMessage = (text: string, limit: number = MAX_MESSAGE) =>
+  cutText(text, limit, redactMessage);
 
 /** Text to hash for a row's key, which stays the same when redaction improves. Never store it. */
 export const toKeyText = (text: string, limit: number = MAX_MESSAGE) => cutText(text, limit, maskForKey);

@@ -99,7 +99,9 @@ function parse(text: string, { timeZone = 'UTC', dateOrder }: TimeOptions): Date
 /** A time without a zone is UTC unless the options say otherwise, never the machine's own. */
 export function readTime(text: string, options: TimeOptions = {}): Date | null {
   if (!text) return null;
-  const time = text.length <= 80 ? (exactTime(text) ?? parse(text.replace(/\s+/g, ' '), options)) : null;
+  // Fabric leaves out the Z.
+  const inUtc = options.timeZone || text.endsWith('Z') ? text : `${text}Z`;
+  const time = text.length <= 80 ? (exactTime(inUtc) ?? parse(text.replace(/\s+/g, ' '), options)) : null;
   const year = time?.getUTCFullYear() ?? NaN;
   // Diagnostic logs, .NET and SQL Server write these years for "not yet". A zone can tip them into the year before.
   if ([0, 1, 1600, 1601, 1899, 1900].includes(year)) return null;
