@@ -1,9 +1,9 @@
 import { pick } from 'es-toolkit';
 import { chunk } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
+import { groupInto, indexBy } from '@/lib/base/collections';
 import { HOUR } from '@/lib/base/days';
 import { type Row, type Sql, sql } from '@/lib/db';
-import { loadRowsWith, query } from '@/lib/db/query';
+import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { loadAges } from '@/lib/features/freshness/freshness';
 import { createUnjudgedTest } from '@/lib/features/freshness/set-aside';
 import { followsSurely } from '@/lib/rules/assets/followers';
@@ -61,16 +61,24 @@ type Standing = Pick<
   'trouble' | 'outcome' | 'checked' | 'pipelineId' | 'loadedAt' | 'expiresAt'
 >;
 
-/** Applies the clock and the age of the sources to stored assets. */
-const createAssetReader = perView(async (view: View) => {
+/** A table in a lakehouse is known by the lakehouse's id, until Fabric gives its name. */
+const createLabeller = perView(async (view: View) => {
+  const stores = await query<AssetName>(view, sql`SELECT "host", "name" FROM "Asset" WHERE "kind" = 'store'`);
+  const storeNames = new Map(stores.map(({ host, name }) => [host, name]));
+  return (asset: AssetName) => {
+    const host = isStored(asset.kind) && storeNames.get(asset.host);
+    return getAssetLabel(view, host ? { ...asset, host } : asset);
+  };
+});
+
+/** Gives what stands between an asset with no trouble and `current`. */
+const createDoubtFinder = perView(async (view: View) => {
   // A table that a team reads is as fresh as the workspace that loads it.
   const whole = await getWholeView(view);
   const { workspaces } = await loadAges(whole);
   const watched = new Set(
     workspaces.flatMap(({ workspace, stale, retired }) => (stale || retired ? [] : workspace)),
   );
-  const stores = await query<AssetName>(view, sql`SELECT "host", "name" FROM "Asset" WHERE "kind" = 'store'`);
-  const storeNames = new Map(stores.map(({ host, name }) => [host, name]));
 
   /** No source shows that a job which only sends events has been quiet. Its rhythm must, or else the clock. */
   const isFresh = ({ pipelineId, loadedAt, expiresAt }: Standing) =>
@@ -79,18 +87,22 @@ const createAssetReader = perView(async (view: View) => {
       : !!expiresAt || view.now.getTime() - Number(loadedAt) <= view.settings.staleAfterHours * HOUR;
 
   const isUnjudged = await createUnjudgedTest(view);
-  const findDoubt = (row: Standing & { id?: string }) =>
+  return (row: Standing & { id?: string }): AssetDoubt | null =>
     row.id && isUnjudged(row.id) ? 'not-judged' : findAssetDoubt(row, view.now, isFresh(row));
-
-  return <Stored extends AssetName & Standing>(row: Stored) => {
-    const doubt: AssetDoubt | null = row.trouble ? null : findDoubt(row);
-    const state: AssetState = row.trouble || (doubt ? 'unknown' : 'current');
-    // A table in a lakehouse is known by the lakehouse's id, until Fabric gives its name.
-    const host = isStored(row.kind) && storeNames.get(row.host);
-    const { name, store } = getAssetLabel(view, host ? { ...row, host } : row);
-    return Object.assign(row, { name, store, state, doubt });
-  };
 });
+
+/** Applies the clock and the age of the sources to stored assets, in place. */
+async function readAssets<Stored extends AssetName & Standing>(view: View, rows: Stored[]) {
+  if (!rows.length) return [];
+  const getLabel = await createLabeller(view);
+  const findDoubt = rows.every(({ trouble }) => trouble) ? () => null : await createDoubtFinder(view);
+  return rows.map((row) => {
+    const doubt = row.trouble ? null : findDoubt(row);
+    const state: AssetState = row.trouble || (doubt ? 'unknown' : 'current');
+    const { name, store } = getLabel(row);
+    return Object.assign(row, { name, store, state, doubt });
+  });
+}
 
 const isFollowing = ({ follows, trouble }: Pick<StoredAsset, 'follows' | 'trouble'>) => follows && !trouble;
 
@@ -116,7 +128,7 @@ export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map
   const { stored, standing } = await loadWithInputs(view, ids);
   const assets = new Map<string, Asset>();
   if (!stored.size) return assets;
-  const readAsset = await createAssetReader(view);
+  const read = indexBy(await readAssets(view, [...stored.values()]), ({ id }) => id);
   const followerIds = [...stored.values()].filter(isFollowing).map(({ id }) => id);
   // Some of their inputs may be hidden, and those count too.
   const inWhole = view.limit && (await loadAssets(await getWholeView(view), followerIds));
@@ -136,12 +148,11 @@ export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map
   }
 
   function judge(id: string): Asset | undefined {
-    const [known, row] = [assets.get(id), stored.get(id)];
-    if (known || !row) return known;
-    const asset = readAsset(row);
+    const [known, asset] = [assets.get(id), read.get(id)];
+    if (known || !asset) return known;
     // Before its inputs, in case they lead back to it.
     assets.set(id, asset);
-    return isFollowing(row) ? Object.assign(asset, followInputs(row)) : asset;
+    return isFollowing(asset) ? Object.assign(asset, followInputs(asset)) : asset;
   }
 
   for (const id of [...stored.keys()].sort()) judge(id);
@@ -158,6 +169,18 @@ export async function loadAssets(view: View, ids: Iterable<string>): Promise<Map
   return assets;
 }
 
+/** Some assets by id, for where their states do not matter. */
+export async function loadAssetNames(view: View, ids: Iterable<string>) {
+  const getLabel = await createLabeller(view);
+  const rows = await inChunks(ids, (some) =>
+    query<AssetName & Pick<StoredAsset, 'id' | 'pipelineId'>>(
+      view,
+      sql`SELECT "id", "kind", "host", "database", "name", "pipelineId" FROM "Asset" WHERE ${isIn(sql`"id"`, some)}`,
+    ),
+  );
+  return new Map(rows.map((row) => [row.id, Object.assign(row, getLabel(row))]));
+}
+
 /** Those that exist, in the order given. */
 export async function loadAssetList(view: View, ids: string[]): Promise<Asset[]> {
   const assets = await loadAssets(view, ids);
@@ -167,9 +190,7 @@ export async function loadAssetList(view: View, ids: string[]): Promise<Asset[]>
 /** The assets that spoil whatever is loaded from them now, by id. */
 export const loadSpoiledAssets = perView(async (view: View): Promise<Map<string, Asset>> => {
   const rows = (await loadRowsWith(view, 'Asset', 'trouble', SPOILING)) as StoredAsset[];
-  if (!rows.length) return new Map();
-  const readAsset = await createAssetReader(view);
-  return new Map(rows.map((row) => [row.id, readAsset(row)]));
+  return indexBy(await readAssets(view, rows), ({ id }) => id);
 });
 
 const SEPARATOR = '\x1f';
@@ -200,23 +221,24 @@ export async function loadAssetOutlines(view: View, condition: Sql): Promise<(Re
     view,
     followers.map(({ id }) => id),
   );
-  const readAsset = await createAssetReader(view);
   const isUnjudged = await createUnjudgedTest(view);
   const toDate = (time: Alike['loadedAt']) => (time ? new Date(time) : null);
-  return groups.flatMap((group) => {
-    const times = { loadedAt: toDate(group.loadedAt), expiresAt: toDate(group.expiresAt) };
-    const { kind, host, database, name: pipeline, store, state } = readAsset(Object.assign(group, times));
-    return chunk(group.members.split(SEPARATOR), 2).map(
-      ([id = '', name = '']) =>
-        judged.get(id) ?? {
-          id,
-          kind,
-          host,
-          database,
-          name: pipeline || name,
-          store,
-          state: state === 'current' && isUnjudged(id) ? 'unknown' : state,
-        },
-    );
-  });
+  const dated = groups.map((group) =>
+    Object.assign(group, { loadedAt: toDate(group.loadedAt), expiresAt: toDate(group.expiresAt) }),
+  );
+  return (await readAssets(view, dated)).flatMap(
+    ({ kind, host, database, name: pipeline, store, state, members }) =>
+      chunk(members.split(SEPARATOR), 2).map(
+        ([id = '', name = '']) =>
+          judged.get(id) ?? {
+            id,
+            kind,
+            host,
+            database,
+            name: pipeline || name,
+            store,
+            state: state === 'current' && isUnjudged(id) ? 'unknown' : state,
+          },
+      ),
+  );
 }

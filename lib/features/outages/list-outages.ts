@@ -9,7 +9,7 @@ import { findHolders } from './holders';
 import { type Member, loadMembersOfOutages } from './members';
 import { compareNewestFirst, loadOutlines } from './outlines';
 import { buildPlan, findStaleLoads } from './plan';
-import { findLastReloadEnd } from './spoiled-periods';
+import { createReloadEndFinder } from './spoiled-periods';
 
 /** What its failures share, as the first of them that the view has names it. */
 export async function loadThing(view: View, { thing, firstAt, lastAt }: Row.Outage) {
@@ -23,14 +23,17 @@ export async function loadThing(view: View, { thing, firstAt, lastAt }: Row.Outa
 }
 
 /** An outage as it stands now, without its plan, which is dearer. */
-async function describeOutage(view: View, stored: Row.Outage, members: Member[]) {
+async function describeOutage(
+  view: View,
+  stored: Row.Outage,
+  members: Member[],
+  findLastReloadEnd: (members: Member[]) => Promise<Date | null>,
+) {
   const { id, firstAt, lastAt } = stored;
   const thing = await loadThing(view, stored);
   if (!thing || !members.length) return null;
   const isOpen = members.some((member) => member.isOpen) || (await findStaleLoads(view, members)).length > 0;
-  const ends = isOpen
-    ? []
-    : [...members.map(({ closedAt }) => closedAt), await findLastReloadEnd(view, members)];
+  const ends = isOpen ? [] : [...members.map(({ closedAt }) => closedAt), await findLastReloadEnd(members)];
   const pipelineIds = uniq(members.map(({ pipelineId }) => pipelineId));
   return {
     id,
@@ -53,9 +56,12 @@ export type Outage = NonNullable<Awaited<ReturnType<typeof describeOutage>>>;
 /** Newest first. */
 export async function describeOutages(view: View, stored: Row.Outage[]): Promise<Outage[]> {
   const members = await loadMembersOfOutages(view, stored);
+  // In a limited view, the time of recovery is taken from the whole.
+  const mended = view.limit ? [] : [...members.values()].filter((own) => !own.some(({ isOpen }) => isOpen));
+  const findLastReloadEnd = await createReloadEndFinder(await getWholeView(view), mended.flat());
   const outages = [];
   for (const one of stored.toSorted(compareNewestFirst))
-    outages.push(await describeOutage(view, one, members.get(one.id) ?? []));
+    outages.push(await describeOutage(view, one, members.get(one.id) ?? [], findLastReloadEnd));
   const described = outages.filter((outage) => outage !== null);
   if (!view.limit) return described;
 

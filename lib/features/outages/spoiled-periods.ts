@@ -1,4 +1,4 @@
-import { maxBy, minBy } from 'es-toolkit';
+import { maxBy, minBy, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { sql } from '@/lib/db';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
@@ -58,9 +58,8 @@ export async function loadPeriods(view: View, members: Member[]): Promise<Period
   }
 }
 
-/** Each asset that some failures spoiled: from when, and until when if that has ended. */
-export async function listSpoiledAssets(view: View, members: Member[]) {
-  const byAsset = groupInto(await loadPeriods(view, members), ({ assetId }) => assetId);
+async function describeSpoiledAssets(view: View, spoiling: Period[]) {
+  const byAsset = groupInto(spoiling, ({ assetId }) => assetId);
   const assets = await loadAssets(view, byAsset.keys());
   return [...byAsset]
     .flatMap(([id, periods]) => {
@@ -85,11 +84,16 @@ export async function listSpoiledAssets(view: View, members: Member[]) {
     .sort((a, b) => a.from.getTime() - b.from.getTime() || a.name.localeCompare(b.name, 'en'));
 }
 
+/** Each asset that some failures spoiled: from when, and until when if that has ended. */
+export const listSpoiledAssets = async (view: View, members: Member[]) =>
+  describeSpoiledAssets(view, await loadPeriods(view, members));
+
 export type SpoiledAsset = Awaited<ReturnType<typeof listSpoiledAssets>>[number];
 
 /** The end of the last run that put right a load made from stale input. */
-export async function findLastReloadEnd(view: View, members: Member[]): Promise<Date | null> {
-  const ended = (await listSpoiledAssets(view, members)).filter(
+async function findLastReloadEnd(view: View, periods: Period[]): Promise<Date | null> {
+  if (!periods.some(({ state }) => state === 'stale-input')) return null;
+  const ended = (await describeSpoiledAssets(view, periods)).filter(
     ({ state, follows, until }) => state === 'stale-input' && !follows && until,
   );
   const last = maxBy(ended, ({ until }) => Number(until));
@@ -100,4 +104,17 @@ export async function findLastReloadEnd(view: View, members: Member[]): Promise<
         WHERE l."assetId" = ${last.id} AND l."at" = ${last.until} AND l."outcome" = 'succeeded' AND r."id" = l."runId"`,
   );
   return run?.endedAt ?? last.until;
+}
+
+/** Follows many failures downstream at once, and gives the end of the last reload for any part of them. */
+export async function createReloadEndFinder(view: View, all: Member[]) {
+  const causes = (await loadPeriods(view, all)).flatMap((period) =>
+    period.occurrenceIds.map((id) => ({ id, period })),
+  );
+  const causedBy = groupInto(causes, ({ id }) => id);
+  return (members: Member[]) =>
+    findLastReloadEnd(
+      view,
+      uniq(members.flatMap(({ id }) => causedBy.get(id) ?? []).map(({ period }) => period)),
+    );
 }

@@ -31,10 +31,11 @@ async function pageOfFound(view: View, rows: Sql, { cursor, limit, sort }: Pagin
   const [, count = '0', place] = /^(\d{1,6})_(.*)$/.exec(cursor ?? '') ?? [];
   const [from, given] = [cursor && readTimeCursor(place ?? ''), Number(count)];
   const [order, onwards] = sort === 'startedAt' ? [raw('ASC'), raw('>=')] : [raw('DESC'), raw('<=')];
+  // The day adds nothing to the order, but it has an index, so the search can stop when the page is full.
   const found = await query<Found>(
     view,
     sql`SELECT * FROM (${rows}) found WHERE ${allOf(from && sql`("at", "runId") ${onwards} (${from.time}, ${from.id})`)}
-        ORDER BY "at" ${order}, "runId" ${order}, "step", "reason", "text" LIMIT ${given + limit + 1}`,
+        ORDER BY "day" ${order}, "at" ${order}, "runId" ${order}, "step", "reason", "text" LIMIT ${given + limit + 1}`,
   );
   const fresh = found.filter(({ runId }, i) => !from || runId !== from.id || i >= given);
   return makePage(fresh, limit, (last) => {

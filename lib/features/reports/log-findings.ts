@@ -31,8 +31,8 @@ export interface Found {
   reason: Reason;
 }
 
-const select = (step: Sql, text: Sql, reason: Reason | Sql) =>
-  sql`SELECT r."id" AS "runId", r."pipelineId", r."startedAt" AS "at", ${step} AS "step", ${text} AS "text",
+const select = (step: Sql, text: Sql, reason: Reason | Sql, day = sql`r."day"`) =>
+  sql`SELECT r."id" AS "runId", r."pipelineId", ${day} AS "day", r."startedAt" AS "at", ${step} AS "step", ${text} AS "text",
       CAST(${reason} AS TEXT) AS "reason"`;
 
 // In this order, since few runs have a cause.
@@ -52,7 +52,7 @@ export function selectUnloggedCauses(scope: Scope, logs: LogCoverage[]): Sql {
 }
 
 export const findUnloggedFailures = (scope: Scope, logs: LogCoverage[]): Sql =>
-  sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged')} ${selectUnloggedCauses(scope, logs)}`;
+  sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged', sql`o."day"`)} ${selectUnloggedCauses(scope, logs)}`;
 
 export function findEntriesWithoutRun(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql {
   // An entry with no time belongs to no period, so it is in every one.

@@ -56,8 +56,8 @@ async function loadForecasts(view: View, { to }: Scope, baselines: Iterable<Row.
   return forecasts;
 }
 
-/** Every step against its limit, worst first. Most have no concern. */
-export const listStepLimits = perView(async (view: View, scope: Scope) => {
+/** Every step against its limit, worst first. Most have no concern, and `urgent` reads few that neither time out nor grow. */
+export const listStepLimits = perView(async (view: View, scope: Scope, only?: 'urgent') => {
   const timedOutDays = await query<{
     pipelineId: string;
     step: string;
@@ -72,10 +72,12 @@ export const listStepLimits = perView(async (view: View, scope: Scope) => {
   const timedOut = new Map<string, (typeof timedOutDays)[number]>();
   for (const day of timedOutDays)
     timedOut.set(keyOf(day), { ...day, timedOut: day.timedOut + (timedOut.get(keyOf(day))?.timedOut ?? 0) });
+  const isUrgent = sql`("growthMsPerDay" IS NOT NULL OR "pipelineId" IN (
+    SELECT d."pipelineId" FROM "StepDay" d WHERE d."day" BETWEEN ${scope.from} AND ${scope.to} AND d."timedOut" > 0))`;
   const baselines = indexBy(
     await query<Row.StepBaseline>(
       view,
-      sql`SELECT * FROM "StepBaseline" WHERE ${allOf(sql`"lastDay" >= ${scope.from}`, scope.pipelineIds && isIn(sql`"pipelineId"`, scope.pipelineIds))}`,
+      sql`SELECT * FROM "StepBaseline" WHERE ${allOf(sql`"lastDay" >= ${scope.from}`, scope.pipelineIds && isIn(sql`"pipelineId"`, scope.pipelineIds), only && isUrgent)}`,
     ),
     keyOf,
   );

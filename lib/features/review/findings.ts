@@ -11,7 +11,7 @@ import { addPeriodDurations } from '@/lib/features/reports/durations';
 import { makeStepKey } from '@/lib/features/reports/failing-steps';
 import { getRetryReport } from '@/lib/features/reports/retries';
 import { type Scope, isInScope } from '@/lib/view/scope';
-import { getTimeoutReport } from '@/lib/features/reports/timeouts';
+import { listStepLimits } from '@/lib/features/reports/timeouts';
 import { type View, getPipelineFields } from '@/lib/view/view';
 import { formatCount, formatDuration, formatMoney, pluralise } from '@/lib/base/words';
 import type { Cell } from './figures';
@@ -93,7 +93,7 @@ async function expiringAcceptances(view: View, scope: Scope): Promise<Finding[]>
 async function nearingTimeout(view: View, scope: Scope): Promise<Finding[]> {
   const link = (row: { pipelineId: string; step: string }) =>
     linkTo('/timeouts', scope, { pipeline: row.pipelineId, steps: 'all', show: makeStepKey(row) });
-  const known = (await getTimeoutReport(view, scope)).filter(
+  const known = (await listStepLimits(view, scope, 'urgent')).filter(
     ({ concern }) => concern === 'timed-out' || concern === 'creeping',
   );
   const tight = await query<{ pipelineId: string; step: string; share: number }>(

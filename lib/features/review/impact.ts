@@ -4,7 +4,7 @@ import { startOfDay } from '@/lib/base/days';
 import { sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { hasLinkedData } from '@/lib/features/assets/coverage';
-import { loadAssets } from '@/lib/features/assets/states';
+import { loadAssetNames } from '@/lib/features/assets/states';
 import { type Period, SPOILING } from '@/lib/rules/assets/periods';
 import type { Scope } from '@/lib/view/scope';
 import type { View } from '@/lib/view/view';
@@ -18,7 +18,7 @@ export async function getDataImpact(view: View, { from, to, pipelineIds }: Scope
     sql`SELECT "assetId", "from", "until", "occurrenceIds" FROM "AssetPeriod"
         WHERE "until" > ${start} AND "from" < ${end} AND ${isIn(sql`"state"`, SPOILING)}`,
   );
-  const assets = await loadAssets(
+  const assets = await loadAssetNames(
     view,
     periods.map(({ assetId }) => assetId),
   );
