@@ -32,7 +32,7 @@ export function countFailedChildren(view: View, few: string[] | null) {
   // The concatenation makes SQLite start at those pipelines, and not at every failed run.
   const failedChild = few
     ? sql`${isIn(sql`p."pipelineId"`, few)} AND c."verdict" || '' = 'failed'`
-    : sql`c."verdict" = 'failed' AND c."startedAt" >= ${new Date((view.today - HISTORY_DAYS - 1) * DAY)}`;
+    : sql`c."verdict" = 'failed' AND c."parentRunId" || '' <> '' AND c."startedAt" >= ${new Date((view.today - HISTORY_DAYS - 1) * DAY)}`;
   return query<Totals>(
     view,
     sql`SELECT p."pipelineId", c."callerStep" AS "step", COUNT(*) AS "childFailed" FROM "JudgedRun" c
