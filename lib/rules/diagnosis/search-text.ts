@@ -1,3 +1,4 @@
+import { flatMap } from 'es-toolkit';
 import type { FamilyMember } from './diagnose';
 import { hasFailed, getItemName } from './items';
 import { summariseError } from '@/lib/rules/errors/unwrap';
@@ -19,11 +20,11 @@ export function buildSearchText({
       const summary = summariseError(message);
       return message.includes(summary) ? message : [message, summary];
     }),
-    ...layout.items.flatMap(({ attempts }) => attempts.filter(hasFailed).map(({ message }) => message)),
+    ...flatMap(layout.items, ({ attempts }) => attempts.filter(hasFailed)).map(({ message }) => message),
     ...facts.log.flatMap(({ failure, message, item }) => (failure ? [message, item] : [])),
     // Only the items that outlast retention: those of a copy, and those of a step that had a failure.
-    ...steps.flatMap(({ loads }) => loads?.map(([item]) => item) ?? []).sort(),
-    ...[...layout.byStep.values()].flatMap((items) =>
+    ...flatMap(steps, ({ loads }) => loads?.map(([item]) => item) ?? []).sort(),
+    ...flatMap([...layout.byStep.values()], (items) =>
       items.some(({ attempts }) => attempts.some(hasFailed)) ? items.map(getItemName) : [],
     ),
   ];

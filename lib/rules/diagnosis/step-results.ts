@@ -1,4 +1,4 @@
-import { sum } from 'es-toolkit';
+import { flatMap, sum } from 'es-toolkit';
 import { createEffectFinder } from '@/lib/rules/effects/effect';
 import { type JudgedEffect, NO_CATALOG, pickWorstEffect } from '@/lib/rules/facts/effects';
 import { isContainer, isControl } from '@/lib/rules/definitions/step-kinds';
@@ -70,7 +70,7 @@ function retriesOf(items: Item[], polling: boolean, { facts, children }: Inputs)
 }
 
 function effectOfItems(first: Item, items: Item[], { effectOf }: Judging): JudgedEffect {
-  const attempts = items.filter(hasRun).flatMap((item) => item.attempts);
+  const attempts = flatMap(items.filter(hasRun), (item) => item.attempts);
   return (attempts.length ? attempts : [first.last])
     .map((one) => effectOf(one).effect)
     .reduce((a, b) => pickWorstEffect(a, b));
@@ -80,7 +80,7 @@ function resultOf(first: Item, inputs: Judging): StepResult {
   const { facts, layout, causes, failures } = inputs;
   const { step } = first;
   const items = layout.itemsOf(step);
-  const attempts = items.flatMap((item) => item.attempts);
+  const attempts = flatMap(items, (item) => item.attempts);
   const deciding = items.filter((item) => layout.decides(item));
   const limit = findTimeLimit(step, facts);
   const retries = retriesOf(items, layout.isPolling(step), inputs);
@@ -107,7 +107,7 @@ function resultOf(first: Item, inputs: Judging): StepResult {
     timedOutAfterMs: longest(attempts.filter(serviceSaysTimedOut)),
     longestMs: longest(attempts),
     durations: thinSamples(
-      attempts.flatMap(({ status, durationMs }) =>
+      flatMap(attempts, ({ status, durationMs }) =>
         toState(status) === 'succeeded' && durationMs !== null ? [durationMs] : [],
       ),
     ),
@@ -171,7 +171,7 @@ export function buildStepResults(given: Inputs): StepResult[] {
       const effect = result.effect === 'unseen' || defined === 'appends' ? defined : result.effect;
       return { ...result, effect, outcome: failed ? 'failed' : 'succeeded', failedItems: Number(failed) };
     }),
-    ...[...layout.byStep.values()].flatMap(([first]) => (first ? [resultOf(first, inputs)] : [])),
+    ...flatMap([...layout.byStep.values()], ([first]) => (first ? [resultOf(first, inputs)] : [])),
     ...[...new Set(rowless.map(({ cause }) => cause.step))].flatMap((step) =>
       rowlessResult(
         step,

@@ -1,4 +1,4 @@
-import { memoize, uniqBy } from 'es-toolkit';
+import { flatMap, memoize, uniqBy } from 'es-toolkit';
 import { createAnswerCache } from '@/lib/base/answer-cache';
 import { hashOf } from '@/lib/base/hash';
 import { getWrittenStep } from '@/lib/rules/definitions/definition';
@@ -66,8 +66,8 @@ function joined(defined: Part | undefined, row: Part | undefined): Part | undefi
 }
 
 const targetsOf = (parts: Part[], ...keys: ('reads' | 'writes' | 'empties')[]) =>
-  parts.flatMap((part) =>
-    keys.flatMap((key) => part[key] ?? []).map((target) => placeInStore(target, part.store)),
+  flatMap(parts, (part) =>
+    flatMap(keys, (key) => part[key] ?? []).map((target) => placeInStore(target, part.store)),
   );
 
 function summed(parts: Part[]): StepEffect {

@@ -1,5 +1,5 @@
 import { type JsonObject, getText } from '@/lib/base/json';
-import type { PipelineReference, Service } from './facts';
+import type { Fact, PipelineReference, Service } from './facts';
 import { type ItemKind, isJobKind } from './item-kinds';
 import { cleanName } from '@/lib/rules/values/fields';
 
@@ -35,4 +35,13 @@ export function readWorkspace(path: string, given: string | undefined): Partial<
   if (provider.startsWith('trident')) return { service: 'fabric', workspace: given, workspaceId: name };
   const service: Service = provider.startsWith('synapse') ? 'synapse' : 'adf';
   return { service, workspace: given || name, resourceId };
+}
+
+/** A run's rows come together and name its pipeline alike, so all but the first say nothing new. */
+export function repeatsReference(fact: Fact, previous: Fact | undefined): boolean {
+  if (fact.kind !== 'attempt' || previous?.kind !== 'attempt') return false;
+  if (fact.attempt.runId !== previous.attempt.runId) return false;
+  if (fact.reference === previous.reference) return true;
+  const parts = Object.keys(fact.reference) as (keyof PipelineReference)[];
+  return parts.every((part) => fact.reference[part] === previous.reference[part]);
 }

@@ -5,9 +5,8 @@ import { type Row, type Tx, sql } from '@/lib/db';
 import { execute, inChunks, isIn, loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import type { Fact, PipelineReference } from '@/lib/rules/facts/facts';
-import { makePipelineReference } from '@/lib/rules/facts/pipeline-references';
+import { makePipelineReference, repeatsReference } from '@/lib/rules/facts/pipeline-references';
 import { markFound, markPending } from '@/lib/store/queues/pending';
-import { repeatsReference } from './store-facts';
 
 export type ImportedKind = 'run' | 'reference' | 'list' | 'definition';
 

@@ -1,10 +1,11 @@
-import { sum } from 'es-toolkit';
+import { flatMap, sum } from 'es-toolkit';
 import { type Tx, sql } from '@/lib/db';
 import { inChunks, isIn } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { isLegacyCall } from '@/lib/rules/diagnosis/called-run';
 import type { Fact, PipelineReference } from '@/lib/rules/facts/facts';
 import { buildJobStep } from '@/lib/rules/facts/job-step';
+import { repeatsReference } from '@/lib/rules/facts/pipeline-references';
 import { isGuid } from '@/lib/rules/values/fields';
 import { hashOf } from '@/lib/base/hash';
 import { markSecrets } from './secret-marks';
@@ -26,14 +27,6 @@ function runIdOf(fact: Fact): string | undefined {
 
 /** Which run a log entry is in is for `storeLog` to say. */
 const historyIdOf = (fact: Fact) => (fact.kind === 'log' ? undefined : runIdOf(fact));
-
-/** A run's rows come together and name its pipeline alike, so all but the first say nothing new. */
-export function repeatsReference(fact: Fact, previous: Fact | undefined): boolean {
-  if (fact.kind !== 'attempt' || previous?.kind !== 'attempt') return false;
-  if (fact.attempt.runId !== previous.attempt.runId) return false;
-  const parts = Object.keys(fact.reference) as (keyof PipelineReference)[];
-  return parts.every((part) => fact.reference[part] === previous.reference[part]);
-}
 
 /** Storing these kinds reads nothing, so the result is the same whatever else is being stored at the time. */
 const MERGED_KINDS: Fact['kind'][] = ['run', 'attempt', 'full-listing', 'listing-part', 'run-list'];
@@ -92,7 +85,7 @@ async function storeReferences(tx: Tx, facts: Fact[]) {
       ...identify(reference),
     })),
   );
-  const references = [...own, ...facts.flatMap(childReferences)];
+  const references = [...own, ...flatMap(facts, childReferences)];
 
   // Only a list is dated: it is what tells an old name from a new one.
   const rows = references.map(({ fact, reference, key }) => ({
@@ -117,7 +110,7 @@ async function storeReferences(tx: Tx, facts: Fact[]) {
  * Returns how many runs, activity runs, log entries, control rows, definitions, schedules and runbooks were new or changed.
  */
 export async function storeFacts(tx: Tx, given: Fact[], origin: Origin, importId = ''): Promise<number> {
-  const facts = [...given, ...given.flatMap(readExitFacts)];
+  const facts = [...given, ...flatMap(given, readExitFacts)];
   const of = <Kind extends Fact['kind']>(kind: Kind) =>
     facts.filter((fact): fact is Extract<Fact, { kind: Kind }> => fact.kind === kind);
   const listings = of('full-listing').map(({ runId }) => ({ runId }));
@@ -154,7 +147,7 @@ export async function storeFacts(tx: Tx, given: Fact[], origin: Origin, importId
       tx,
       'run',
       new Set([
-        ...facts.flatMap((fact) => historyIdOf(fact) ?? []),
+        ...facts.map(historyIdOf).filter((id) => id !== undefined),
         ...[...listings, ...parts].map(({ runId }) => runId),
       ]),
       origin,

@@ -1,4 +1,4 @@
-import { pickBy, sum } from 'es-toolkit';
+import { flatMap, pickBy, sum } from 'es-toolkit';
 import { memoizeByText } from '@/lib/base/collections';
 import { readRowEffectParts, readRowLabels } from '@/lib/rules/effects/row';
 import { isReadOnly, getStepKind } from '@/lib/rules/definitions/step-kinds';
@@ -66,7 +66,7 @@ const itemOf = (properties: unknown, input: unknown) =>
   (/^get$/i.test(getText(input, 'method')) ? (getText(input, 'url').split('?')[0] ?? '') : '');
 
 const billingOf = (reference: unknown) =>
-  listAt(reference, 'billableDuration').flatMap((line) => {
+  flatMap(listAt(reference, 'billableDuration'), (line) => {
     const quantity = numberAt(line, 'duration');
     const activityType = label(getText(reference, 'activityType'));
     return quantity === undefined
@@ -86,26 +86,20 @@ export function readActivityDetails(record: unknown, input: unknown, output: unk
   const waits = getPath(input, 'waitOnCompletion');
   const billing = billingOf(getPath(output, 'billingReference'));
   const method = getText(input, 'method').toUpperCase();
-  const started = getStartedKind(getText(record, 'activityType'));
+  const [type, properties] = [getText(record, 'activityType'), getPath(record, 'userProperties')];
+  const [kind, started] = [getStepKind(type), getStartedKind(type)];
   const details: AttemptDetails = {
-    item: short(itemOf(getPath(record, 'userProperties'), input)),
+    item: short(itemOf(properties, input)),
     method: short(method),
-    question: isReadOnly(getStepKind(getText(record, 'activityType')), method)
-      ? hashQuestion(input)
-      : undefined,
+    question: isReadOnly(kind, method) ? hashQuestion(input) : undefined,
     passedError: isPassedError(input) || undefined,
     itemCount: numberAt(input, 'itemsCount'),
     waits: typeof waits === 'boolean' ? waits : undefined,
-    ...(getStepKind(getText(record, 'activityType')) === 'call' && readCallDetails(input, output)),
+    ...(kind === 'call' && readCallDetails(input, output)),
     ...(started && readJobDetails(started, input, output)),
     exitValue: readExitValue(output),
-    does: readRowEffectParts(
-      getText(record, 'activityType'),
-      input,
-      getPath(record, 'userProperties'),
-      targetName,
-    ),
-    labels: readRowLabels(getPath(record, 'userProperties'), targetName),
+    does: readRowEffectParts(type, input, properties, targetName),
+    labels: readRowLabels(properties, targetName),
     rowsRead: rowCount(output, 'rowsRead'),
     rowsCopied: rowCount(output, 'rowsCopied'),
     rowsSkipped: rowCount(output, 'rowsSkipped'),

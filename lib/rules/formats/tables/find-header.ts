@@ -15,11 +15,13 @@ export function findHeader<Candidate extends { cells: string[] }>(
   options: ReadOptions,
 ): Candidate | undefined {
   const width = ({ cells }: Candidate) => cells.filter(Boolean).length;
-  const known = candidates.filter(
-    ({ cells }) => cells.length <= LIMITS.columns && (openTable(cells, options) ?? recogniseLog(cells)),
-  );
+  const known = candidates
+    .toSorted((a, b) => width(b) - width(a))
+    .find(
+      ({ cells }) => cells.length <= LIMITS.columns && (openTable(cells, options) ?? recogniseLog(cells)),
+    );
   const labelled = candidates.filter(
     (row) => width(row) > 1 && row.cells.filter(isLabel).length >= 0.8 * width(row),
   );
-  return maxBy(known, width) ?? maxBy(labelled, width);
+  return known ?? maxBy(labelled, width);
 }
