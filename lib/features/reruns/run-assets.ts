@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { sql } from '@/lib/db';
+import { type Row, sql } from '@/lib/db';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { type JudgedRun, loadJudgedRuns } from '@/lib/features/runs/judged-runs';
 import { asLinks, joinLinks } from '@/lib/store/loaders/asset-links';
@@ -23,8 +23,8 @@ export async function loadRunAssets(view: View, run: JudgedRun) {
     ({ target, pipelineId }) => target?.kind !== 'pipeline' || pipelineId === run.pipelineId,
   );
   const writes = new Set(own.map(({ assetId }) => assetId));
-  const followed = (await loadRowsWith(view, 'AssetLink', 'assetId', writes)).filter(
-    ({ pipelineId }) => !pipelineId,
+  const followed = await inChunks(writes, (ids) =>
+    query<Row.AssetLink>(view, sql`SELECT * FROM "AssetLink" WHERE ${isIn(sql`"assetId"`, ids)} AND "pipelineId" || '' = ''`),
   );
   const inputIds = uniq(
     [...links, ...asLinks(followed)].flatMap(({ inputs }) => inputs.map(({ id }) => id)),
