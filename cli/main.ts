@@ -32,6 +32,7 @@ const commands = new Map<string, () => Promise<(program: Command) => unknown>>([
   ['rebuild', async () => (await import('./rebuild')).rebuildCommand],
   ['backup', async () => (await import('./backup')).backupCommand],
   ['restore', async () => (await import('./restore')).restoreCommand],
+  ['prepare', async () => (await import('./prepare')).prepareCommand],
   ['worker', async () => (await import('./worker')).workerCommand],
 ]);
 // Loading every command takes longer than some take to run, so only help and mistakes do that.

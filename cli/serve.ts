@@ -1,21 +1,22 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { type AddressInfo, createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { issueSetupToken } from '@/lib/auth/first-admin';
 import { getInstallSecret, readConfig, findUnknownVariables } from '@/lib/base/config';
 import { badInput, getErrorMessage } from '@/lib/base/errors';
 import { logInfo } from '@/lib/base/logging/log';
 import { validate } from '@/lib/base/validate';
 import { whileHolding } from '@/lib/db/hold';
-import { withDatabase } from './database';
-import { ALLOCATOR_SETTINGS, returnMemoryWhenIdle } from './memory';
+import { ALLOCATOR_SETTINGS } from './memory';
 import { type JsonFlag, print } from './output';
 import { supervise } from './supervise';
-import { applySourcesFile } from './sources-file';
+
+const COMMAND = fileURLToPath(new URL('failpath.js', import.meta.url));
 
 const Address = z.object({
   port: z.coerce.number('must be a number').int().min(0).max(65_535),
@@ -43,6 +44,14 @@ const isAnswering = (url: string, signal: AbortSignal) =>
     ).on('error', () => resolve(false)),
   );
 
+/** In a process of its own, or the database's libraries would stay in this one. That process reports its own errors. */
+async function prepareDatabase() {
+  const child = spawn(process.execPath, [...process.execArgv, COMMAND, 'prepare'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const [printed] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  if (child.exitCode === null) throw new Error(`Preparing the database was stopped by ${child.signalCode}.`);
+  return { exitCode: child.exitCode, setupToken: printed || null };
+}
+
 type Flags = JsonFlag & { worker?: boolean };
 
 /** Migrates, then keeps the web server and a worker running. */
@@ -56,10 +65,9 @@ async function launch(flags: Flags): Promise<void> {
     host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
   const localUrl = `http://${localHost}:${port}`;
   const url = publicUrl ?? localUrl;
-  const setupToken = await withDatabase(async (db) => {
-    await applySourcesFile(db);
-    return demo ? null : issueSetupToken(db);
-  });
+  const { exitCode, setupToken } = await prepareDatabase();
+  process.exitCode = exitCode;
+  if (exitCode) return;
 
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());
@@ -83,11 +91,7 @@ async function launch(flags: Flags): Promise<void> {
       stop.signal,
     ),
     flags.worker !== false &&
-      supervise(
-        'worker',
-        { module: fileURLToPath(new URL('failpath.js', import.meta.url)), args: ['worker'], env },
-        stop.signal,
-      ),
+      supervise('worker', { module: COMMAND, args: ['worker'], env }, stop.signal),
   ]);
 
   while (!stop.signal.aborted && !(await isAnswering(localUrl, stop.signal))) await sleep(50);
@@ -99,7 +103,6 @@ async function launch(flags: Flags): Promise<void> {
       setupUrl && `Create the first admin with this one-time link:\n  ${setupUrl}`,
     ]);
   }
-  returnMemoryWhenIdle();
   await running;
 }
 

@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import pg from 'pg';
+import type pg from 'pg';
 import { badInput, getErrorMessage } from '@/lib/base/errors';
 
 export const CONNECT_TIMEOUT_MS = 15_000;
@@ -11,7 +11,9 @@ export const CONNECT_TIMEOUT_MS = 15_000;
 export const errorFormat = 'minimal';
 
 export async function openPostgres(connectionString: string): Promise<pg.Client> {
-  const db = new pg.Client({
+  // Not at the top, since the launcher of an install on SQLite has no use for it.
+  const { Client } = (await import('pg')).default;
+  const db = new Client({
     connectionString,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,

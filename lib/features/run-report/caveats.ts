@@ -1,4 +1,4 @@
-import { type Reader, sql } from '@/lib/db';
+import { type Reader, type Row, sql } from '@/lib/db';
 import { query, total } from '@/lib/db/query';
 import { type RewritingStep, describeRewriteDoubt } from '@/lib/rules/diagnosis/written-twice';
 import { UNLINKED } from '@/lib/rules/facts/facts';
@@ -29,7 +29,7 @@ export async function loadCaveats(db: Reader, runId: string): Promise<string[]> 
     db,
     sql`SELECT "step", "writtenTwice" FROM "StepResult" WHERE "runId" = ${runId} AND "writtenTwice" IS NOT NULL ORDER BY "step"`,
   );
-  const job = await db.client.attempt.findUnique({ where: { runId_id: { runId, id: JOB_STEP_ID } } });
+  const [job] = await query<Row.Attempt>(db, sql`SELECT * FROM "Attempt" WHERE "runId" = ${runId} AND "id" = ${JOB_STEP_ID}`);
   const lacksExitValue =
     job &&
     getStartedKind(job.type) === 'notebook' &&
