@@ -1,6 +1,7 @@
 import { Session } from 'node:inspector/promises';
 import { performance } from 'node:perf_hooks';
 import { setFlagsFromString } from 'node:v8';
+import { idleness } from '@/lib/base/idleness';
 
 /** On a large machine V8 would let an import fill four times the memory that it uses. Call it before the database opens. */
 export const spareMemory = () => setFlagsFromString('--heap-growing-percent=30');
@@ -19,7 +20,7 @@ export const ALLOCATOR_SETTINGS = { MALLOC_ARENA_MAX: '2', MALLOC_TRIM_THRESHOLD
 
 const QUIET_MS = 8000;
 const QUIET_SHARE = 0.05;
-const WORTH_RETURNING_BYTES = 20e6;
+const WORTH_RETURNING_BYTES = 10e6;
 
 /** The inspector is Node's only way to ask for a collection that also shrinks the heap. This opens no port. */
 async function collectGarbage() {
@@ -37,7 +38,10 @@ export function returnMemoryWhenIdle(): void {
     const now = performance.eventLoopUtilization();
     const isQuiet = performance.eventLoopUtilization(now, before).utilization < QUIET_SHARE;
     const hasGrown = process.memoryUsage.rss() > settledBytes + WORTH_RETURNING_BYTES;
-    if (isQuiet && hasGrown) await collectGarbage();
+    if (isQuiet && hasGrown) {
+      await collectGarbage();
+      idleness.publish({});
+    }
     // Freed pages go back a moment after a collection, so the lowest reading since then counts.
     settledBytes = Math.min(process.memoryUsage.rss(), isQuiet && hasGrown ? Infinity : settledBytes);
     before = performance.eventLoopUtilization();

@@ -46,7 +46,9 @@ const isAnswering = (url: string, signal: AbortSignal) =>
 
 /** In a process of its own, or the database's libraries would stay in this one. That process reports its own errors. */
 async function prepareDatabase() {
-  const child = spawn(process.execPath, [...process.execArgv, COMMAND, 'prepare'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [...process.execArgv, COMMAND, 'prepare'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const [printed] = await Promise.all([text(child.stdout), once(child, 'exit')]);
   if (child.exitCode === null) throw new Error(`Preparing the database was stopped by ${child.signalCode}.`);
   return { exitCode: child.exitCode, setupToken: printed || null };
@@ -90,8 +92,7 @@ async function launch(flags: Flags): Promise<void> {
       { module: fileURLToPath(new URL('web/start.js', import.meta.url)), env: webEnv, quiet: true },
       stop.signal,
     ),
-    flags.worker !== false &&
-      supervise('worker', { module: COMMAND, args: ['worker'], env }, stop.signal),
+    flags.worker !== false && supervise('worker', { module: COMMAND, args: ['worker'], env }, stop.signal),
   ]);
 
   while (!stop.signal.aborted && !(await isAnswering(localUrl, stop.signal))) await sleep(50);

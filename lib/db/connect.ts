@@ -11,6 +11,7 @@ import { UNICODE_LOWER } from './limit-statement';
 import { type Valve, addLimits, fitValve } from './limited-db';
 import { openPostgresReader, openPostgresWriter } from './postgres-client';
 import { createSqliteDriver } from './sqlite-driver';
+import { emptyCachesWhenIdle } from './sqlite-memory';
 import { WORKSPACE_WRITES, type Writer, createWriter, makeEndedError } from './write';
 
 // Prisma plans each shape of query once, in WebAssembly. Optimising that code would cost every process
@@ -48,9 +49,14 @@ function sqliteClient(file: string, timeout: number, pragmas: string) {
 }
 
 function connectSqlite(file: string): Db {
-  const openReader = () => sqliteClient(file, 5000, 'PRAGMA query_only=ON');
+  const readers: ReturnType<typeof sqliteClient>[] = [];
+  function openReader() {
+    const opened = sqliteClient(file, 5000, 'PRAGMA query_only=ON');
+    readers.push(opened);
+    return opened;
+  }
   const reader = openReader();
-  // Apart from Prisma's, so that a process with only raw reads, such as the launcher, never loads its engine.
+  // Apart from Prisma's, so that a process with only raw reads, such as a short command, never loads its engine.
   let rawReader: Sqlite.Database | undefined;
   const openRawReader = () =>
     (rawReader ??= addUnicodeLower(new Sqlite(file, { timeout: 5000 })).exec('PRAGMA query_only=ON'));
@@ -68,6 +74,10 @@ function connectSqlite(file: string): Db {
       if (isOver() || !database?.inTransaction) throw makeEndedError();
       return database;
     });
+  const stopEmptying = emptyCachesWhenIdle(() => [
+    rawReader,
+    ...[writer, ...readers].map((one) => one.database()),
+  ]);
   return addLimits(openReader, writer.valve, {
     dialect: 'sqlite',
     client: reader.client,
@@ -75,6 +85,7 @@ function connectSqlite(file: string): Db {
     write: createWriter({ client: writer.client, joinTransaction }, 'sqlite'),
     compact: () => compactSqlite(file),
     async close() {
+      stopEmptying();
       rawReader?.close();
       rawReader = undefined;
       await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()]);

@@ -6,6 +6,8 @@ export interface JsonSql {
   elementsOf(list: string): string;
   /** The text of an element that is a string. */
   text: string;
+  /** Its size in bytes, which is known without reading it. */
+  sizeOf(list: string): string;
   /** The elements that meet a condition. */
   keep(list: string, condition: string): string;
   /** Every element, with some of its fields overwritten. */
@@ -18,6 +20,7 @@ export const JSON_SQL: Record<Dialect, JsonSql> = {
   sqlite: {
     elementsOf: (list) => `json_each(${list}) element`,
     text: 'element.value',
+    sizeOf: (list) => `octet_length(${list})`,
     keep: (list, condition) =>
       `(SELECT json_group_array(element.value) FROM json_each(${list}) element WHERE ${condition})`,
     overwrite: (list, fields) =>
@@ -29,6 +32,7 @@ export const JSON_SQL: Record<Dialect, JsonSql> = {
   postgres: {
     elementsOf: (list) => `jsonb_array_elements(${list}) element`,
     text: `(element.value #>> '{}')`,
+    sizeOf: (list) => `pg_column_size(${list})`,
     keep: (list, condition) =>
       `(SELECT COALESCE(jsonb_agg(element.value), '[]') FROM jsonb_array_elements(${list}) element WHERE ${condition})`,
     overwrite: (list, fields) =>

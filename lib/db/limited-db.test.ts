@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { range } from 'es-toolkit';
 import { expect, it } from 'vitest';
 import { markLineage } from '@/lib/store/queues/asset-marks';
 import { onBothDatabases, onSqlite } from '@/test/databases';
@@ -65,6 +67,14 @@ onBothDatabases('a database limited to workspaces', (db) => {
     const ids = (await loadAllRows(db, 'Asset')).map(({ id }) => id);
     const everyEdge = ids.flatMap((fromId) => ids.map((toId) => ({ fromId, toId })));
     await db.write((tx) => upsert(tx, 'AssetEdge', everyEdge, { key: ['fromId', 'toId'] }));
+    expect(await listAssets()).toEqual(seen);
+
+    // As in a loop over many tables.
+    await db.write(async ({ client }) => {
+      const padding = range(100).map(() => ({ id: randomUUID() }));
+      for (const { id, inputs } of await client.assetLink.findMany())
+        await client.assetLink.update({ where: { id }, data: { inputs: [...padding, ...inputs] } });
+    });
     expect(await listAssets()).toEqual(seen);
 
     await db.write(async (tx) => {

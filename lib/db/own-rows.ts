@@ -28,16 +28,27 @@ export const isOwnLink = (link: string) =>
     WHERE d."assetId" = ${link}."assetId" AND d."linkId" = ${link}."id" AND j."key" = SUBSTR(d."runId", ${REPORTED_RUN.length + 1})
       AND ${isOwnWorkspace('j."workspace"')}))`;
 
-/**
- * What their steps write and read, what lies in their Fabric items, and the reports that their owner rules name.
- * `own_inputs` reads every link of theirs, so it is asked only if an edge leads their way, or if the edges are out of date.
- */
-export const isOwnAsset = (id: string, host = `(SELECT h."host" FROM "Asset" h WHERE h."id" = ${id})`) =>
+/** A link's inputs are searched for each asset only up to this size, since a loop may read thousands of tables. */
+const FEW_INPUTS_BYTES = 2000;
+
+/** Whether their steps read an asset. Edges lead to the links to look in, unless they have yet to be made anew. */
+function isOwnInput(json: JsonSql, id: string) {
+  const isListed = `${id} IN (SELECT "id" FROM own_inputs)`;
+  return `CASE WHEN EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'lineage') THEN ${isListed}
+    ELSE EXISTS (SELECT 1 FROM "AssetEdge" e CROSS JOIN "AssetLink" w WHERE e."fromId" = ${id} AND w."assetId" = e."toId"
+      AND CASE WHEN NOT ${isOwnPipeline('w."pipelineId"')} THEN w."pipelineId" = '' AND ${isListed}
+        WHEN ${json.sizeOf('w."inputs"')} > ${FEW_INPUTS_BYTES} THEN ${isListed}
+        ELSE EXISTS (SELECT 1 FROM ${json.elementsOf('w."inputs"')} WHERE element.value ->> 'id' = ${id}) END) END`;
+}
+
+/** What their steps write and read, what lies in their Fabric items, and the reports that their owner rules name. */
+export const isOwnAsset = (
+  json: JsonSql,
+  id: string,
+  host = `(SELECT h."host" FROM "Asset" h WHERE h."id" = ${id})`,
+) =>
   `(${id} <> '' AND (EXISTS (SELECT 1 FROM own_links w WHERE w."assetId" = ${id}) OR ${id} IN (SELECT "id" FROM own_strays)
-    OR ${host} IN (SELECT "id" FROM own_hosts)
-    OR (EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'lineage') OR EXISTS (SELECT 1 FROM "AssetEdge" e CROSS JOIN "AssetLink" w
-      WHERE e."fromId" = ${id} AND w."assetId" = e."toId" AND (w."pipelineId" = '' OR ${isOwnPipeline('w."pipelineId"')})))
-      AND ${id} IN (SELECT "id" FROM own_inputs)))`;
+    OR ${host} IN (SELECT "id" FROM own_hosts) OR ${isOwnInput(json, id)}))`;
 
 /** As `matchesGlob` does it. */
 export const matchesGlobSql = (name: string, glob: string) =>

@@ -33,7 +33,6 @@ export const SHARED = { rows: 'true' };
 const BY_PIPELINE = { rows: isOwnPipeline('t."pipelineId"') };
 const BY_RUN = { rows: isOwnRun('t."runId"') };
 const BY_INCIDENT = { rows: isOwnIncident('t."incidentId"') };
-const BY_ASSET = { rows: isOwnAsset('t."assetId"') };
 const BY_WORKSPACE = { rows: `t."workspace" = '' OR ${isOwnWorkspace('t."workspace"')}` };
 
 type Words<Text extends string> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
@@ -100,11 +99,12 @@ function listFailureRules(json: JsonSql) {
 
 /** A table that they read stays visible with all its loads, without saying what writes it. */
 function listAssetRules(json: JsonSql) {
+  const byAsset = { rows: isOwnAsset(json, 't."assetId"') };
   const blankNames: Mask = (ends) => json.overwrite(ends, { name: '', host: '', database: '' });
   const isOwnLoad = `t."item" = '' OR ${isOwnRun('t."runId"')}`;
   return {
     Asset: {
-      rows: isOwnAsset('t."id"', 't."host"'),
+      rows: isOwnAsset(json, 't."id"', 't."host"'),
       columns: {
         ...show('id kind host database name cycle follows trouble since runId pipelineId outcome checked'),
         ...show('occurrenceIds inputIds loadedAt rows expiresAt'),
@@ -112,7 +112,7 @@ function listAssetRules(json: JsonSql) {
       },
     },
     AssetLink: {
-      rows: `${BY_PIPELINE.rows} OR ${BY_ASSET.rows}`,
+      rows: `${BY_PIPELINE.rows} OR ${byAsset.rows}`,
       columns: {
         ...show('id assetId pipelineId target lastAt'),
         step: showIf(
@@ -122,18 +122,18 @@ function listAssetRules(json: JsonSql) {
         inputs: showListIf(json, isOwnLink('t'), blankNames),
       },
     },
-    AssetEdge: { rows: `${isOwnAsset('t."fromId"')} AND ${isOwnAsset('t."toId"')}` },
+    AssetEdge: { rows: `${isOwnAsset(json, 't."fromId"')} AND ${isOwnAsset(json, 't."toId"')}` },
     Load: {
-      rows: `${BY_ASSET.rows} OR ${BY_RUN.rows}`,
+      rows: `${byAsset.rows} OR ${BY_RUN.rows}`,
       columns: {
         ...show('runId linkId assetId groupId topRunId topGroupId outcome startedAt at rows mends checked'),
         ...show('occurrenceIds lateUntil inferredFor'),
         item: showIf(isOwnLoad),
       },
     },
-    AssetPeriod: BY_ASSET,
-    AssetBackfill: BY_ASSET,
-    ReadyTime: BY_ASSET,
+    AssetPeriod: byAsset,
+    AssetBackfill: byAsset,
+    ReadyTime: byAsset,
   };
 }
 

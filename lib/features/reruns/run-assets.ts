@@ -24,7 +24,10 @@ export async function loadRunAssets(view: View, run: JudgedRun) {
   );
   const writes = new Set(own.map(({ assetId }) => assetId));
   const followed = await inChunks(writes, (ids) =>
-    query<Row.AssetLink>(view, sql`SELECT * FROM "AssetLink" WHERE ${isIn(sql`"assetId"`, ids)} AND "pipelineId" || '' = ''`),
+    query<Row.AssetLink>(
+      view,
+      sql`SELECT * FROM "AssetLink" WHERE ${isIn(sql`"assetId"`, ids)} AND "pipelineId" || '' = ''`,
+    ),
   );
   const inputIds = uniq(
     [...links, ...asLinks(followed)].flatMap(({ inputs }) => inputs.map(({ id }) => id)),

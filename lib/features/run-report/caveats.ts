@@ -29,7 +29,10 @@ export async function loadCaveats(db: Reader, runId: string): Promise<string[]> 
     db,
     sql`SELECT "step", "writtenTwice" FROM "StepResult" WHERE "runId" = ${runId} AND "writtenTwice" IS NOT NULL ORDER BY "step"`,
   );
-  const [job] = await query<Row.Attempt>(db, sql`SELECT * FROM "Attempt" WHERE "runId" = ${runId} AND "id" = ${JOB_STEP_ID}`);
+  const [job] = await query<Row.Attempt>(
+    db,
+    sql`SELECT * FROM "Attempt" WHERE "runId" = ${runId} AND "id" = ${JOB_STEP_ID}`,
+  );
   const lacksExitValue =
     job &&
     getStartedKind(job.type) === 'notebook' &&
