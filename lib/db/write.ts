@@ -25,7 +25,8 @@ export const makeEndedError = () => new Error('This transaction has ended.');
 const PATIENCE_MS = 60_000;
 
 // A first import outgrows PostgreSQL's statistics, and it would then read whole tables for every batch.
-const USE_INDEXES = `set_config('enable_seqscan', 'off', true)`;
+// It would also reorder joins that were written, with CROSS JOIN, to start from a few keys.
+const USE_INDEXES = `set_config('enable_seqscan', 'off', true), set_config('join_collapse_limit', '1', true)`;
 
 const LOCK_ALL: Record<Dialect, Sql> = {
   sqlite: raw(TAKE_LOCK.sqlite),

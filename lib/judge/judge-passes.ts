@@ -7,9 +7,10 @@ import { NO_DECISIONS, selectLaterPass, isLaterPass } from '@/lib/store/loaders/
 
 // Each occurrence keeps when it was first passed, so that neither an import nor a page looks through them all.
 
+// The concatenation keeps PostgreSQL from starting at every run that does any work.
 const OF_SAME_WORK = [
   sql`p."work" <> ${ANY_WORK} AND o."work" IN (p."work", ${ANY_WORK})`,
-  sql`p."work" = ${ANY_WORK} AND ${isIn(sql`o."kind"`, PASSABLE_KINDS)} AND o."recovered" IN (true, false)`,
+  sql`p."work" || '' = ${ANY_WORK} AND ${isIn(sql`o."kind"`, PASSABLE_KINDS)} AND o."recovered" IN (true, false)`,
 ];
 // Apart, each of these is one range of an index.
 const NOT_PASSED_SOONER = [sql`o."passStartedAt" IS NULL`, sql`o."passStartedAt" >= p."topStartedAt"`];

@@ -2,7 +2,7 @@ import { sortBy } from 'es-toolkit';
 import { type Row, sql } from '@/lib/db';
 import { loadRowsWith, query } from '@/lib/db/query';
 import { createUnjudgedTest } from '@/lib/features/freshness/set-aside';
-import { applyDecisions } from '@/lib/judge/assets/load-decisions';
+import { createDecider } from '@/lib/judge/assets/load-decisions';
 import type { Period } from '@/lib/rules/assets/periods';
 import { type Arrival, RHYTHM_LOADS, type Supply } from '@/lib/rules/assets/readiness';
 import type { Period as Span } from '@/lib/rules/schedules/overdue';
@@ -19,7 +19,8 @@ async function loadArrivals(view: View, assetId: string, from: Date, to: Date): 
     view,
     sql`SELECT * FROM "Load" WHERE "assetId" = ${assetId} AND "outcome" = 'failed' AND ${inPeriod}`,
   );
-  const decided = await applyDecisions(view, assetId, await joinLinks(view, failed));
+  const misses = await joinLinks(view, failed);
+  const decided = (await createDecider(view, misses))(misses);
   const backfills = await loadRowsWith(view, 'AssetBackfill', 'assetId', [assetId]);
   const markedAt = [...backfills.map(({ at }) => at), ...decided.flatMap((one) => one.backfilledAt ?? [])];
   return sortBy(

@@ -24,12 +24,11 @@ export async function createGroupFinder(tx: Tx): Promise<(runId: string) => stri
   return findFirst;
 }
 
-/** Applies what people have said, and what was found odd, to one asset's loads. A miss that is intended is no turn. */
-export async function applyDecisions(
-  tx: Reader,
-  assetId: string,
-  loads: Load[],
-): Promise<Omit<Turn, 'spoiledBy'>[]> {
+/** Applies what people have said, and what was found odd, to some loads. A miss that is intended is no turn. */
+export type Decider = (loads: Load[]) => Omit<Turn, 'spoiledBy'>[];
+
+/** Gives a decider for any of these loads. */
+export async function createDecider(tx: Reader, loads: Load[]): Promise<Decider> {
   const causes = await inChunks(
     loads.flatMap(({ occurrenceIds }) => occurrenceIds),
     (ids) => query<Occurrence>(tx, sql`${COLUMNS} WHERE ${isIn(sql`"id"`, ids)}`),
@@ -62,7 +61,15 @@ export async function applyDecisions(
     ({ runId }) => runId,
   );
   const hasTrouble = oddities.length > 0 || loads.some(({ outcome }) => isMissed(outcome));
-  const backfills = await loadRowsWith(tx, 'AssetBackfill', 'assetId', hasTrouble ? [assetId] : []);
+  const backfills = groupInto(
+    await loadRowsWith(
+      tx,
+      'AssetBackfill',
+      'assetId',
+      hasTrouble ? loads.map(({ link }) => link.assetId) : [],
+    ),
+    ({ assetId }) => assetId,
+  );
 
   const mayCatchUp = hasTrouble && loads.some(({ mends, link }) => link.step && mends === 'own');
   const runs = indexBy(
@@ -90,7 +97,7 @@ export async function applyDecisions(
       ?.find(({ step, occurrenceId }) => step === cause?.step && [cause.id, ''].includes(occurrenceId))
       ?.at.getTime() ?? Infinity;
 
-  return loads.flatMap((load) => {
+  function decide(load: Load): ReturnType<Decider> {
     const { link, item, at } = load;
     // What makes a run fail stops its work, intended or not.
     const occurrenceIds = load.occurrenceIds.filter((id) => {
@@ -104,7 +111,7 @@ export async function applyDecisions(
       : Infinity;
     const backfilledAt = Math.min(
       markedAt,
-      ...backfills.flatMap((one) => (one.at >= at ? one.at.getTime() : [])),
+      ...(backfills.get(link.assetId) ?? []).flatMap((one) => (one.at >= at ? one.at.getTime() : [])),
     );
     const suspicions = (odditiesOf.get(load.runId) ?? []).filter(
       ({ step, items }) =>
@@ -112,16 +119,19 @@ export async function applyDecisions(
     );
     const run = runs.get(load.runId);
     const failedAt = Math.max(0, ...occurrenceIds.map((id) => Number(byId.get(id)?.failedAt ?? 0)));
-    return {
-      ...load,
-      // A step that never began wrote nothing meanwhile.
-      failedAt: failedAt && load.outcome === 'failed' ? new Date(failedAt) : null,
-      // A load that was worked out for a caller's run is not of that run's work.
-      work: run?.pipelineId === link.pipelineId ? run.work : '',
-      occurrenceIds,
-      outcome: isIntended ? 'succeeded' : load.outcome,
-      backfilledAt: backfilledAt < Infinity ? new Date(backfilledAt) : null,
-      suspicions: suspicions.map(({ id }) => id).sort(),
-    };
-  });
+    return [
+      {
+        ...load,
+        // A step that never began wrote nothing meanwhile.
+        failedAt: failedAt && load.outcome === 'failed' ? new Date(failedAt) : null,
+        // A load that was worked out for a caller's run is not of that run's work.
+        work: run?.pipelineId === link.pipelineId ? run.work : '',
+        occurrenceIds,
+        outcome: isIntended ? 'succeeded' : load.outcome,
+        backfilledAt: backfilledAt < Infinity ? new Date(backfilledAt) : null,
+        suspicions: suspicions.map(({ id }) => id).sort(),
+      },
+    ];
+  }
+  return (some) => some.flatMap(decide);
 }
