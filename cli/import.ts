@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { sumBy } from 'es-toolkit';
 import { COMMAND_LINE } from '@/lib/auth/rights';
@@ -11,6 +10,7 @@ import { findImportNeeds } from '@/lib/features/imports/needs';
 import { judgePending } from '@/lib/judge/judge';
 import { openView } from '@/lib/view/view';
 import { formatCount, pluralise } from '@/lib/base/words';
+import { spareCompiler } from './compiler';
 import { withDatabase } from './database';
 import { spareMemory } from './memory';
 import { formatDoubts, print } from './output';
@@ -28,8 +28,7 @@ const showProgress = (text: string) => void (process.stderr.isTTY && process.std
 async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolean }) {
   const inputs = listLocalInputs(paths);
   spareMemory();
-  // Compiling takes a fifth of an import's processor time. With less inlining it takes half that, for code as fast.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+  spareCompiler();
   const size = sumBy(inputs, (file) => file.size);
   const { id, files, added, needs, notes } = await withDatabase(async (db) => {
     const options = await resolveReadOptions(flags, db);
