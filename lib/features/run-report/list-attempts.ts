@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import {
   type Page,
   type Paging,
@@ -22,10 +23,9 @@ const toRow = ({ details, version, ...attempt }: Attempt & { version: string }) 
 
 /** A run's activity rows: failed ones first, then in order of start. Only another order needs them all. */
 export async function listAttempts(db: Reader, runId: string, paging: Paging) {
-  const statuses = await query<{ status: string; total: number }>(
+  const statuses = await query<{ status: string; rows: number }>(
     db,
-    // A GROUP BY would sort every row.
-    sql`SELECT DISTINCT "status", (SELECT COUNT(*) FROM "Attempt" WHERE "runId" = ${runId}) AS "total" FROM "Attempt" WHERE "runId" = ${runId}`,
+    sql`SELECT "status", COUNT(*) AS "rows" FROM "Attempt" WHERE "runId" = ${runId} GROUP BY "status"`,
   );
   const failed = statuses.flatMap(({ status }) => (toState(status) === 'failed' ? status : []));
   const rank = sql`CASE WHEN ${isIn(sql`"status"`, failed)} THEN 0 ELSE 1 END`;
@@ -53,6 +53,6 @@ export async function listAttempts(db: Reader, runId: string, paging: Paging) {
   return {
     rows: rows.map((row) => ({ ...row, error: summariseError(row.message) })),
     next,
-    total: statuses[0]?.total ?? 0,
+    total: sumBy(statuses, (one) => one.rows),
   };
 }
