@@ -11,6 +11,7 @@ import { UNICODE_LOWER } from './limit-statement';
 import { type Valve, addLimits, fitValve } from './limited-db';
 import { openPostgresReader, openPostgresWriter } from './postgres-client';
 import { createSqliteDriver } from './sqlite-driver';
+import { createLimitedReads } from './sqlite-limits';
 import { emptyCachesWhenIdle } from './sqlite-memory';
 import { WORKSPACE_WRITES, type Writer, createWriter, makeEndedError } from './write';
 
@@ -78,19 +79,24 @@ function connectSqlite(file: string): Db {
     rawReader,
     ...[writer, ...readers].map((one) => one.database()),
   ]);
-  return addLimits(openReader, writer.valve, {
-    dialect: 'sqlite',
-    client: reader.client,
-    driver: createSqliteDriver(openRawReader),
-    write: createWriter({ client: writer.client, joinTransaction }, 'sqlite'),
-    compact: () => compactSqlite(file),
-    async close() {
-      stopEmptying();
-      rawReader?.close();
-      rawReader = undefined;
-      await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()]);
+  return addLimits(
+    openReader,
+    writer.valve,
+    {
+      dialect: 'sqlite',
+      client: reader.client,
+      driver: createSqliteDriver(openRawReader),
+      write: createWriter({ client: writer.client, joinTransaction }, 'sqlite'),
+      compact: () => compactSqlite(file),
+      async close() {
+        stopEmptying();
+        rawReader?.close();
+        rawReader = undefined;
+        await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()]);
+      },
     },
-  });
+    createLimitedReads(openRawReader),
+  );
 }
 
 function connectPostgres(connectionString: string): Db {

@@ -15,6 +15,10 @@ export const OWN_FAILURES = raw(`${WHOLE}"Occurrence" o JOIN "Incident" i ON i."
 /** A function that each SQLite connection is given. It is slow, so only a limit with letters beyond ASCII uses it. */
 export const UNICODE_LOWER = 'unicode_lower';
 
+/** A function that SQLite's connection for raw reads is given, to ask in place of `own_pipelines`. */
+export const IS_OWN_PIPELINE = 'is_own_pipeline';
+const AMONG_OWN_PIPELINES = /(\w+\."\w+") IN \(SELECT "id" FROM own_pipelines\)/g;
+
 const SCHEMA = { sqlite: 'main.', postgres: 'public.' };
 
 /** In hexadecimal, so that no name can end its quotes. */
@@ -30,9 +34,11 @@ function selectVisible(table: string, { rows, columns }: Rule): string {
   return `SELECT ${list?.join(', ') ?? '*'} FROM "${table}" t WHERE CASE WHEN ${rows} THEN true ELSE false END`;
 }
 
-const compileRules = memoize((dialect: Dialect) => {
+function compileRules(dialect: Dialect, asksFunction: boolean) {
   const qualify = (select: string) =>
-    select.replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`).replace(/\s+/g, ' ');
+    (asksFunction ? select.replace(AMONG_OWN_PIPELINES, `${IS_OWN_PIPELINE}($1)`) : select)
+      .replace(/"[A-Z]\w*"/g, `${SCHEMA[dialect]}$&`)
+      .replace(/\s+/g, ' ');
   const rules: [string, Rule][] = Object.entries(listTableRules(JSON_SQL[dialect]));
   const define = (how: string, selects: Record<string, string>) =>
     Object.entries(selects).map(([name, select]) => ({
@@ -53,14 +59,21 @@ const compileRules = memoize((dialect: Dialect) => {
         ]),
     ),
   };
-});
+}
+
+const getRules = memoize((dialect: Dialect) => compileRules(dialect, false));
+const getRulesThatAsk = memoize((dialect: Dialect) => compileRules(dialect, true));
 
 /** Takes the pieces of a statement's text that lie between its values, and gives the same number back. */
 export type LimitStatement = (pieces: readonly string[]) => string[];
 
 /** Makes a query see only some workspaces, by putting a filtered table of the same name before each that it reads. */
-export function createStatementLimiter(dialect: Dialect, workspaces: readonly string[]): LimitStatement {
-  const { sets, tables } = compileRules(dialect);
+export function createStatementLimiter(
+  dialect: Dialect,
+  workspaces: readonly string[],
+  asksFunction = false,
+): LimitStatement {
+  const { sets, tables } = (asksFunction ? getRulesThatAsk : getRules)(dialect);
   const lower = dialect === 'sqlite' && /\P{ASCII}/u.test(workspaces.join()) ? UNICODE_LOWER : 'LOWER';
   // PostgreSQL's LOWER follows its locale, and some names are stored as JavaScript lowered them.
   const spellings = new Set(workspaces.flatMap((name) => [name, name.toLowerCase()]));

@@ -84,6 +84,19 @@ onBothDatabases('a database limited to workspaces', (db) => {
     expect(await listAssets()).toEqual(seen);
   });
 
+  it('follows a pipeline that moves to another workspace at once', async () => {
+    await loadTwoTeams(db);
+    const countRuns = () =>
+      Promise.all(
+        ['sales', THEIRS].map(async (name) => (await loadAllRows(db.limitTo([name]), 'JudgedRun')).length),
+      );
+    expect(await countRuns()).toEqual([5, 5]);
+    await db.write(({ client }) =>
+      client.pipeline.updateMany({ where: { name: 'orders' }, data: { workspace: THEIRS } }),
+    );
+    expect(await countRuns()).toEqual([4, 6]);
+  });
+
   it('keeps limits apart when they read at once, and leaves the whole database whole', async () => {
     await loadTwoTeams(db);
     const readers = [

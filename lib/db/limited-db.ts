@@ -61,7 +61,12 @@ interface ValvedClient {
 const KEPT_LIMITS = 200;
 
 /** Adds `limitTo`. All limits share one more Prisma client, and take turns on it. */
-export function addLimits(openReader: () => ValvedClient, writerValve: Valve, base: Omit<Db, 'limitTo'>): Db {
+export function addLimits(
+  openReader: () => ValvedClient,
+  writerValve: Valve,
+  base: Omit<Db, 'limitTo'>,
+  limitReads?: (workspaces: readonly string[]) => Driver['all'],
+): Db {
   let opened: ValvedClient | undefined;
   const turns = new Semaphore(1);
   const known = new LRUCache<string, Db>({ max: KEPT_LIMITS });
@@ -81,7 +86,7 @@ export function addLimits(openReader: () => ValvedClient, writerValve: Valve, ba
     return {
       ...{ ...db, ...marks },
       client: client as unknown as Client,
-      driver: limitDriver(db.driver, limit),
+      driver: limitReads ? { ...db.driver, all: limitReads(workspaces) } : limitDriver(db.driver, limit),
       // This write holds the lock on everything, so no other work is using the writer.
       write: (work) =>
         db.write((tx) =>
