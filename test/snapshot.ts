@@ -45,6 +45,7 @@ const JUDGEMENTS = [
   'RunIdentifier',
   'RecurringValue',
   'PipelineDay',
+  'DayTotal',
   'StepDay',
   'StepBaseline',
   'Asset',

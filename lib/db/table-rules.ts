@@ -294,5 +294,5 @@ export const listTableRules = (json: JsonSql): { [T in Table]: Rule<keyof Column
   ...hide(
     'SecretMark LoggedName RunIdentifier RecurringValue ObservedLimit StepDebut LoggedLink UnnamedTurn',
   ),
-  ...hide('RunStamp'),
+  ...hide('RunStamp DayTotal'),
 });

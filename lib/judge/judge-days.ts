@@ -121,5 +121,22 @@ export async function judgeDays(tx: Tx, keys: string[], origin: Origin): Promise
   await execute(tx, sql`DELETE FROM "StepDay" WHERE ${touched}`);
   await upsert(tx, 'PipelineDay', pipelineDays, { key: ['pipelineId', 'day'] });
   await upsert(tx, 'StepDay', stepDays, { key: ['pipelineId', 'day', 'step'] });
+  await markPending(
+    tx,
+    'total',
+    days.map(({ day }) => String(day)),
+    origin,
+  );
   await markPending(tx, 'pipeline', byPipeline.keys(), origin);
+}
+
+export async function judgeDayTotals(tx: Tx, keys: string[]): Promise<void> {
+  const touched = isIn(sql`"day"`, keys.map(Number));
+  await execute(tx, sql`DELETE FROM "DayTotal" WHERE ${touched}`);
+  await execute(
+    tx,
+    sql`INSERT INTO "DayTotal" ("day", "clean", "retried", "unchecked", "swallowed", "failed", "cancelled")
+        SELECT "day", SUM("clean"), SUM("retried"), SUM("unchecked"), SUM("swallowed"), SUM("failed"), SUM("cancelled")
+        FROM "PipelineDay" WHERE ${touched} GROUP BY "day"`,
+  );
 }

@@ -10,7 +10,7 @@ import { judgeAssets } from './assets/judge-assets';
 import { judgeLineage } from './assets/judge-lineage';
 import { judgeReports } from './assets/judge-reports';
 import { judgeBaselines, judgeObservedLimits } from './judge-baselines';
-import { judgeDays } from './judge-days';
+import { judgeDayTotals, judgeDays } from './judge-days';
 import { judgeDebuts } from './judge-debuts';
 import { gatherEntries, gatherMarkedRuns } from './judge-entries';
 import { judgeIdentity } from './judge-identity';
@@ -63,6 +63,7 @@ const STAGES: Stage[] = [
   { kind: 'closing', size: 500, judge: storeClosings },
   { kind: 'standing', size: 500, judge: (tx, keys, origin) => storeStandings(tx, keys.map(Number), origin) },
   { kind: 'day', size: 180, judge: judgeDays },
+  { kind: 'total', size: 30, judge: judgeDayTotals },
   { kind: 'pipeline', size: 10, judge: judgePipelines },
   // These three add occurrences, whose incidents are then judged in their turn.
   { kind: 'outcome', size: 100, judge: judgeOutcomes },

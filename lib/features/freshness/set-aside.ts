@@ -30,6 +30,7 @@ const WORK: Record<PendingKind, Work> = {
   standing: INCIDENTS,
   match: { words: 'find the runbook of a failure', sparesAssets: true },
   day: { words: "add up a day's runs" },
+  total: { words: "add up a day's runs", sparesAssets: true },
   pipeline: { words: 'work out the usual durations and time limits' },
   outcome: { words: 'look for cancelled runs and empty loads' },
   due: { words: 'look for overdue runs' },

@@ -46,33 +46,29 @@ async function rankSteps(view: View, causes: Sql): Promise<Ranked[]> {
 /** Gives some steps their rates, their days and their commonest errors. */
 async function describeSteps(view: View, scope: Scope, causes: Sql, steps: Ranked[]) {
   const keys = steps.map(makeStepKey);
-  const select = <Found extends Place>(statement: (isWanted: (alias: Sql) => Sql) => Sql) =>
+  // A join, since SQLite would look a list of pairs up by its pipelines alone.
+  const select = <Found extends Place>(statement: Sql) =>
     Promise.all(
       chunk(steps, 400).map((some) =>
         query<Found>(
           view,
-          statement(
-            (alias) =>
-              sql`(${alias}."pipelineId", ${alias}."step") IN (VALUES ${join(some.map(({ pipelineId, step }) => sql`(${pipelineId}, ${step})`))})`,
-          ),
+          sql`WITH wanted("pipelineId", "step") AS (VALUES ${join(some.map(({ pipelineId, step }) => sql`(${pipelineId}, ${step})`))}) ${statement}`,
         ),
       ),
     ).then((found) => groupInto(found.flat(), makeStepKey));
-  const failures = (isWanted: (alias: Sql) => Sql) =>
-    sql`FROM "Incident" i CROSS JOIN "Occurrence" o WHERE ${isWanted(sql`i`)} AND ${causes}`;
+  const failures = sql`FROM wanted w CROSS JOIN "Incident" i CROSS JOIN ${whole('Occurrence')} o
+    WHERE i."pipelineId" = w."pipelineId" AND i."step" = w."step" AND ${causes}`;
   const days = await select<Place & { day: Day; times: number }>(
-    (isWanted) =>
-      sql`SELECT i."pipelineId", i."step", o."day", COUNT(DISTINCT o."runId") AS "times" ${failures(isWanted)} GROUP BY 1, 2, 3`,
+    sql`SELECT i."pipelineId", i."step", o."day", COUNT(DISTINCT o."runId") AS "times" ${failures} GROUP BY 1, 2, 3`,
   );
   const errors = await select<Place & { incidentId: number; sampleId: string; times: number }>(
-    (
-      isWanted,
-    ) => sql`SELECT i."pipelineId", i."step", o."incidentId", MAX(o."id") AS "sampleId", COUNT(*) AS "times"
-      ${failures(isWanted)} GROUP BY 1, 2, 3 ORDER BY 5 DESC, 3`,
+    sql`SELECT i."pipelineId", i."step", o."incidentId", MAX(o."id") AS "sampleId", COUNT(*) AS "times"
+        ${failures} GROUP BY 1, 2, 3 ORDER BY 5 DESC, 3`,
   );
   const ran = await select<Place & { runs: number }>(
-    (isWanted) => sql`SELECT d."pipelineId", d."step", ${total(sql`d."runs"`)} AS "runs" FROM "StepDay" d
-      WHERE ${isWanted(sql`d`)} AND d."day" BETWEEN ${scope.from} AND ${scope.to} GROUP BY 1, 2`,
+    sql`SELECT w."pipelineId", w."step", (SELECT ${total(sql`d."runs"`)} FROM "StepDay" d
+          WHERE d."pipelineId" = w."pipelineId" AND d."step" = w."step" AND d."day" BETWEEN ${scope.from} AND ${scope.to}) AS "runs"
+        FROM wanted w`,
   );
   const listTop = (key: string) => errors.get(key)?.slice(0, TOP_ERRORS) ?? [];
   const samples = await inChunks(

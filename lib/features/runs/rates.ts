@@ -19,7 +19,8 @@ export const countFinished = ({ clean, retried, unchecked, swallowed, failed }: 
 export const countRunsByDay = perView((view: View, scope: Scope) =>
   query<Counts & { day: Day }>(
     view,
-    sql`SELECT d."day", ${SUMS} FROM "PipelineDay" d WHERE ${isInScope('d', scope)} GROUP BY d."day" ORDER BY d."day"`,
+    sql`SELECT d."day", ${SUMS} FROM ${view.limit || scope.pipelineIds ? sql`"PipelineDay"` : sql`"DayTotal"`} d
+        WHERE ${isInScope('d', scope)} GROUP BY d."day" ORDER BY d."day"`,
   ),
 );
 

@@ -20,6 +20,7 @@ export type PendingKind =
   | 'standing'
   | 'match'
   | 'day'
+  | 'total'
   | 'pipeline'
   | 'outcome'
   | 'due'
@@ -125,6 +126,7 @@ export async function markAllForRebuild(tx: Tx): Promise<void> {
   await markPending(tx, 'identity', [''], 'rebuild');
   await markFound(tx, 'run', sql`SELECT "runId" AS "key" FROM "RunMention"`, 'rebuild');
   await markFound(tx, 'day', sql`SELECT "pipelineId" || '/' || "day" AS "key" FROM "PipelineDay"`, 'rebuild');
+  await markFound(tx, 'total', sql`SELECT CAST("day" AS TEXT) AS "key" FROM "DayTotal"`, 'rebuild');
   await markFound(tx, 'report', sql`SELECT "key" FROM "ReportedRun"`, 'rebuild');
   await markPending(tx, 'lineage', [''], 'rebuild');
   await markFound(tx, 'asset', sql`SELECT "id" || '/0' AS "key" FROM "Asset"`, 'rebuild');
