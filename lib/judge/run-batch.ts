@@ -1,6 +1,6 @@
-import { difference, partition } from 'es-toolkit';
-import type { Db, Tx } from '@/lib/db';
-import { loadRowsWith } from '@/lib/db/query';
+import { clamp, difference, partition } from 'es-toolkit';
+import { type Db, type Tx, sql } from '@/lib/db';
+import { isIn, loadRowsWith, query } from '@/lib/db/query';
 import { readRevision } from '@/lib/db/revision';
 import { findPossibleRelatives } from '@/lib/store/facts/call-leads';
 import { ORIGINS, type Origin, markPending } from '@/lib/store/queues/pending';
@@ -33,6 +33,19 @@ async function hasNewRelatives(tx: Tx, familyIds: string[]): Promise<boolean> {
   return difference(await findPossibleRelatives(tx, familyIds), familyIds).length > 0;
 }
 
+const [USUAL_ROWS, MOST_TIMES] = [2500, 3];
+
+/** Much of a batch's cost is its commit, so runs with few activity runs go in larger ones. The first stand for the rest. */
+async function fillBatch(tx: Tx, keys: string[], { size, holdsLock }: RunStage): Promise<string[]> {
+  const first = keys.slice(0, size);
+  if (holdsLock || keys.length <= size) return first;
+  const [found] = await query<{ rows: number }>(
+    tx,
+    sql`SELECT COUNT(*) AS "rows" FROM "Attempt" WHERE ${isIn(sql`"runId"`, first)}`,
+  );
+  return keys.slice(0, size * clamp(Math.floor(USUAL_ROWS / (size + (found?.rows ?? 0))), 1, MOST_TIMES));
+}
+
 /**
  * Judges one batch of runs in three steps: it reads their facts under the write lock, applies the rules outside it,
  * and stores the result under it, unless the runs have been marked again meanwhile.
@@ -55,7 +68,7 @@ export class RunBatch {
   async begin(tx: Tx, waiting: string[]): Promise<void> {
     const taken = await loadStamps(tx, waiting);
     const [free, stamped] = partition(waiting, (key) => !taken.has(key));
-    const plan = this.setbacks.plan((free.length ? free : stamped).slice(0, this.stage.size));
+    const plan = this.setbacks.plan(await fillBatch(tx, free.length ? free : stamped, this.stage));
     this.keys = plan.keys;
     // What is set aside now may have got the facts that mend it since it failed.
     const deservesRetry = plan.failedWith && !(await redeemStamps(tx, plan.failedWith));
