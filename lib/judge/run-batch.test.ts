@@ -150,6 +150,19 @@ onBothDatabases('judging outside the write lock', (db) => {
     expect(await knowledge(db)).toEqual(alone);
     expect(await db.client.alertOutbox.count()).toBe(1);
   });
+
+  test('takes many small runs in one batch', async () => {
+    const runs = range(300).map((number) => green(`r${number}`, number));
+    await store(
+      db,
+      runs.flatMap(([own]) => own),
+      runs.flatMap(([, rows]) => rows),
+    );
+    const batches = [];
+    await judgePending(interrupted(db, async () => batches.push(await db.client.runStamp.count())));
+    expect(batches[0]).toBe(300);
+    expect(await db.client.judgedRun.count()).toBe(300);
+  });
 });
 
 onBothDatabases('a run that cannot be judged', (db) => {
