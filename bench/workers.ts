@@ -10,8 +10,8 @@ import { type Install, runCommand, withScratchInstall } from './install';
 import { type Figure, amount } from './report';
 
 const WORKSPACES = 4;
-/** Of the whole company at the usual size, of which those workspaces hold some two fifths. */
-const RUNS = 15_000;
+/** Of the whole company at the usual size, of which those workspaces hold about a third. */
+const RUNS = 40_000;
 const LEAST_RUNS = 5000;
 
 const importAll = (parent: Install, imports: string[][], atOnce: number) =>

@@ -1,4 +1,4 @@
-import { memoize, uniqBy } from 'es-toolkit';
+import { chunk, uniqBy } from 'es-toolkit';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { DAY } from '@/lib/base/days';
 import { type Row, type Tx, sql } from '@/lib/db';
@@ -8,7 +8,7 @@ import { LATEST_ARRIVAL, type Load, OVERDUE_RUN, type UnnamedTurn, makeLoad } fr
 import { namePipelineAsset } from '@/lib/rules/assets/names';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import { type Origin, findEarliestDays } from '@/lib/store/queues/pending';
-import { type KnownRun, type LoadUnder, createEarlierRunFinder, loadLoadsUnder } from './earlier-runs';
+import { type KnownRun, type LoadUnder, createEarlierRunFinder, createLoadLister } from './earlier-runs';
 import { replaceLoads } from './replace-loads';
 
 /** A run that was cancelled or never came missed all that it had not loaded. */
@@ -35,9 +35,10 @@ async function loadDoneInTime(tx: Tx, pipelineId: string, at: Date): Promise<Loa
     sql`SELECT "id" FROM "JudgedRun" WHERE "pipelineId" = ${pipelineId} AND "startedAt" <= ${at}
           AND "startedAt" > ${new Date(at.getTime() - DAY)} AND ("state" = 'running' OR "endedAt" > ${at})`,
   );
-  const loads: LoadUnder[] = [];
-  for (const { id } of going) loads.push(...(await loadLoadsUnder(tx, id)));
-  return loads.filter((load) => load.outcome === 'succeeded' && load.at <= at);
+  const ids = going.map(({ id }) => id);
+  return ids
+    .flatMap(await createLoadLister(tx, ids))
+    .filter((load) => load.outcome === 'succeeded' && load.at <= at);
 }
 
 function findLateUntil({ outcome, at }: UnnamedTurn, earlier: KnownRun | undefined): Date | null {
@@ -62,46 +63,72 @@ const loadTurnRuns = (tx: Tx, turns: UnnamedTurn[]) =>
       ),
   );
 
-async function inferLoads(tx: Tx, pipelineId: string, turns: UnnamedTurn[]): Promise<Load[]> {
+/** One run's turns, and the earlier run that shows what they would have loaded. */
+interface Case {
+  runId: string;
+  own: UnnamedTurn[];
+  at: Date;
+  run?: TurnRun;
+  earlier?: KnownRun;
+}
+
+/** Those with nothing to go by are left out. */
+async function listCases(tx: Tx, pipelineId: string, turns: UnnamedTurn[]): Promise<Case[]> {
   const runs = indexBy(await loadTurnRuns(tx, turns), ({ id }) => id);
   const getStart = ({ runId, at }: UnnamedTurn) => runs.get(runId)?.topStartedAt ?? at;
   const from = turns.map(getStart).reduce((a, b) => (a < b ? a : b));
   const findEarlier = await createEarlierRunFinder(tx, pipelineId, from);
-  const loadUsual = memoize(async (runId: string) =>
-    (await loadLoadsUnder(tx, runId)).filter(({ outcome }) => outcome !== 'emptied'),
-  );
-
-  const inferred: Load[] = [];
+  const cases: Case[] = [];
   for (const [runId, own] of groupInto(turns, (turn) => turn.runId)) {
     const [first] = own;
     if (!first) continue;
     const run = runs.get(runId);
-    const { groupId = runId, topRunId = runId, work = '' } = run ?? {};
-    const ids = { runId, groupId, topRunId, topGroupId: run?.topGroupId ?? topRunId };
-    const isLeftToParent = !!run?.countsInParent && !work;
-    const earlier = isLeftToParent ? undefined : await findEarlier(getStart(first), work);
-    const usual = earlier ? await loadUsual(earlier.id) : [];
-    if (!usual.length && own.every(({ guesses }) => !guesses.length)) continue;
-    const done = run ? await loadLoadsUnder(tx, runId) : await loadDoneInTime(tx, pipelineId, first.at);
-    const named = new Set(done.map(({ link }) => writerKey(link)));
-
-    const steps = own.toSorted((a, b) => (a.step < b.step ? 1 : -1));
-    const found = steps.flatMap((turn) => {
-      const { step, outcome, at, occurrenceIds, guesses } = turn;
-      const shown = usual.filter(({ under }) => !step || under === step);
-      // Rows know more than a definition does, unless it has changed since.
-      const isShown =
-        shown.length > 0 && (!step || !guesses.length || earlier?.definitionHash === run?.definitionHash);
-      const more = { occurrenceIds, lateUntil: findLateUntil(turn, earlier) };
-      return isShown
-        ? shown.map(({ link, item }) => makeLoad(ids, link, outcome, at, { ...more, item }))
-        : guesses.map((link) => makeLoad(ids, link, outcome, at, more));
-    });
-    inferred.push(
-      ...uniqBy(found, ({ link }) => writerKey(link)).filter(({ link }) => !named.has(writerKey(link))),
-    );
+    const isLeftToParent = !!run?.countsInParent && !run.work;
+    const earlier = isLeftToParent ? undefined : await findEarlier(getStart(first), run?.work ?? '');
+    if (earlier || own.some(({ guesses }) => guesses.length))
+      cases.push({ runId, own, at: first.at, run, earlier });
   }
-  return inferred;
+  return cases;
+}
+
+function inferMissing({ runId, own, run, earlier }: Case, usual: LoadUnder[], done: LoadUnder[]): Load[] {
+  const { groupId = runId, topRunId = runId } = run ?? {};
+  const ids = { runId, groupId, topRunId, topGroupId: run?.topGroupId ?? topRunId };
+  const named = new Set(done.map(({ link }) => writerKey(link)));
+  const steps = own.toSorted((a, b) => (a.step < b.step ? 1 : -1));
+  const found = steps.flatMap((turn) => {
+    const { step, outcome, at, occurrenceIds, guesses } = turn;
+    const shown = usual.filter(({ under }) => !step || under === step);
+    // Rows know more than a definition does, unless it has changed since.
+    const isShown =
+      shown.length > 0 && (!step || !guesses.length || earlier?.definitionHash === run?.definitionHash);
+    const more = { occurrenceIds, lateUntil: findLateUntil(turn, earlier) };
+    return isShown
+      ? shown.map(({ link, item }) => makeLoad(ids, link, outcome, at, { ...more, item }))
+      : guesses.map((link) => makeLoad(ids, link, outcome, at, more));
+  });
+  return uniqBy(found, ({ link }) => writerKey(link)).filter(({ link }) => !named.has(writerKey(link)));
+}
+
+/** Few, since each may have thousands of loads. */
+const CASES_AT_ONCE = 25;
+
+async function inferLoads(tx: Tx, pipelineId: string, turns: UnnamedTurn[]): Promise<Load[]> {
+  const inferred: Load[][] = [];
+  for (const cases of chunk(await listCases(tx, pipelineId, turns), CASES_AT_ONCE)) {
+    const listLoads = await createLoadLister(
+      tx,
+      cases.flatMap(({ run, earlier }) => [run?.id ?? [], earlier?.id ?? []].flat()),
+    );
+    for (const one of cases) {
+      const usual = one.earlier
+        ? listLoads(one.earlier.id).filter(({ outcome }) => outcome !== 'emptied')
+        : [];
+      const done = one.run ? listLoads(one.runId) : await loadDoneInTime(tx, pipelineId, one.at);
+      inferred.push(inferMissing(one, usual, done));
+    }
+  }
+  return inferred.flat();
 }
 
 /** Works out from earlier runs which assets were due, where a run's own rows do not say. */
