@@ -58,6 +58,8 @@ export function createSqliteDriver(connection: () => Sqlite.Database): Driver {
   const prepare = (text: string) => findPrepared(text).statement;
 
   return {
+    hasRowIds: true,
+
     async all({ sql, values }: Sql) {
       const found = findPrepared(sql);
       const rows = found.statement.raw().all(values.map(toSqliteValue)) as unknown[][];

@@ -8,6 +8,7 @@ import { markBackfilled } from '@/lib/features/assets/mark-backfilled';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { getOutage } from '@/lib/features/outages/get-outage';
 import { declareStep } from '@/lib/features/reruns/step-safety';
+import { listAttempts } from '@/lib/features/run-report/list-attempts';
 import { WindowInput, declareWindow, stopWindow } from '@/lib/features/schedules/declare-maintenance';
 import { receiveLineage } from '@/lib/intake/pushes/receive-lineage';
 import { judgePending } from '@/lib/judge/judge';
@@ -52,6 +53,14 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
     expect(child.rerun.safety).toBe('unknown');
     expect(JSON.stringify([parent, child])).not.toMatch(MARK);
     expect(await runOf(ours, 'their-child-1', NOW)).toBeNull();
+    expect(await listAttempts(await openView(ours, NOW), 'their-child-1', { limit: 9 })).toMatchObject({
+      rows: [],
+      total: 0,
+    });
+    expect(await listAttempts(await openView(ours, NOW), 'our-child-1', { limit: 9 })).toMatchObject({
+      rows: [{ step: 'Copy' }],
+      total: 1,
+    });
 
     // No incident of theirs shows the parent's failure, so triage may not look complete.
     expect(await listDoubts()).toContain('elsewhere');

@@ -1,5 +1,6 @@
-import { type Reader, type Row, sql } from '@/lib/db';
-import { query, total } from '@/lib/db/query';
+import { type Row, sql } from '@/lib/db';
+import { query } from '@/lib/db/query';
+import { fromAttemptsOf } from '@/lib/db/run-attempts';
 import { type RewritingStep, describeRewriteDoubt } from '@/lib/rules/diagnosis/written-twice';
 import { UNLINKED } from '@/lib/rules/facts/facts';
 import { getStartedKind } from '@/lib/rules/facts/item-kinds';
@@ -7,30 +8,34 @@ import { JOB_STEP_ID } from '@/lib/rules/facts/job-step';
 import { toState } from '@/lib/rules/facts/status';
 import { getPath } from '@/lib/base/json';
 import { pluralise } from '@/lib/base/words';
+import type { View } from '@/lib/view/view';
+import { UNNUMBERED, loadAttemptSorts } from './attempt-sorts';
+
+/** The steps with a failure among several rows, none of which says whether it is a retry. */
+async function findUnclearSteps(view: View, runId: string) {
+  if (!(await loadAttemptSorts(view, runId)).some(({ unnumbered }) => unnumbered)) return [];
+  return query<{ step: string }>(
+    view,
+    sql`SELECT a."step" ${fromAttemptsOf(view, runId)} GROUP BY a."step"
+        HAVING COUNT(*) > 1 AND MIN(${UNNUMBERED}) = 1 AND COUNT(CASE WHEN LOWER(a."status") IN ('failed', 'timedout') THEN 1 END) > 0
+        ORDER BY a."step"`,
+  );
+}
 
 /** What the evidence for a run leaves open, in whole sentences. */
-export async function loadCaveats(db: Reader, runId: string): Promise<string[]> {
-  const steps = await query<{ step: string; rows: number; unnumbered: number; failed: number }>(
-    db,
-    sql`SELECT a."step", COUNT(*) AS "rows",
-          ${total(sql`CASE WHEN CAST(a."details" AS TEXT) LIKE '%"unnumbered":%' THEN 1 ELSE 0 END`)} AS "unnumbered",
-          ${total(sql`CASE WHEN LOWER(a."status") IN ('failed', 'timedout') THEN 1 ELSE 0 END`)} AS "failed"
-        FROM "Attempt" a WHERE a."runId" = ${runId}
-          AND EXISTS (SELECT 1 FROM "Attempt" u WHERE u."runId" = ${runId} AND CAST(u."details" AS TEXT) LIKE '%"unnumbered":%')
-        GROUP BY a."step" HAVING COUNT(*) > 1 ORDER BY a."step"`,
-  );
-  const unclear = steps.filter(({ rows, unnumbered, failed }) => failed && rows === unnumbered);
+export async function loadCaveats(view: View, runId: string): Promise<string[]> {
+  const unclear = await findUnclearSteps(view, runId);
   const [{ probable = 0 } = {}] = await query<{ probable: number }>(
-    db,
+    view,
     sql`SELECT COUNT(*) AS "probable" FROM "LogMatch" m JOIN "LogEntry" e ON e."key" = m."key"
         WHERE m."runId" = ${runId} AND e."failure" = true`,
   );
   const retried = await query<Pick<RewritingStep, 'step' | 'writtenTwice'>>(
-    db,
+    view,
     sql`SELECT "step", "writtenTwice" FROM "StepResult" WHERE "runId" = ${runId} AND "writtenTwice" IS NOT NULL ORDER BY "step"`,
   );
   const [job] = await query<Row.Attempt>(
-    db,
+    view,
     sql`SELECT * FROM "Attempt" WHERE "runId" = ${runId} AND "id" = ${JOB_STEP_ID}`,
   );
   const lacksExitValue =

@@ -1,4 +1,3 @@
-import { sumBy } from 'es-toolkit';
 import {
   type Page,
   type Paging,
@@ -7,11 +6,14 @@ import {
   readTimeCursor,
   slicePage,
 } from '@/lib/base/paging';
-import { type Reader, type Sql, sql } from '@/lib/db';
+import { type Sql, sql } from '@/lib/db';
 import { allOf, isIn, query } from '@/lib/db/query';
+import { fromAttemptsOf } from '@/lib/db/run-attempts';
 import { summariseError } from '@/lib/rules/errors/unwrap';
 import type { Attempt } from '@/lib/rules/facts/facts';
 import { toState } from '@/lib/rules/facts/status';
+import type { View } from '@/lib/view/view';
+import { loadAttemptSorts } from './attempt-sorts';
 
 const toRow = ({ details, version, ...attempt }: Attempt & { version: string }) => ({
   ...attempt,
@@ -22,18 +24,16 @@ const toRow = ({ details, version, ...attempt }: Attempt & { version: string }) 
 });
 
 /** A run's activity rows: failed ones first, then in order of start. Only another order needs them all. */
-export async function listAttempts(db: Reader, runId: string, paging: Paging) {
-  const statuses = await query<{ status: string; rows: number }>(
-    db,
-    sql`SELECT "status", COUNT(*) AS "rows" FROM "Attempt" WHERE "runId" = ${runId} GROUP BY "status"`,
-  );
-  const failed = statuses.flatMap(({ status }) => (toState(status) === 'failed' ? status : []));
+export async function listAttempts(view: View, runId: string, paging: Paging) {
+  const attempts = fromAttemptsOf(view, runId);
+  const sorts = await loadAttemptSorts(view, runId);
+  const failed = sorts.flatMap(({ status }) => (toState(status) === 'failed' ? status : []));
   const rank = sql`CASE WHEN ${isIn(sql`"status"`, failed)} THEN 0 ELSE 1 END`;
   const select = async (condition: Sql, limit: Sql) =>
     (
       await query<Attempt & { version: string }>(
-        db,
-        sql`SELECT * FROM "Attempt" WHERE "runId" = ${runId} AND ${condition} ORDER BY ${rank}, "startedAt", "id" ${limit}`,
+        view,
+        sql`SELECT a.* ${attempts} AND ${condition} ORDER BY ${rank}, "startedAt", "id" ${limit}`,
       )
     ).map(toRow);
 
@@ -53,6 +53,6 @@ export async function listAttempts(db: Reader, runId: string, paging: Paging) {
   return {
     rows: rows.map((row) => ({ ...row, error: summariseError(row.message) })),
     next,
-    total: sumBy(statuses, (one) => one.rows),
+    total: sorts[0]?.total ?? 0,
   };
 }

@@ -6,5 +6,6 @@ import { listAttempts } from '@/lib/features/run-report/list-attempts';
 
 export const GET = listRoute(
   { right: 'read', summary: 'A run’s activity runs, failed ones first.', input: Paging, row: AttemptRow },
-  ({ db, input, params: { id = '' } }) => listAttempts(db, normaliseRunId(id), input),
+  async ({ openView, input, params: { id = '' } }) =>
+    listAttempts(await openView(), normaliseRunId(id), input),
 );
