@@ -25,7 +25,7 @@ async function findNextRetry(db: Reader): Promise<Date | null> {
   return next?.at ? new Date(next.at) : null;
 }
 
-export const hasSetAside = async (db: Reader) => !!(await findNextRetry(db));
+const hasSetAside = async (db: Reader) => !!(await findNextRetry(db));
 
 /** Whether some judgement may be out of date, because work is waiting or is set aside. */
 export const hasUnjudged = async (db: Reader) => (await hasPending(db)) || hasSetAside(db);
