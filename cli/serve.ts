@@ -45,11 +45,14 @@ const isAnswering = (url: string, signal: AbortSignal) =>
   );
 
 /** In a process of its own, or the database's libraries would stay in this one. That process reports its own errors. */
-async function prepareDatabase() {
+async function prepareDatabase(signal: AbortSignal) {
   const child = spawn(process.execPath, [...process.execArgv, COMMAND, 'prepare'], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
+  // It would outlive this process, and could replace the setup token that the next launcher prints.
+  signal.addEventListener('abort', () => child.kill());
   const [printed] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  if (signal.aborted) return { exitCode: 0, setupToken: null };
   if (child.exitCode === null) throw new Error(`Preparing the database was stopped by ${child.signalCode}.`);
   return { exitCode: child.exitCode, setupToken: printed || null };
 }
@@ -67,12 +70,12 @@ async function launch(flags: Flags): Promise<void> {
     host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
   const localUrl = `http://${localHost}:${port}`;
   const url = publicUrl ?? localUrl;
-  const { exitCode, setupToken } = await prepareDatabase();
-  process.exitCode = exitCode;
-  if (exitCode) return;
-
   const stop = new AbortController();
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());
+  const { exitCode, setupToken } = await prepareDatabase(stop.signal);
+  process.exitCode = exitCode;
+  if (exitCode || stop.signal.aborted) return;
+
   const env = {
     ...ALLOCATOR_SETTINGS,
     ...process.env,

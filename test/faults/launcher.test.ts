@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { importFiles } from '@/lib/intake/files/import-files';
 import { hasPending } from '@/lib/store/queues/pending';
 import { startFailpath } from '../command';
@@ -50,6 +50,27 @@ test.skipIf(process.platform === 'win32')(
     expect(server.log().slice(said)).toEqual([]);
     expect(children().filter(isRunning)).toEqual([]);
     expect((await leases()).filter((lease) => !orphaned.includes(lease))).toEqual([]);
+  },
+);
+
+test.skipIf(process.platform === 'win32')(
+  'a launcher that is stopped while it prepares the database leaves nothing running',
+  async () => {
+    const stall = `if (process.argv.includes('prepare')) {
+      console.error(String(process.pid));
+      await new Promise(() => setInterval(() => {}, 1000));
+    }`;
+    const server = startFailpath(await placeFor('sqlite'), ['serve', '--port', '0'], {
+      NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(stall)}`,
+    });
+    await until(() => server.output.stderr.endsWith('\n'));
+    const pid = Number(server.output.stderr);
+    onTestFinished(() => void (isRunning(pid) && process.kill(pid)));
+    expect(isRunning(pid)).toBe(true);
+    server.child.kill('SIGTERM');
+    await until(() => server.child.exitCode !== null || server.child.signalCode !== null);
+    expect(isRunning(pid)).toBe(false);
+    expect(await server.ended).toMatchObject({ code: 0, stdout: '', stderr: `${pid}\n` });
   },
 );
 
