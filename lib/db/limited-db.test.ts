@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { range } from 'es-toolkit';
 import { expect, it } from 'vitest';
 import { markLineage } from '@/lib/store/queues/asset-marks';
+import { setMarkAside } from '@/lib/store/queues/set-aside';
 import { onBothDatabases, onSqlite } from '@/test/databases';
 import { loadInto } from '@/test/estate';
 import { MARK, THEIRS, addTheirDecisions, loadTwoTeams } from '@/test/two-teams';
@@ -81,6 +82,10 @@ onBothDatabases('a database limited to workspaces', (db) => {
       await tx.client.assetEdge.deleteMany();
       await markLineage(tx, 'live');
     });
+    expect(await listAssets()).toEqual(seen);
+
+    await db.write((tx) => setMarkAside(tx, { kind: 'lineage', key: '', pipelineId: '', reason: '' }));
+    expect(await db.client.pending.count()).toBe(0);
     expect(await listAssets()).toEqual(seen);
   });
 

@@ -34,7 +34,8 @@ const FEW_INPUTS_BYTES = 2000;
 /** Whether their steps read an asset. Edges lead to the links to look in, unless they have yet to be made anew. */
 function isOwnInput(json: JsonSql, id: string) {
   const isListed = `${id} IN (SELECT "id" FROM own_inputs)`;
-  return `CASE WHEN EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'lineage') THEN ${isListed}
+  return `CASE WHEN EXISTS (SELECT 1 FROM "Pending" WHERE "kind" = 'lineage'
+      UNION ALL SELECT 1 FROM "SetAsideWork" WHERE "kind" = 'lineage') THEN ${isListed}
     ELSE EXISTS (SELECT 1 FROM "AssetEdge" e CROSS JOIN "AssetLink" w WHERE e."fromId" = ${id} AND w."assetId" = e."toId"
       AND CASE WHEN NOT ${isOwnPipeline('w."pipelineId"')} THEN w."pipelineId" = '' AND ${isListed}
         WHEN ${json.sizeOf('w."inputs"')} > ${FEW_INPUTS_BYTES} THEN ${isListed}

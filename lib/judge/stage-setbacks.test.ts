@@ -1,15 +1,19 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { MINUTE } from '@/lib/base/days';
 import { passGate } from '@/lib/features/assets/gate';
+import { loadAssets } from '@/lib/features/assets/states';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { storeFacts } from '@/lib/store/facts/store-facts';
+import { markPending } from '@/lib/store/queues/pending';
 import { hasWorkDue } from '@/lib/store/queues/set-aside';
 import { openView } from '@/lib/view/view';
 import { addChannel, withMail } from '@/test/alerting';
 import { emptyTables, onBothDatabases, onSqlite } from '@/test/databases';
-import { load } from '@/test/estate';
+import { decideIncident } from '@/test/decide';
+import { load, operator } from '@/test/estate';
 import { factsOf } from '@/test/random-estate';
 import { knowledge } from '@/test/snapshot';
+import { MARK, loadTwoTeams } from '@/test/two-teams';
 import { failed, hour, loadRuns, pipelineFiles, pipelineIdOf, ran, reload, statesAt } from '@/test/warehouse';
 import { at } from '@/test/wire';
 import { judgePending, rebuildJudgements } from './judge';
@@ -102,6 +106,45 @@ onBothDatabases('a later stage that throws', (db) => {
     expect(await readFreshness(db)).toMatchObject({ state: 'fresh' });
   });
 
+  test('leaves unknown the pipeline that loads such an asset, and its callers', async () => {
+    await setUp(db);
+    const call = ['Call', { type: 'ExecutePipeline', minutes: 3, output: { pipelineRunId: 'silver1' } }];
+    const [, ...others] = night(1);
+    await store(db, failed('bronze', 'b', hour(1, 1)), ran('master', 'm', hour(1, 2), [call]), ...others);
+    const { id } = await db.client.asset.findFirst({ where: { name: 'silver.orders' } });
+    async function readStates() {
+      const ids = (await db.client.asset.findMany({ where: { kind: 'pipeline' } })).map((one) => one.id);
+      const assets = await loadAssets(await openView(db, at(LATER)), ids);
+      return Object.fromEntries([...assets.values()].map(({ name, state }) => [name, state]));
+    }
+    await judgePending(refusing(db, 'asset', (key) => key.startsWith(id)));
+    const { silver, master, other } = await readStates();
+    expect([silver, master, other]).toEqual(['unknown', 'unknown', 'current']);
+    await rebuildJudgements(db);
+    expect(await readStates()).toMatchObject({ silver: 'stale-input', master: 'stale-input' });
+  });
+
+  test('is a doubt for the team whose run a hidden incident stopped, and for no other', async () => {
+    await loadTwoTeams(db);
+    async function listTexts(pipeline) {
+      await db.write(({ client }) => client.setAsideWork.deleteMany());
+      const { id } = await db.client.incident.findFirst({
+        where: { pipelineId: await pipelineIdOf(db, pipeline) },
+      });
+      await db.write((tx) => markPending(tx, 'incident', [String(id)], 'live'));
+      await judgePending(refusing(db, 'incident'));
+      return (await getFreshness(await openView(db.limitTo(['sales']), at(120)))).setAside.map(
+        ({ text }) => text,
+      );
+    }
+    expect(await listTexts('zqxjkvw_ledger')).toEqual([]);
+    const texts = await listTexts('zqxjkvw_child');
+    expect(texts).toEqual([
+      expect.stringMatching(/update an incident.*another workspace\. An admin can see why/),
+    ]);
+    expect(texts.join()).not.toMatch(MARK);
+  });
+
   test("leaves one pipeline's data unknown", async () => {
     await setUp(db);
     await store(db, ...night(1));
@@ -177,5 +220,27 @@ onSqlite('an incident that cannot be judged', (db) => {
     await rebuildJudgements(db);
     const all = [...before, ...(await mail.subjects(LATER + 1))].join('\n');
     for (const words of ['bronze', 'other', 'current again']) expect(all).toContain(words);
+  });
+
+  test.each(['resolved', 'recovered'])('is told once when it comes back after it was %s', async (end) => {
+    await setUp(db);
+    await addChannel(db);
+    await store(db, failed('other', 'o1', hour(1, 1)));
+    await judgePending(db);
+    await mail.subjects(hour(1, 2));
+    const { id } = await db.client.incident.findFirst();
+    if (end === 'resolved') await decideIncident(db, operator, id, { state: end }, at(hour(1, 3)));
+    else await store(db, ran('other', 'again', hour(1, 3), ['Copy'], { runGroupId: 'o1' }));
+    await judgePending(db);
+    await mail.subjects(hour(1, 4));
+
+    await store(db, failed('other', 'o2', hour(1, 5)));
+    await judgePending(refusing(db, 'incident'));
+    const before = await mail.subjects(hour(1, 6));
+    await rebuildJudgements(db);
+    const all = [...before, ...(await mail.subjects(hour(1, 7)))];
+    expect(all.filter((subject) => subject.includes('other'))).toEqual([
+      expect.stringContaining('other (failed'),
+    ]);
   });
 });

@@ -2,6 +2,7 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { type Reader, sql } from '@/lib/db';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
+import { getPipelineAssetId } from '@/lib/rules/assets/names';
 import { type PendingKind, getKeyName } from '@/lib/store/queues/pending';
 import { type SetAsideWork, loadSetAside } from '@/lib/store/queues/set-aside';
 import type { Scope } from '@/lib/view/scope';
@@ -54,16 +55,47 @@ async function describeWork(view: View, { kind, key, pipelineId, reason }: SetAs
   return `Failpath could not ${WORK[kind].words}${what}${where}. ${why}${/[.!?]$/.test(why) ? '' : '.'}`;
 }
 
+/** Some ids, and all that can be reached from them. */
+async function spread(ids: string[], findNext: (some: string[]) => Promise<{ id: string }[]>) {
+  const reached = new Set(ids);
+  for (let level = ids; level.length;) {
+    level = (await inChunks(level, findNext)).flatMap(({ id }) => (reached.has(id) ? [] : id));
+    for (const id of level) reached.add(id);
+  }
+  return reached;
+}
+
+const RELATIONS = { called: sql`o."parentRunId" = r."id"`, callers: sql`o."id" = r."parentRunId"` };
+
+/** Some pipelines, with all that they have called or that have called them, however indirectly. */
+const addRelated = (db: Reader, pipelineIds: string[], relation: keyof typeof RELATIONS) =>
+  spread(pipelineIds, (ids) =>
+    query(
+      db,
+      sql`SELECT DISTINCT o."pipelineId" AS "id" FROM "JudgedRun" r CROSS JOIN "JudgedRun" o
+          WHERE ${isIn(sql`r."pipelineId"`, ids)} AND ${RELATIONS[relation]}`,
+    ),
+  );
+
+/** A run that a child stopped has no incident of its own, so the child's counts for it. */
+async function listBearingWork(view: View, { pipelineIds }: Pick<Scope, 'pipelineIds'>) {
+  const isInScope = (id: string) =>
+    !id || (pipelineIds?.includes(id) ?? (!view.limit || view.pipelines.has(id)));
+  const [db, all] = [view.limit?.whole ?? view, await listWork(view)];
+  const outside = all.flatMap(({ pipelineId }) => (isInScope(pipelineId) ? [] : pipelineId));
+  const callers = [...(await addRelated(db, outside, 'callers'))].filter(isInScope);
+  const called = await addRelated(db, callers, 'called');
+  return all.filter(
+    ({ kind, pipelineId }) => !WORK[kind].sparesAssets || isInScope(pipelineId) || called.has(pipelineId),
+  );
+}
+
 const MOST_DESCRIBED = 20;
 
 /** One for each thing that could not be judged. A failure to judge one pipeline's incidents leaves the others known. */
-export async function findSetAside(view: View, { pipelineIds }: Pick<Scope, 'pipelineIds'>) {
-  const isInScope = (id: string) =>
-    !id || (pipelineIds?.includes(id) ?? (!view.limit || view.pipelines.has(id)));
+export async function findSetAside(view: View, scope: Pick<Scope, 'pipelineIds'>) {
   const found = uniqBy(
-    (await listWork(view)).filter(
-      ({ kind, pipelineId }) => !WORK[kind].sparesAssets || isInScope(pipelineId),
-    ),
+    await listBearingWork(view, scope),
     ({ kind, key, pipelineId }) => WORK[kind].words + (kind === 'asset' ? getKeyName(key) : pipelineId),
   );
   const texts = [];
@@ -76,26 +108,25 @@ export async function findSetAside(view: View, { pipelineIds }: Pick<Scope, 'pip
   }));
 }
 
-/** Some ids, and all that can be reached from them. */
-async function spread(ids: string[], findNext: (some: string[]) => Promise<{ id: string }[]>) {
-  const reached = new Set(ids);
-  for (let level = ids; level.length;) {
-    level = (await inChunks(level, findNext)).flatMap(({ id }) => (reached.has(id) ? [] : id));
-    for (const id of level) reached.add(id);
-  }
-  return reached;
-}
-
 /** A pipeline's missed loads include those of the pipelines that it calls. */
 async function listLoadedBy(db: Reader, pipelineIds: string[]): Promise<string[]> {
-  const called = await spread(pipelineIds, (ids) =>
-    query(
-      db,
-      sql`SELECT DISTINCT c."pipelineId" AS "id" FROM "JudgedRun" r CROSS JOIN "JudgedRun" c
-          WHERE ${isIn(sql`r."pipelineId"`, ids)} AND c."parentRunId" = r."id"`,
-    ),
-  );
+  const called = await addRelated(db, pipelineIds, 'called');
   return (await loadRowsWith(db, 'AssetLink', 'pipelineId', called)).map(({ assetId }) => assetId);
+}
+
+/** What is made from some assets. A pipeline's own asset has no edge, but is spoiled by what it and its children load. */
+async function listHangingOn(db: Reader, assetIds: string[]): Promise<{ id: string }[]> {
+  const readers = await loadRowsWith(db, 'AssetEdge', 'fromId', assetIds);
+  const writers = await query<{ id: string }>(
+    db,
+    sql`SELECT DISTINCT "pipelineId" AS "id" FROM "AssetLink" WHERE ${isIn(sql`"assetId"`, assetIds)} AND "pipelineId" <> ''`,
+  );
+  const callers = await addRelated(
+    db,
+    writers.map(({ id }) => id),
+    'callers',
+  );
+  return [...readers.map(({ toId }) => toId), ...[...callers].map(getPipelineAssetId)].map((id) => ({ id }));
 }
 
 /** Gives the test of whether an asset's stored state hangs on work that is set aside. */
@@ -108,8 +139,6 @@ export const createUnjudgedTest = perView(async (view: View): Promise<(assetId: 
     db,
     bearing.flatMap(({ pipelineId }) => pipelineId || []),
   );
-  const unjudged = await spread([...own, ...loaded], (ids) =>
-    query(db, sql`SELECT "toId" AS "id" FROM "AssetEdge" WHERE ${isIn(sql`"fromId"`, ids)}`),
-  );
+  const unjudged = await spread([...own, ...loaded], (ids) => listHangingOn(db, ids));
   return (assetId) => unjudged.has(assetId);
 });
