@@ -178,7 +178,7 @@ onBothDatabases('a later stage that throws', (db) => {
     };
     const expected = await play(() => judgePending(db));
     const others =
-      db.dialect === 'sqlite' ? ' day pipeline outcome due running outage load lineage asset' : '';
+      db.dialect === 'sqlite' ? ' day total pipeline outcome due running outage load lineage asset' : '';
     const kinds = `identity incident match${others}`;
     for (const kind of kinds.split(' ')) {
       const found = await play(async () => {
