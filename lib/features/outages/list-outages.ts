@@ -81,25 +81,21 @@ export async function describeOutages(view: View, stored: Row.Outage[]): Promise
 /** Newest first, with all their members. To count or rank them, `loadOutlines` is enough. */
 export const loadOpenOutages = async (view: View) => describeOutages(view, await loadOutlines(view));
 
-/** The outages that hold any of these failures, once people have added and removed members. Newest first. */
-export async function loadOutagesOf(view: View, occurrenceIds: string[]) {
+/** The outages that hold any of these failures, once people have added and removed members. */
+export async function findOutagesOf(view: View, occurrenceIds: string[]) {
   const ids = (await findHolders(view, occurrenceIds)).map(({ outageId }) => outageId);
-  const stored = await loadRowsWith(view, 'Outage', 'id', ids);
-  return describeOutages(
-    view,
-    stored.filter(({ dissolved }) => !dissolved),
-  );
+  return (await loadRowsWith(view, 'Outage', 'id', ids)).filter(({ dissolved }) => !dissolved);
 }
 
-/** Open or not, newest first. With a period, those that had a failure in it. */
-export const loadOutages = async (view: View, period?: { from: Date; to: Date }) =>
-  describeOutages(
+/** Open or not. With a period, those that had a failure in it. */
+export const findStoredOutages = (view: View, period?: { from: Date; to: Date }) =>
+  query<Row.Outage>(
     view,
-    await query<Row.Outage>(
-      view,
-      sql`SELECT * FROM "Outage" WHERE ${allOf(sql`NOT "dissolved"`, period && sql`"lastAt" >= ${period.from} AND "firstAt" < ${period.to}`)}`,
-    ),
+    sql`SELECT * FROM "Outage" WHERE ${allOf(sql`NOT "dissolved"`, period && sql`"lastAt" >= ${period.from} AND "firstAt" < ${period.to}`)}`,
   );
+
+/** Open or not, newest first. */
+export const loadOutages = async (view: View) => describeOutages(view, await findStoredOutages(view));
 
 /** An outage that has joined another answers as that one. */
 export const requireOutage: (view: View, id: number) => Promise<Outage> = perView(async (view, id) => {

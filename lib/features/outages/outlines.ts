@@ -25,7 +25,8 @@ export interface Outline extends Row.Outage {
   members: Member[];
 }
 
-const isUnclosed = (alias: Sql) => sql`${alias}."recovered" = false AND ${alias}."passStartedAt" IS NULL`;
+export const isUnclosed = (alias: Sql) =>
+  sql`${alias}."recovered" = false AND ${alias}."passStartedAt" IS NULL`;
 
 /** Of each open incident in each outage: the latest member that no run has closed, and the occurrence that the incident shows. */
 async function findLatestUnclosed(view: View): Promise<Held[]> {
@@ -131,7 +132,7 @@ export async function loadIncidentIds(view: View, outages: Row.Outage[]): Promis
   );
 }
 
-/** Gives how many members each of these outages has, and their pipelines. */
+/** Gives how many members each of these outages has, with their incidents and their pipelines. */
 export async function measureOutages(view: View, outages: Row.Outage[]) {
   const incidentIds = await loadIncidentIds(view, outages);
   const incidents = await inChunks([...incidentIds.values()].flat(), (ids) =>
@@ -142,9 +143,8 @@ export async function measureOutages(view: View, outages: Row.Outage[]) {
   );
   const pipelineOf = new Map(incidents.map(({ id, pipelineId }) => [id, pipelineId]));
   return (id: number) => {
-    const own = (incidentIds.get(id) ?? [])
-      .map((one) => pipelineOf.get(one))
-      .filter((one) => one !== undefined);
-    return { occurrences: own.length, pipelineIds: uniq(own) };
+    const memberIncidentIds = (incidentIds.get(id) ?? []).filter((one) => pipelineOf.has(one));
+    const pipelineIds = uniq(uniq(memberIncidentIds).flatMap((one) => pipelineOf.get(one) ?? []));
+    return { occurrences: memberIncidentIds.length, memberIncidentIds, pipelineIds };
   };
 }

@@ -1,7 +1,8 @@
 import { countBy, sumBy, uniq } from 'es-toolkit';
 import { getLogCoverage } from '@/lib/features/reports/log-coverage';
 import { selectUnloggedCauses } from '@/lib/features/reports/log-findings';
-import { type Outage, loadOutages } from '@/lib/features/outages/list-outages';
+import { type Heading, loadHeadings } from '@/lib/features/outages/headings';
+import { findStoredOutages } from '@/lib/features/outages/list-outages';
 import { groupInto, indexBy } from '@/lib/base/collections';
 import { DAY, toDay, listDays, formatDay, startOfDay } from '@/lib/base/days';
 import { sql } from '@/lib/db';
@@ -201,11 +202,11 @@ async function findNeverLogged(view: View, scope: Scope, incidents: PeriodIncide
 
 export async function findOutages(view: View, { from, to, pipelineIds }: Scope) {
   const { timeZone } = view.settings;
-  const outages = await loadOutages(view, {
+  const stored = await findStoredOutages(view, {
     from: startOfDay(from, timeZone),
     to: startOfDay(to + 1, timeZone),
   });
-  return outages.filter(
+  return (await loadHeadings(view, stored)).filter(
     (outage) => !pipelineIds || outage.pipelineIds.some((id) => pipelineIds.includes(id)),
   );
 }
@@ -215,25 +216,25 @@ export async function getReviewFindings(
   scope: Scope,
   cells: Cell[],
   all: PeriodIncident[],
-  outages: Outage[],
+  outages: Heading[],
 ): Promise<Record<FindingKind, Finding[]>> {
   // What failed only as part of an outage is told once, as that outage.
   const inOutages = countBy(
-    outages.flatMap(({ members }) => members),
-    ({ incidentId }) => incidentId,
+    outages.flatMap(({ memberIncidentIds }) => memberIncidentIds),
+    (incidentId) => incidentId,
   );
   const isOwn = (incidentId: number, occurrences: number) => occurrences > (inOutages[incidentId] ?? 0);
   const incidents = all.filter(({ first, occurrences }) => isOwn(first.incidentId, occurrences));
   return {
-    outages: outages.map(({ id, title, members, firstAt, recoveredAt }) =>
+    outages: outages.map(({ id, title, pipelineIds, lastedMs }) =>
       finding(
         {
-          workspace: uniq(members.map(({ workspace }) => workspace))
+          workspace: uniq(pipelineIds.map((one) => getPipelineFields(view, one).workspace))
             .sort()
             .join(', '),
         },
         title,
-        recoveredAt ? `lasted ${formatDuration(recoveredAt.getTime() - firstAt.getTime())}` : 'still open',
+        lastedMs === null ? 'still open' : `lasted ${formatDuration(lastedMs)}`,
         `/outages/${id}`,
       ),
     ),

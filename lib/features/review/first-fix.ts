@@ -3,7 +3,7 @@ import { pluralise } from '@/lib/base/words';
 import { describeCause } from '@/lib/features/assets/explain';
 import type { PeriodIncident } from '@/lib/features/incidents/incidents-in-period';
 import { loadIncidents } from '@/lib/features/incidents/list';
-import type { Outage } from '@/lib/features/outages/list-outages';
+import type { Heading } from '@/lib/features/outages/headings';
 import { compareImportance } from '@/lib/rules/assets/ownership';
 import type { Scope } from '@/lib/view/scope';
 import { type View, getOwnership } from '@/lib/view/view';
@@ -15,7 +15,7 @@ export async function chooseFirstFix(
   view: View,
   { pipelineIds }: Scope,
   incidents: PeriodIncident[],
-  outages: Outage[],
+  outages: Heading[],
   { affected }: DataImpact,
 ): Promise<Sentence | null> {
   const [outage] = outages

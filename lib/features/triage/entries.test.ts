@@ -8,6 +8,8 @@ import { incidentsOf, load, operator } from '@/test/estate';
 import { failed, hour, loadRuns, pipelineFiles, ran, reload } from '@/test/warehouse';
 import { at, row, run } from '@/test/wire';
 import { getOutage } from '@/lib/features/outages/get-outage';
+import { loadHeadings } from '@/lib/features/outages/headings';
+import { findStoredOutages, requireOutage } from '@/lib/features/outages/list-outages';
 import { loadOutlines } from '@/lib/features/outages/outlines';
 import { Mark, markGaps } from '@/lib/features/gaps/mark-gaps';
 import { countWork } from '@/lib/features/reports/count-work';
@@ -117,6 +119,25 @@ onBothDatabases('the rows of triage', (db) => {
     };
     expect(await backfill('a2', 'b2', 'c2', 'a1', 'b1')).toBe(1);
     expect(await backfill('c1')).toBe(0);
+  });
+
+  test('other pages name an outage as its own page does, while it is open and once it is over', async () => {
+    await breakDown();
+    await loadRuns(db, failed('a', 'a2', 70));
+    async function compare() {
+      const view = await openView(db, NOW);
+      const [heading] = await loadHeadings(view, await findStoredOutages(view));
+      const { title, state, pipelineIds, members } = await requireOutage(view, heading.id);
+      expect(heading).toMatchObject({ title, state });
+      expect(heading.pipelineIds.toSorted()).toEqual(pipelineIds.toSorted());
+      expect(heading.memberIncidentIds.toSorted()).toEqual(members.map((one) => one.incidentId).sort());
+      return [state, members.length, heading.lastedMs === null];
+    }
+    expect(await compare()).toEqual(['open', 4, true]);
+    await loadRuns(db, ...['a1', 'a2', 'b1', 'c1'].map((id, index) => rerun(id[0], id, 300 + 10 * index)));
+    expect(await compare()).toEqual(['open', 4, true]);
+    await loadRuns(db, ran('silver', 's2', 400));
+    expect(await compare()).toEqual(['recovered', 4, false]);
   });
 
   test('the row of an outage counts the missing loads that its page counts', async () => {

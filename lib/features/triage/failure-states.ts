@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { loadIncidents } from '@/lib/features/incidents/list';
-import { loadOutagesOf } from '@/lib/features/outages/list-outages';
+import { loadHeadings } from '@/lib/features/outages/headings';
+import { findOutagesOf } from '@/lib/features/outages/list-outages';
 import { loadMembersById } from '@/lib/features/outages/members';
 import { loadCauseIds } from '@/lib/features/runs/telling-causes';
 import type { View } from '@/lib/view/view';
@@ -15,7 +16,7 @@ export async function loadFailureStates(view: View, occurrenceIds: string[]) {
   return {
     failures,
     incidents: await loadIncidents(view, { id: { in: ids } }),
-    outages: await loadOutagesOf(view, occurrenceIds),
+    outages: await loadHeadings(view, await findOutagesOf(view, occurrenceIds)),
   };
 }
 export type FailureStates = Awaited<ReturnType<typeof loadFailureStates>>;
