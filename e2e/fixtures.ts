@@ -19,9 +19,12 @@ export const test = base.extend({
   env: [{}, { option: true }],
 
   /** A new, empty install. */
-  install: async ({ env }, provide) => {
+  install: async ({ env, browser }, provide) => {
     const install = await startInstall('serve', env);
     await provide(install);
+    // A page that outlived its server would report its last requests as errors.
+    const pages = browser.contexts().flatMap((context) => context.pages());
+    await Promise.all(pages.map((page) => page.close()));
     await install.stop();
   },
 
