@@ -12,7 +12,7 @@ import { openView } from '@/lib/view/view';
 import { formatCount, pluralise } from '@/lib/base/words';
 import { spareCompiler } from './compiler';
 import { withDatabase } from './database';
-import { spareMemory } from './memory';
+import { spareMemory, spareSomeMemory } from './memory';
 import { formatDoubts, print } from './output';
 import {
   type ReadFlags,
@@ -41,6 +41,8 @@ async function importPaths(paths: string[], flags: ReadFlags & { strict?: boolea
       });
       await updateImport(db, id, { state: 'judging', files: reports });
       showProgress('Diagnosing');
+      // The reading thread has given its memory back.
+      spareSomeMemory();
       await judgePending(db);
       await updateImport(db, id, { state: 'done' });
       const result = await getImport(db, id);

@@ -12,7 +12,7 @@ export function spareMoreMemory(): void {
   setFlagsFromString('--semi-space-growth-factor=1');
 }
 
-/** For the web server, which must not pause often. Its heap may double between collections. */
+/** For the web server, which must not pause often, and for judging an import. The heap may double between collections. */
 export const spareSomeMemory = () => setFlagsFromString('--heap-growing-percent=100');
 
 /** Without these, glibc keeps most of what a busy process has freed. Other allocators ignore them. */

@@ -1,9 +1,8 @@
-import { listCurrentPipelines } from '@/lib/features/definitions/known-pipelines';
-import type { View } from '@/lib/view/view';
+import { type View, listCurrentPipelines } from '@/lib/view/view';
 import { DialogButton } from '../ui/dialog';
 import { DeadlineForm } from './deadline-form';
 
-export async function DeadlineButton({ view, pipelineId }: { view: View; pipelineId?: string }) {
+export function DeadlineButton({ view, pipelineId }: { view: View; pipelineId?: string }) {
   return (
     <DialogButton
       label="Declare a deadline"
@@ -12,7 +11,9 @@ export async function DeadlineButton({ view, pipelineId }: { view: View; pipelin
     >
       <DeadlineForm
         timeZone={view.settings.timeZone}
-        pipeline={pipelineId ?? (await listCurrentPipelines(view))}
+        pipeline={
+          pipelineId ?? listCurrentPipelines(view).map(({ id, name, workspace }) => ({ id, name, workspace }))
+        }
       />
     </DialogButton>
   );

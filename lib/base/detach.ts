@@ -1,2 +1,5 @@
-/** A copy of a piece of text. The piece itself would keep in memory all of the text that it was cut from. */
-export const detachText = (text: string) => JSON.parse(JSON.stringify(text)) as string;
+/**
+ * A copy of a piece of text. The piece itself would keep in memory all of the text that it was cut from. V8 has to copy
+ * a joined text before it can cut it.
+ */
+export const detachText = (text: string) => ` ${text}`.slice(1);

@@ -1,4 +1,5 @@
-import { type Tx, sql } from '@/lib/db';
+import { differenceBy } from 'es-toolkit';
+import { type Row, type Tx, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { NO_DECISIONS, selectRecovery } from '@/lib/store/loaders/later-runs';
 import { type Origin, markFound, markPending } from '@/lib/store/queues/pending';
@@ -16,6 +17,22 @@ export const markIncidentsAround = (tx: Tx, runIds: string[], origin: Origin) =>
       origin,
     ),
   );
+
+type Grouped = Pick<Row.JudgedRun, 'id' | 'groupId'>;
+
+/** The groups of these runs that have more than one run, or that one of them has left. Nothing in any other was rerun. */
+export async function findRerunGroups(tx: Tx, before: Grouped[], after: Grouped[]): Promise<string[]> {
+  const shared = await inChunks(
+    after.map(({ groupId }) => groupId),
+    (ids) =>
+      query<Pick<Grouped, 'groupId'>>(
+        tx,
+        sql`SELECT "groupId" FROM "JudgedRun" WHERE ${isIn(sql`"groupId"`, ids)} GROUP BY "groupId" HAVING COUNT(*) > 1`,
+      ),
+  );
+  const left = differenceBy(before, after, ({ id, groupId }) => `${id}/${groupId}`);
+  return [...shared, ...left].map(({ groupId }) => groupId);
+}
 
 /** Decides again which occurrences in these run groups a rerun has recovered. */
 export async function judgeRecoveries(tx: Tx, groupIds: string[], origin: Origin): Promise<void> {

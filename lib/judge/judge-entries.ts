@@ -19,7 +19,7 @@ async function forgetRuns(tx: Tx, runIds: string[], origin: Origin) {
   const judged = await loadRowsWith(tx, 'JudgedRun', 'id', runIds);
   if (!judged.length) return;
   const ids = judged.map(({ id }) => id);
-  await storeOccurrences(tx, [], 'UTC', origin, ids);
+  await storeOccurrences(tx, [], new Map(), 'UTC', origin, ids);
   await forgetLoads(tx, ids, origin);
   await deleteWith(tx, 'StepResult', 'runId', ids);
   await deleteWith(tx, 'JudgedRun', 'id', ids);

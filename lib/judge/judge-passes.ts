@@ -1,4 +1,4 @@
-import { type Tx, join, sql } from '@/lib/db';
+import { type Sql, type Tx, join, sql } from '@/lib/db';
 import { execute, inChunks, isIn, query } from '@/lib/db/query';
 import { ANY_WORK } from '@/lib/rules/diagnosis/same-work';
 import { PASSABLE_KINDS } from '@/lib/rules/diagnosis/states';
@@ -38,19 +38,24 @@ export const findFirstPassedBy = (tx: Tx, runIds: string[]) =>
     );
   });
 
-/** Looks again for the first later pass of some occurrences. */
+/** Looks again for the first later pass of some occurrences. Their rows are wide, so only those that change are written. */
 export const judgePasses = (tx: Tx, occurrenceIds: string[]) =>
   inChunks(occurrenceIds, async (ids) => {
-    const chosen = sql`${isIn(sql`o."id"`, ids)} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)}`;
-    await execute(
-      tx,
-      sql`UPDATE "Occurrence" AS o
-          SET "work" = COALESCE((SELECT r."work" FROM "JudgedRun" r WHERE r."id" = o."runId"), ${ANY_WORK}) WHERE ${chosen}`,
+    const update = (column: Sql, value: Sql) =>
+      execute(
+        tx,
+        sql`WITH found AS MATERIALIZED (SELECT o."id", o.${column} AS "old", ${value} AS "new" FROM "Occurrence" o
+              WHERE ${isIn(sql`o."id"`, ids)} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)})
+            UPDATE "Occurrence" SET ${column} = found."new" FROM found
+            WHERE found."old" IS DISTINCT FROM found."new" AND "Occurrence"."id" = found."id"`,
+      );
+    await update(
+      sql`"work"`,
+      sql`COALESCE((SELECT r."work" FROM "JudgedRun" r WHERE r."id" = o."runId"), ${ANY_WORK})`,
     );
-    await execute(
-      tx,
-      sql`UPDATE "Occurrence" AS o SET "passStartedAt" = (SELECT pass."topStartedAt" FROM "JudgedRun" pass
-            WHERE pass."id" = (SELECT ${selectLaterPass('o', 'i', NO_DECISIONS)} FROM "Incident" i WHERE i."id" = o."incidentId"))
-          WHERE ${chosen}`,
+    await update(
+      sql`"passStartedAt"`,
+      sql`(SELECT pass."topStartedAt" FROM "JudgedRun" pass
+        WHERE pass."id" = (SELECT ${selectLaterPass('o', 'i', NO_DECISIONS)} FROM "Incident" i WHERE i."id" = o."incidentId"))`,
     );
   });

@@ -9,7 +9,7 @@ import { buildSearchText } from '@/lib/rules/diagnosis/search-text';
 import { noteReturnedRows } from '@/lib/store/loaders/pruned-steps';
 import { judgeClosingsAround } from './affected-closings';
 import type { Assessment } from './assess-runs';
-import { judgeRecoveries, markIncidentsAround } from './affected-incidents';
+import { findRerunGroups, judgeRecoveries, markIncidentsAround } from './affected-incidents';
 import { judgePasses, findFirstPassedBy } from './judge-passes';
 import { storeLoads } from './assets/store-loads';
 import { judgeWork } from './judge-work';
@@ -121,7 +121,7 @@ export async function storeRuns(tx: Tx, assessment: Assessment, origin: Origin):
       diagnosis.absentSteps.map((step) => ({ pipelineId, step })),
     ),
   );
-  await storeOccurrences(tx, members, timeZone, origin);
+  await storeOccurrences(tx, members, work, timeZone, origin);
   await storeLoads(tx, assessment, work, origin);
   await judgePasses(
     tx,
@@ -134,11 +134,7 @@ export async function storeRuns(tx: Tx, assessment: Assessment, origin: Origin):
     origin,
   );
 
-  await judgeRecoveries(
-    tx,
-    [...before, ...judged].map(({ groupId }) => groupId),
-    origin,
-  );
+  await judgeRecoveries(tx, await findRerunGroups(tx, before, judged), origin);
   await markIncidentsAround(tx, ids, origin);
   await judgeClosingsAround(tx, [...before, ...judged], passed, origin);
 

@@ -4,7 +4,7 @@ import type { Tx } from '@/lib/db';
 import { deleteWith, loadRowsWith } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import type { FamilyMember } from '@/lib/rules/diagnosis/diagnose';
-import { type OccurrenceKind, STOPPED } from '@/lib/rules/diagnosis/states';
+import { type OccurrenceKind, PASSABLE_KINDS, STOPPED } from '@/lib/rules/diagnosis/states';
 import { type Cause, getOccurrenceId } from '@/lib/rules/diagnosis/types';
 import { isUnreported } from '@/lib/rules/diagnosis/unreported';
 import { summariseError } from '@/lib/rules/errors/unwrap';
@@ -51,6 +51,7 @@ function linksOf(members: FamilyMember<PlacedRun>[]) {
 export async function storeOccurrences(
   tx: Tx,
   members: FamilyMember<PlacedRun>[],
+  work: Map<string, string>,
   zone: string,
   origin: Origin,
   runIds = members.map(({ facts }) => facts.id),
@@ -90,7 +91,7 @@ export async function storeOccurrences(
     summary: summaryOf(cause),
     thing: getThingKey({ ...cause, kind }),
     recovered: false,
-    work: null,
+    work: PASSABLE_KINDS.includes(kind) ? (work.get(cause.runId) ?? null) : null,
     passStartedAt: null,
     items: cause.items.slice(0, MAX_NAMED_ITEMS),
   }));

@@ -1,9 +1,9 @@
 import { once } from 'es-toolkit';
 import { type Day, toDay } from '@/lib/base/days';
 import { ELSEWHERE } from '@/lib/base/elsewhere';
-import { type Reader, sql } from '@/lib/db';
-import { query } from '@/lib/db/query';
-import type { Pipeline } from '@/lib/rules/diagnosis/identity';
+import type { Reader } from '@/lib/db';
+import { readRevision } from '@/lib/db/revision';
+import { type StoredPipeline, loadPipelines } from '@/lib/store/loaders/pipelines';
 import { loadRunDecisions } from '@/lib/store/loaders/decisions';
 import type { RunDecisions } from '@/lib/store/loaders/later-runs';
 import { freezeDeeply } from './freeze-deeply';
@@ -27,7 +27,10 @@ export interface View extends Reader {
   /** Read at the first call, since most answers need none. */
   loadRunbooks: () => Promise<Runbooks>;
   runDecisions: RunDecisions;
-  pipelines: Map<string, Pipeline>;
+  /** Also those that have been merged into another. */
+  pipelines: Map<string, StoredPipeline>;
+  /** Read before all else, so nothing in the view is older. */
+  revision: number;
   ownerRules: OwnerRule[];
   /** Only in a limited view: see `getWholeView`. */
   openWhole?: () => Promise<View>;
@@ -55,20 +58,19 @@ export function perView<Args extends unknown[], Answer>(
 /** A view serves one request or one round of a job. Open another to see what was written since. */
 export async function openView(db: Reader, now: Date): Promise<View> {
   const { client, limit } = db;
+  const revision = await readRevision(db);
   const [settings, runDecisions, ownerRules, pipelines] = await Promise.all([
     readSettings(db),
     loadRunDecisions(db, now),
     listOwnerRules(db),
-    query<Pipeline>(
-      db,
-      sql`SELECT "id", "name", "workspace", "service", "itemId", "workspaceId", "resourceId", "kind" FROM "Pipeline"`,
-    ),
+    loadPipelines(db),
   ]);
   return {
     client,
     driver: db.driver,
     limit,
     openWhole: limit && once(() => openView(limit.whole, now)),
+    revision,
     now,
     today: toDay(now, settings.timeZone),
     settings,
@@ -82,6 +84,10 @@ export async function openView(db: Reader, now: Date): Promise<View> {
 
 /** The view without its limit to workspaces, for answers that hang on them all. Take no name or text from it. */
 export const getWholeView = async (view: View) => view.openWhole?.() ?? view;
+
+/** Without those that have been merged into another. */
+export const listCurrentPipelines = ({ pipelines }: View) =>
+  [...pipelines.values()].filter(({ mergedIntoId }) => !mergedIntoId);
 
 export const getOwnership = (view: View, pipelineId: string): Ownership =>
   resolveOwnership(view.pipelines.get(pipelineId) ?? { name: pipelineId, workspace: '' }, view.ownerRules);

@@ -31,7 +31,8 @@ export async function loadWorkingSteps(
   const links = await select<{ pipelineId: string; step: string; kind: string }>(
     sql`l."pipelineId"`,
     (isWanted) => sql`SELECT DISTINCT l."pipelineId", l."step",
-          CASE WHEN l."assetId" IN (SELECT "id" FROM "Asset" WHERE "kind" = 'pipeline') THEN 'pipeline' ELSE 'data' END AS "kind"
+          CASE WHEN l."step" = '' AND EXISTS (SELECT 1 FROM "Asset" a WHERE a."id" = l."assetId" AND a."kind" || '' = 'pipeline')
+            THEN 'pipeline' ELSE 'data' END AS "kind"
         FROM "AssetLink" l WHERE ${isWanted} AND l."assetId" <> ''`,
   );
   const writing = new Set(

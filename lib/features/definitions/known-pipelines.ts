@@ -1,10 +1,9 @@
 import { groupInto } from '@/lib/base/collections';
-import { loadAllRows } from '@/lib/db/query';
 import { listVersions } from '@/lib/rules/diagnosis/definition-at';
 import { listAllSteps } from '@/lib/rules/definitions/definition';
 import type { KnownPipeline } from '@/lib/rules/definitions/what-if-table';
 import { toDefinition, loadSightings, loadWirings } from '@/lib/store/loaders/definitions';
-import { type View, perView, getPipelineFields } from '@/lib/view/view';
+import { type View, perView, getPipelineFields, listCurrentPipelines } from '@/lib/view/view';
 
 export interface CurrentPipeline extends KnownPipeline {
   id: string;
@@ -17,8 +16,7 @@ export interface CurrentPipeline extends KnownPipeline {
 const callResolver = perView(async (view: View) => {
   const keyOf = (workspace: string, name: string) => JSON.stringify([workspace, name]).toLowerCase();
   const ids = new Map<string, string>();
-  for (const { id, itemId, workspace, name, mergedIntoId } of await loadAllRows(view, 'Pipeline')) {
-    if (mergedIntoId) continue;
+  for (const { id, itemId, workspace, name } of listCurrentPipelines(view)) {
     if (itemId) ids.set(itemId.toLowerCase(), id);
     ids.set(keyOf(workspace, name), id);
   }
@@ -77,9 +75,3 @@ export async function loadCurrentPipelines(
   }
   return known;
 }
-
-/** Without those that have been merged into another. */
-export const listCurrentPipelines = async (view: View) =>
-  (await loadAllRows(view, 'Pipeline'))
-    .filter(({ mergedIntoId }) => !mergedIntoId)
-    .map(({ id, name, workspace }) => ({ id, name, workspace }));

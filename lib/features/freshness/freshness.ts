@@ -26,13 +26,14 @@ const staleWarning = (workspace: string, newestAt: Date | null, now: Date) =>
 /** How new each workspace's history is. */
 export const loadAges = perView(async (view: View) => {
   const latest = new Date(view.now.getTime() + CLOCK_SLACK_MS);
-  const pipelines = await query<{ pipelineId: string; firstDay: number; newestAt: Date | string | null }>(
+  const all = await query<{ pipelineId: string; firstDay: number | null; newestAt: Date | string | null }>(
     view,
     sql`SELECT p."id" AS "pipelineId",
           (SELECT MIN(d."day") FROM "PipelineDay" d WHERE d."pipelineId" = p."id") AS "firstDay",
           (SELECT d."newestAt" FROM "PipelineDay" d WHERE d."pipelineId" = p."id" AND d."newestAt" <= ${latest} ORDER BY d."day" DESC LIMIT 1) AS "newestAt"
-        FROM "Pipeline" p WHERE EXISTS (SELECT 1 FROM "PipelineDay" d WHERE d."pipelineId" = p."id")`,
+        FROM "Pipeline" p`,
   );
+  const pipelines = all.filter((one): one is typeof one & { firstDay: number } => one.firstDay !== null);
   const { staleAfterHours, retiredWorkspaces } = view.settings;
   const sources = await listSources(view, view.now);
   const sourcesOf = (workspace: string) =>

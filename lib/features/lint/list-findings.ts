@@ -2,7 +2,7 @@ import { countBy } from 'es-toolkit';
 import { z } from 'zod';
 import { hashOf } from '@/lib/base/hash';
 import { findPipelinesInScope } from '@/lib/view/scope';
-import { type View, perView, getPipelineFields } from '@/lib/view/view';
+import { type View, perView, getPipelineFields, listCurrentPipelines } from '@/lib/view/view';
 import { loadAcceptances } from './decide';
 import { loadHistory } from './history';
 import { joinByEdge } from './join-by-edge';
@@ -22,11 +22,9 @@ export const FindingFilter = z.object({
 export const listFindings = perView(
   async (view: View, { rule, show, order, ...place }: z.output<typeof FindingFilter>, per?: 'edge') => {
     const chosen = findPipelinesInScope(view, place);
-    const live = await view.client.pipeline.findMany({
-      where: { mergedIntoId: null, kind: 'pipeline' },
-      select: { id: true },
-    });
-    const pipelineIds = live.map(({ id }) => id).filter((id) => !chosen || chosen.includes(id));
+    const pipelineIds = listCurrentPipelines(view)
+      .filter(({ id, kind }) => kind === 'pipeline' && (!chosen || chosen.includes(id)))
+      .map(({ id }) => id);
     const [linted, historyOf, acceptanceOf] = await Promise.all([
       lintPipelines(view, pipelineIds),
       loadHistory(view, chosen),

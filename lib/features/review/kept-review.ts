@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '@/lib/base/days';
-import { readRevision } from '@/lib/db/revision';
 import type { Scope } from '@/lib/view/scope';
-import { type View, openView } from '@/lib/view/view';
+import type { View } from '@/lib/view/view';
 import { type Review, getReview } from './review';
 
 /** How late a review may notice that an acceptance has run out or a source has gone stale. It shows its own time. */
@@ -18,11 +17,10 @@ export async function getKeptReview(view: View, scope: Scope): Promise<Review> {
   const kept: Kept =
     keptByReader.get(view.driver) ?? new LRUCache({ max: 8, ttl: LIFE_MS, ttlAutopurge: true });
   keptByReader.set(view.driver, kept);
-  const [key, revision] = [JSON.stringify(scope), await readRevision(view)];
+  const [key, revision] = [JSON.stringify(scope), view.revision];
   const known = kept.get(key);
   if (known?.revision === revision && Math.abs(+view.now - +known.review.asOf) < LIFE_MS) return known.review;
-  // Opened anew, so that nothing in it is older than the revision.
-  const review = await getReview(await openView(view, view.now), scope);
+  const review = await getReview(view, scope);
   kept.set(key, { revision, review });
   return review;
 }

@@ -1,6 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
-import type { Row } from '@/lib/db';
-import { loadRowsWith } from '@/lib/db/query';
+import { type Row, sql } from '@/lib/db';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import { getQuantile } from '@/lib/rules/diagnosis/durations';
 import { addOutcomes } from '@/lib/store/loaders/occurrence-outcomes';
 import type { View } from '@/lib/view/view';
@@ -23,7 +23,12 @@ function timeToFirst(from: Date, times: (Date | null | undefined)[]): number | n
   return waits.length ? Math.min(...waits) : null;
 }
 
-const heldAt = ({ state, decidedAt, withdrawnAt, expiresAt }: Row.IncidentDecision, at: Date) =>
+type Answer = Pick<
+  Row.IncidentDecision,
+  'incidentId' | 'state' | 'coversUntil' | 'decidedAt' | 'withdrawnAt' | 'expiresAt'
+>;
+
+const heldAt = ({ state, decidedAt, withdrawnAt, expiresAt }: Answer, at: Date) =>
   state !== 'resolved' && decidedAt < at && [withdrawnAt, expiresAt].every((end) => !end || end > at);
 
 /** One sample for each incident, from its first failure in the period, so a frequent job counts once. */
@@ -31,11 +36,14 @@ export async function getResponseTimes(view: View, incidents: CountedIncident[])
   const firsts = await addOutcomes(view, incidents, view.runDecisions);
   // The view leaves out withdrawn decisions, but each still shows when someone first answered.
   const decisions = groupInto(
-    await loadRowsWith(
-      view,
-      'IncidentDecision',
-      'incidentId',
+    await inChunks(
       firsts.map(({ incidentId }) => incidentId),
+      (ids) =>
+        query<Answer>(
+          view,
+          sql`SELECT "incidentId", "state", "coversUntil", "decidedAt", "withdrawnAt", "expiresAt" FROM "IncidentDecision"
+              WHERE ${isIn(sql`"incidentId"`, ids)}`,
+        ),
     ),
     ({ incidentId }) => incidentId,
   );

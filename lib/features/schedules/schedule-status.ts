@@ -53,7 +53,11 @@ function warningOf(view: View, schedule: ScheduleInForce, { schedules }: Expecte
 export const loadWatched = perView(async (view: View, workspace?: string, pipeline?: string) => {
   const ids = findPipelinesInScope(view, { workspace, pipeline });
   const wanted = ids && new Set(ids);
-  const all = await loadExpected(view, (names) => !wanted || names.some((name) => wanted.has(name)));
+  const all = await loadExpected(
+    view,
+    view.pipelines.values(),
+    (names) => !wanted || names.some((name) => wanted.has(name)),
+  );
   const ends = await query<{ scope: string; bySource: boolean; until: Date | string }>(
     view,
     sql`SELECT "scope", "bySource", MAX("to") AS "until" FROM "SeenPeriod" GROUP BY "scope", "bySource"`,

@@ -25,6 +25,7 @@ function nameInOneLake([workspace = '', item = '', area, ...rest]: string[]): Ad
 
 /** Names the table or folder at an address in Azure Storage or OneLake as a definition would. Null for any other address. */
 export function nameAddress(address: string): Addressed | null {
+  if (!address.includes('://')) return null;
   const [, container, server = '', path = ''] =
     /^(?:abfss?|wasbs?|https):\/\/(?:([^@/:]+)@)?([^@/:?]+)(?::\d+)?(\/[^?#]*)?(?:[?#].*)?$/.exec(
       address.toLowerCase().replaceAll('%20', ' '),

@@ -32,6 +32,7 @@ export async function loadRunDecisions(db: Reader, asOf: Date): Promise<RunDecis
     sql`SELECT 1 AS "found" FROM "Pending" WHERE "kind" IN ('acceptance', 'closing') AND "rank" > ${ORIGINS.indexOf('rebuild')}
         UNION ALL SELECT 1 FROM ${whole('SetAsideWork')} WHERE "kind" IN ('acceptance', 'closing') LIMIT 1`,
   );
+  const confirmed = await query(db, sql`SELECT 1 AS "found" FROM ${whole('ConfirmedRerun')} LIMIT 1`);
   const acceptedIncidents = accepted.map(({ incidentId }) => incidentId);
-  return { acceptedIncidents, asOf, confirmedReruns: true, trustsClosings: !waiting.length };
+  return { acceptedIncidents, asOf, confirmedReruns: confirmed.length > 0, trustsClosings: !waiting.length };
 }

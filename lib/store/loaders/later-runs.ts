@@ -12,6 +12,7 @@ export interface RunDecisions {
   acceptedIncidents: number[];
   /** When those acceptances were in force. */
   asOf: Date;
+  /** Whether there are any. */
   confirmedReruns: boolean;
   /** False while the stored closings lag behind a decision or an upgrade. Each read then searches the runs. */
   trustsClosings: boolean;
@@ -62,9 +63,12 @@ export function selectGoodRerun(run: string, runDecisions: RunDecisions): Sql {
   return sql`COALESCE(${inGroup}, (SELECT g."id" FROM "ConfirmedRerun" c JOIN "JudgedRun" g ON g."id" = c."rerunId" WHERE c."runId" = ${r}."id" AND ${isGood('g', runDecisions)}))`;
 }
 
+/** These are tied to no run as its cause. */
+const isOfOwnRun = (o: Sql) => sql`${o}."kind" IN ('cancelled', 'empty-load')`;
+
 /** The id of a good rerun of an occurrence's run, or of a parent that waited, with no failed parent waiting above it. */
 const searchForRecovery = (occurrence: string, runDecisions: RunDecisions): Sql => sql`(
-  CASE WHEN ${raw(occurrence)}."kind" IN ('cancelled', 'empty-load')
+  CASE WHEN ${isOfOwnRun(raw(occurrence))}
   THEN (SELECT ${selectGoodRerun('holder', runDecisions)} FROM "JudgedRun" holder WHERE holder."id" = ${raw(occurrence)}."runId")
   ELSE (SELECT MIN(${selectGoodRerun('holder', runDecisions)}) FROM "RunCause" link JOIN "JudgedRun" holder ON holder."id" = link."runId"
     WHERE link."occurrenceId" = ${raw(occurrence)}."id" AND link."waited" AND NOT link."outranked") END)`;
@@ -157,8 +161,13 @@ export function searchForClosing(
   incident: string,
   runDecisions: RunDecisions,
 ): Sql {
-  if (kind === 'recovery') return searchForRecovery(occurrence, runDecisions);
   const o = raw(occurrence);
+  if (kind === 'recovery') {
+    // Only a decision can recover what `judgeRecoveries` has found no rerun for.
+    const search = searchForRecovery(occurrence, runDecisions);
+    if (runDecisions.confirmedReruns || runDecisions.acceptedIncidents.length) return search;
+    return sql`CASE WHEN ${o}."recovered" OR ${isOfOwnRun(o)} THEN ${search} END`;
+  }
   // Only an acceptance can pass what `judgePasses` has found no pass for.
   const mayBePassed = runDecisions.acceptedIncidents.length
     ? empty

@@ -64,13 +64,14 @@ export async function findVariableProof(db: Reader, { pipeline, schedules }: Exp
 /** Pipelines with their schedules and deadlines. */
 export async function loadExpected(
   db: Reader,
-  wanted: (names: string[]) => boolean = () => true,
+  pipelines: Iterable<Row.Pipeline>,
+  wanted: (names: string[]) => boolean,
 ): Promise<Expected[]> {
   const sightings = (await loadAllRows(db, 'ScheduleSighting')) as unknown as Sighting[];
   const deadlines = (await loadAllRows(db, 'Deadline')).sort((a, b) => a.time - b.time || a.id - b.id);
   if (!sightings.length && !deadlines.length) return [];
   const aliases = groupInto(await loadAllRows(db, 'PipelineAlias'), ({ pipelineId }) => pipelineId);
-  const families = groupInto(await loadAllRows(db, 'Pipeline'), ({ id, mergedIntoId }) => mergedIntoId ?? id);
+  const families = groupInto(pipelines, ({ id, mergedIntoId }) => mergedIntoId ?? id);
   const sightingsOf = createSightingFinder(sightings);
 
   return [...families].flatMap(([id, family]) => {
