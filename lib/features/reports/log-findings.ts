@@ -1,5 +1,6 @@
 // The queries that hold the failure log against run history, in both directions.
 import { type Sql, join, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { isIn } from '@/lib/db/query';
 import { CAUSE_KINDS } from '@/lib/rules/diagnosis/states';
 import { UNLINKED } from '@/lib/rules/facts/facts';
@@ -31,13 +32,16 @@ export interface Found {
   reason: Reason;
 }
 
-const select = (step: Sql, text: Sql, reason: Reason | Sql, day = sql`r."day"`) =>
-  sql`SELECT r."id" AS "runId", r."pipelineId", ${day} AS "day", r."startedAt" AS "at", ${step} AS "step", ${text} AS "text",
-      CAST(${reason} AS TEXT) AS "reason"`;
+const OF_RUN = sql`r."id" AS "runId", r."pipelineId", r."day", r."startedAt" AS "at"`;
+const OF_CAUSE = sql`o."runId", i."pipelineId", o."day", o."runStartedAt" AS "at"`;
+
+const select = (step: Sql, text: Sql, reason: Reason | Sql, place = OF_RUN) =>
+  sql`SELECT ${place}, ${step} AS "step", ${text} AS "text", CAST(${reason} AS TEXT) AS "reason"`;
 
 // In this order, since few runs have a cause.
-const causesIn = (scope: Scope) => sql`FROM "Occurrence" o CROSS JOIN "JudgedRun" r
-  WHERE ${isInScope('o', scope, 'r')} AND r."id" = o."runId" AND ${isIn(sql`o."kind"`, CAUSE_KINDS)}`;
+const CAUSES = sql`FROM ${whole('Occurrence')} o CROSS JOIN "Incident" i`;
+const isCauseIn = (scope: Scope) =>
+  sql`${isInScope('o', scope, 'i')} AND i."id" = o."incidentId" AND ${isIn(sql`o."kind"`, CAUSE_KINDS)}`;
 const ENTRIES = sql`FROM "JudgedRun" r JOIN "LogEntry" e ON e."runId" = r."id"`;
 const evidence = sql`CAST(o."evidence" AS TEXT)`;
 
@@ -45,14 +49,15 @@ const evidence = sql`CAST(o."evidence" AS TEXT)`;
 export function selectUnloggedCauses(scope: Scope, logs: LogCoverage[]): Sql {
   const covered = logs.map(
     ({ pipelineIds, firstDay }) =>
-      sql`(${isIn(sql`r."pipelineId"`, pipelineIds)} AND r."day" >= ${firstDay})`,
+      sql`(${isIn(sql`i."pipelineId"`, pipelineIds)} AND o."day" >= ${firstDay})`,
   );
-  return sql`${causesIn(scope)} AND r."state" <> 'running' AND ${evidence} NOT LIKE '%"logged"%'
+  return sql`${CAUSES} WHERE ${isCauseIn(scope)} AND ${evidence} NOT LIKE '%"logged"%'
+    AND o."runId" NOT IN (SELECT "id" FROM "JudgedRun" WHERE "verdict" = 'running')
     AND (${join([sql`1 = 0`, ...covered], ' OR ')})`;
 }
 
 export const findUnloggedFailures = (scope: Scope, logs: LogCoverage[]): Sql =>
-  sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged', sql`o."day"`)} ${selectUnloggedCauses(scope, logs)}`;
+  sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged', OF_CAUSE)} ${selectUnloggedCauses(scope, logs)}`;
 
 export function findEntriesWithoutRun(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql {
   // An entry with no time belongs to no period, so it is in every one.
@@ -68,8 +73,8 @@ export function findDisagreements(scope: Scope, saying: (outcome: LogOutcome) =>
   const seen = sql`${isInScope('r', scope)} AND r."status" IS NOT NULL`;
   const unshown = sql`r."complete" = true AND ${evidence} = '["logged"]'`;
   const why = sql`CASE WHEN ${unshown} THEN 'no-failed-row' ELSE 'green' END`;
-  return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${causesIn(scope)}
-    AND r."status" IS NOT NULL AND ${evidence} LIKE '%"logged"%' AND (r."state" = 'succeeded' OR (${unshown}))
+  return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${CAUSES} CROSS JOIN "JudgedRun" r
+    WHERE ${isCauseIn(scope)} AND r."id" = o."runId" AND r."status" IS NOT NULL AND ${evidence} LIKE '%"logged"%' AND (r."state" = 'succeeded' OR (${unshown}))
     UNION ${select(sql`e."step"`, sql`e."status"`, 'logged-success')} ${ENTRIES}
     WHERE ${seen} AND e."failure" = false AND ${saying('succeeded')} AND e."item" = '' AND e."parameterId" = ''
     AND NOT EXISTS (SELECT 1 FROM "LogEntry" f WHERE f."runId" = r."id" AND f."failure" = true AND (e."step" = '' OR f."step" = e."step"))
