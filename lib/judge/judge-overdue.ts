@@ -14,7 +14,6 @@ import {
 } from '@/lib/rules/schedules/overdue';
 import { SWITCHED_OFF, findStoppedSchedules, getFailuresToStop } from '@/lib/rules/schedules/switched-off';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
-import { loadPipelines } from '@/lib/store/loaders/pipelines';
 import {
   type Expected,
   loadExpected,
@@ -123,6 +122,6 @@ export async function judgeOverdue(tx: Tx, keys: string[], origin: Origin): Prom
   const days = findEarliestDays(keys);
   const dayFor = (names: string[]) => Math.min(...['', ...names].map((name) => days.get(name) ?? Infinity));
   const { timeZone } = await readSettings(tx);
-  for (const expected of await loadExpected(tx, await loadPipelines(tx), (names) => dayFor(names) < Infinity))
+  for (const expected of await loadExpected(tx, (names) => dayFor(names) < Infinity))
     await judgePipeline(tx, expected, dayFor(expected.names), timeZone, origin);
 }

@@ -102,11 +102,12 @@ async function findNextBatch(tx: Tx, withRebuild: boolean) {
 async function judgeBatches(
   tx: Tx,
   { stage, keys: first, origin }: { stage: Stage & PlainStage; keys: string[]; origin: Origin },
-  limit: number | undefined,
+  setbacks: StageSetbacks,
   onBatch: (keys: string[]) => void,
 ) {
-  const until = performance.now() + TURN_MS;
+  const [until, limit] = [performance.now() + TURN_MS, setbacks.getLimit(stage.kind)];
   for (let keys = first.slice(0, limit); keys.length;) {
+    if (await setbacks.restoreOwedNews(tx, stage.kind, keys, origin)) return;
     onBatch(keys);
     await clearPending(tx, stage.kind, keys, origin);
     await releaseKeys(tx, stage.kind, keys, origin);
@@ -129,7 +130,7 @@ async function takeTurn(db: Db, withRebuild: boolean, ofRuns: Setbacks, ofStages
       }
       const { stage, keys, origin } = next;
       if (!('gather' in stage))
-        await judgeBatches(tx, { stage, keys, origin }, ofStages.getLimit(stage.kind), (keys) => {
+        await judgeBatches(tx, { stage, keys, origin }, ofStages, (keys) => {
           batch = { stage, keys };
         });
       else if (stage.kind !== 'run' || !(await holdUnplacedRuns(tx, keys)))

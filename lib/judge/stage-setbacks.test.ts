@@ -4,7 +4,7 @@ import { passGate } from '@/lib/features/assets/gate';
 import { loadAssets } from '@/lib/features/assets/states';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { storeFacts } from '@/lib/store/facts/store-facts';
-import { markPending } from '@/lib/store/queues/pending';
+import { markAllForRebuild, markPending } from '@/lib/store/queues/pending';
 import { hasWorkDue } from '@/lib/store/queues/set-aside';
 import { openView } from '@/lib/view/view';
 import { addChannel, withMail } from '@/test/alerting';
@@ -193,6 +193,21 @@ onBothDatabases('a later stage that throws', (db) => {
       });
       expect(found, kind).toEqual(expected);
     }
+  });
+
+  test('still alerts when a rebuild gets to the same pipeline later in that spell', async () => {
+    await setUp(db);
+    const [run] = ran('bronze', 'stopped', hour(1, 1));
+    await store(db, [{ ...run, status: 'Cancelled' }]);
+    await db.write(markAllForRebuild);
+    const bronze = await pipelineIdOf(db, 'bronze');
+    // A mark that fails twice is set aside.
+    let tries = 0;
+    const isBad = (key) => key.startsWith(bronze) && ++tries <= 2;
+    await judgePending(refusing(db, 'outcome', isBad));
+    expect(tries).toBeGreaterThan(2);
+    expect(await db.client.alertOutbox.findMany()).toMatchObject([{ runId: run.runId }]);
+    expect(await db.client.setAsideWork.count()).toBe(0);
   });
 
   test('sets nothing aside when the disk is full', async () => {

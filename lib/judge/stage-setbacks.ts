@@ -3,7 +3,7 @@ import { describeFault } from '@/lib/base/logging/faults';
 import { logError } from '@/lib/base/logging/log';
 import { type Db, type Sql, type Tx, sql } from '@/lib/db';
 import { deleteWith, isIn, query } from '@/lib/db/query';
-import { type Origin, type PendingKind, getKeyName } from '@/lib/store/queues/pending';
+import { EVERY_KEY, ORIGINS, type Origin, type PendingKind, getKeyName } from '@/lib/store/queues/pending';
 import { clearSetAside, loadSetAsideOfKind, restoreMarks, setMarkAside } from '@/lib/store/queues/set-aside';
 import { describeError } from './setbacks';
 
@@ -54,9 +54,31 @@ export async function releaseKeys(tx: Tx, kind: PendingKind, keys: string[], ori
   await deleteWith(tx, 'SetAsideWork', 'kind', ['run']);
 }
 
+const getSubject = (key: string) => (key.includes('/') ? getKeyName(key) : key);
+
+function overlap(key: string, other: string): boolean {
+  const subjects = [getSubject(key), getSubject(other)];
+  return subjects[0] === subjects[1] || subjects.includes(EVERY_KEY);
+}
+
 /** The stages that have thrown in one spell of judging. */
 export class StageSetbacks {
   private readonly limits = new Map<PendingKind, number>();
+  private readonly justRestored = new Set<string>();
+
+  /**
+   * Quieter work on the same thing would find what a set-aside mark hides, and tell nobody. So that mark is tried again
+   * just before. Says whether these keys must wait for that.
+   */
+  async restoreOwedNews(tx: Tx, kind: PendingKind, keys: string[], origin: Origin): Promise<boolean> {
+    if (this.justRestored.delete(`${kind}/${origin}`)) return false;
+    const owed = (await loadSetAsideOfKind(tx, kind)).filter(
+      ({ key, rank }) => rank > ORIGINS.indexOf(origin) && keys.some((other) => overlap(key, other)),
+    );
+    await restoreMarks(tx, owed);
+    if (owed.length) this.justRestored.add(`${kind}/${origin}`);
+    return owed.length > 0;
+  }
 
   /** How many keys a stage may take at once, if it is held back. */
   getLimit(kind: PendingKind): number | undefined {

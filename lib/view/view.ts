@@ -1,9 +1,10 @@
 import { once } from 'es-toolkit';
 import { type Day, toDay } from '@/lib/base/days';
 import { ELSEWHERE } from '@/lib/base/elsewhere';
-import type { Reader } from '@/lib/db';
+import type { Reader, Row } from '@/lib/db';
+import { loadAllRows } from '@/lib/db/query';
 import { readRevision } from '@/lib/db/revision';
-import { type StoredPipeline, loadPipelines } from '@/lib/store/loaders/pipelines';
+import type { Pipeline } from '@/lib/rules/diagnosis/identity';
 import { loadRunDecisions } from '@/lib/store/loaders/decisions';
 import type { RunDecisions } from '@/lib/store/loaders/later-runs';
 import { freezeDeeply } from './freeze-deeply';
@@ -18,6 +19,8 @@ async function loadRunbooks(db: Reader) {
   return { runbooks, findRunbook: compileRunbooks(runbooks) };
 }
 export type Runbooks = Awaited<ReturnType<typeof loadRunbooks>>;
+
+type StoredPipeline = Pipeline & Pick<Row.Pipeline, 'mergedIntoId'>;
 
 /** What every read needs besides the judgements: the clock, and what people have decided. */
 export interface View extends Reader {
@@ -63,7 +66,7 @@ export async function openView(db: Reader, now: Date): Promise<View> {
     readSettings(db),
     loadRunDecisions(db, now),
     listOwnerRules(db),
-    loadPipelines(db),
+    loadAllRows(db, 'Pipeline') as Promise<StoredPipeline[]>,
   ]);
   return {
     client,

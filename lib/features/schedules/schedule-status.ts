@@ -55,8 +55,8 @@ export const loadWatched = perView(async (view: View, workspace?: string, pipeli
   const wanted = ids && new Set(ids);
   const all = await loadExpected(
     view,
-    view.pipelines.values(),
     (names) => !wanted || names.some((name) => wanted.has(name)),
+    view.pipelines.values(),
   );
   const ends = await query<{ scope: string; bySource: boolean; until: Date | string }>(
     view,

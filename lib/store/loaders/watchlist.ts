@@ -61,17 +61,20 @@ export async function findVariableProof(db: Reader, { pipeline, schedules }: Exp
   );
 }
 
-/** Pipelines with their schedules and deadlines. */
+/** Pipelines with their schedules and deadlines. `known` spares reading the pipelines again. */
 export async function loadExpected(
   db: Reader,
-  pipelines: Iterable<Row.Pipeline>,
   wanted: (names: string[]) => boolean,
+  known?: Iterable<Row.Pipeline>,
 ): Promise<Expected[]> {
   const sightings = (await loadAllRows(db, 'ScheduleSighting')) as unknown as Sighting[];
   const deadlines = (await loadAllRows(db, 'Deadline')).sort((a, b) => a.time - b.time || a.id - b.id);
   if (!sightings.length && !deadlines.length) return [];
   const aliases = groupInto(await loadAllRows(db, 'PipelineAlias'), ({ pipelineId }) => pipelineId);
-  const families = groupInto(pipelines, ({ id, mergedIntoId }) => mergedIntoId ?? id);
+  const families = groupInto(
+    known ?? (await loadAllRows(db, 'Pipeline')),
+    ({ id, mergedIntoId }) => mergedIntoId ?? id,
+  );
   const sightingsOf = createSightingFinder(sightings);
 
   return [...families].flatMap(([id, family]) => {

@@ -4,7 +4,7 @@ import { groupInto } from '@/lib/base/collections';
 import { HOUR, MINUTE } from '@/lib/base/days';
 import { type Reader, type Row, type Tx, sql } from '@/lib/db';
 import { whole } from '@/lib/db/limit-statement';
-import { execute, loadAllRows, loadRowsWith, query } from '@/lib/db/query';
+import { execute, loadRowsWith, query } from '@/lib/db/query';
 import { upsert } from '@/lib/db/upsert';
 import { ORIGINS, type Origin, type PendingKind, clearPending, hasPending, markPending } from './pending';
 
@@ -67,14 +67,8 @@ export async function restoreMarks(
       );
 }
 
-/** What is due, and what quieter work would otherwise judge first, and so without its alerts. */
-export async function listRetries(db: Reader): Promise<SetAsideWork[]> {
-  if (!(await hasSetAside(db))) return [];
-  const [least] = await query<{ rank: number | null }>(db, sql`SELECT MIN("rank") AS "rank" FROM "Pending"`);
-  return ((await loadAllRows(db, 'SetAsideWork')) as SetAsideWork[]).filter(
-    ({ retryAt, rank }) => +retryAt <= Date.now() || rank > (least?.rank ?? rank),
-  );
-}
+export const listRetries = (db: Reader) =>
+  query<SetAsideWork>(db, sql`SELECT * FROM "SetAsideWork" WHERE "retryAt" <= ${new Date(Date.now())}`);
 
 /** For the transaction that judges these keys. Those of a more urgent origin stay. Says whether any went. */
 export async function clearSetAside(tx: Tx, kind: PendingKind, keys: string[], origin: Origin) {
