@@ -7,7 +7,8 @@ import type { Channel } from './channel-store';
 import type { Alert } from './messages/alert';
 import { makeFact } from './messages/compose';
 import { forgetNotices, loadIncidentNotices, loadOutageNotices } from './notices';
-import { keepAlerts, queueAlerts, readQueuedAlerts } from './queue-alerts';
+import { type Addressed, keepAlerts, queueAddressed, queueAlerts, readQueuedAlerts } from './queue-alerts';
+import { listRecipients } from './recipients';
 import { addStandings } from './standings';
 
 function markEscalated(alert: Alert, { name, route }: Channel, isReminder: boolean): Alert {
@@ -29,6 +30,14 @@ function markEscalated(alert: Alert, { name, route }: Channel, isReminder: boole
       ...alert.facts,
     ],
   };
+}
+
+/** An escalation that would reach nobody goes back to those who were told first. */
+function makeReminders(view: View, alert: Alert, from: Channel, to: Channel): Addressed[] {
+  const reminder = markEscalated(alert, from, true);
+  const why = `"${to.name}" mails only owners, and no owner's address is known for this.`;
+  const facts = [...makeFact('Nobody else was told', why), ...reminder.facts];
+  return listRecipients(view, from, alert).map((recipient) => ({ recipient, alert: { ...reminder, facts } }));
 }
 
 /** An incident that was told alone, and has since joined an outage that was told too, escalates as that outage. */
@@ -70,7 +79,10 @@ export async function escalateAlerts(
     if (standing.state === 'unsure' || (isNeeded && (!alert || to.paused))) continue;
     await db.write(async (tx) => {
       await tx.client.alertNotice.updateMany({ where: own, data: { escalatesAt: null } });
-      if (isNeeded && alert) await queueAlerts(tx, view, to, [markEscalated(alert, from, told.length > 0)]);
+      if (!isNeeded || !alert) return;
+      if (listRecipients(view, to, alert).length)
+        return queueAlerts(tx, view, to, [markEscalated(alert, from, told.length > 0)]);
+      await queueAddressed(tx, view, from, makeReminders(view, alert, from, to));
     });
   }
 }

@@ -401,6 +401,16 @@ onSqlite('paging', (db) => {
       expect(await statesAt(3 * NEXT_DAY + 60)).toEqual(['feed resolved']);
     });
 
+    test('one that no owner can get comes back once to the first channel, saying so', async () => {
+      await escalateTo(await addChannel(db, { name: 'Owners', to: [], toOwner: true, route: { types: [] } }));
+      await fail(['a']);
+      await pass(10);
+      const [reminder, ...others] = await mail.pass(40);
+      expect(reminder.subject).toMatch(/^Escalated: Load/);
+      expect(reminder.text).toContain('"Owners" mails only owners');
+      expect([...others, ...(await pass(200))]).toEqual([]);
+    });
+
     test('it cannot lead nowhere or in a circle', async () => {
       const lead = await addLead();
       const first = await escalateTo(lead);
