@@ -39,7 +39,7 @@ async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map
               AND (o."passStartedAt" IS NOT NULL OR ${selectClosing('pass', 'o', now)} IS NOT NULL) AND ${lacksRecovery('o', runDecisions)}
               AND NOT EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step" AND m."occurrenceId" IN (o."id", ''))
               AND NOT (${isAccepted(sql`o."incidentId"`, runDecisions)})
-              AND NOT EXISTS (SELECT 1 FROM "IncidentDecision" d WHERE d."incidentId" = o."incidentId" AND d."state" || '' = 'resolved'
+              AND NOT EXISTS (SELECT 1 FROM "IncidentDecision" d WHERE d."incidentId" = o."incidentId" AND d."state" = 'resolved'
                 AND d."withdrawnAt" IS NULL AND d."coversUntil" >= o."failedAt")
             LIMIT ${MOST_COUNTED + 1}) missing) AS "found" FROM "Outage" g WHERE ${isIn(sql`g."id"`, ids)}`,
       ),

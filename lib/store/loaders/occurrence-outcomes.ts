@@ -79,6 +79,16 @@ export async function addOutcomes<Found extends { id: string }>(
   );
 }
 
+/** Of the occurrences `o` that some clauses, from FROM on, find. */
+const selectOutcomes = (db: Reader, clauses: Sql) =>
+  query<Omit<StoredOutcome, 'recoveredBy' | 'passedBy'>>(
+    db,
+    sql`SELECT o."id", o."incidentId", o."runId", o."kind", o."failedAt" ${clauses}`,
+  );
+
+const compareLatestFirst = (a: StoredOutcome, b: StoredOutcome) =>
+  b.failedAt.getTime() - a.failedAt.getTime() || (a.id < b.id ? 1 : -1);
+
 /** Latest first. */
 export async function loadOccurrenceOutcomes(
   db: Reader,
@@ -86,14 +96,9 @@ export async function loadOccurrenceOutcomes(
   runDecisions: RunDecisions,
 ): Promise<StoredOutcome[]> {
   const found = await inChunks(occurrenceIds, (ids) =>
-    query<Omit<StoredOutcome, 'recoveredBy' | 'passedBy'>>(
-      db,
-      sql`SELECT "id", "incidentId", "runId", "kind", "failedAt" FROM "Occurrence" WHERE ${isIn(sql`"id"`, ids)}`,
-    ),
+    selectOutcomes(db, sql`FROM "Occurrence" o WHERE ${isIn(sql`o."id"`, ids)}`),
   );
-  return (await addOutcomes(db, found, runDecisions)).sort(
-    (a, b) => b.failedAt.getTime() - a.failedAt.getTime() || (a.id < b.id ? 1 : -1),
-  );
+  return (await addOutcomes(db, found, runDecisions)).sort(compareLatestFirst);
 }
 
 const KINDS = [...CAUSE_KINDS, ...UNREPORTED_KINDS];
@@ -130,17 +135,12 @@ export async function loadDecidingOccurrences(
     }),
   ];
   const picked = await inChunks(incidentIds, (ids) =>
-    query<{ id: string | null }>(
+    selectOutcomes(
       db,
-      sql`WITH wanted AS (SELECT "id", "pipelineId", "tally" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}`,
+      sql`FROM (WITH wanted AS (SELECT "id", "pipelineId", "tally" FROM "Incident" WHERE ${isIn(sql`"id"`, ids)}) ${join(picks, ' UNION ')}) found
+          CROSS JOIN "Occurrence" o WHERE o."id" = found."id"`,
     ),
   );
-  return groupInto(
-    await loadOccurrenceOutcomes(
-      db,
-      picked.flatMap(({ id }) => id ?? []),
-      runDecisions,
-    ),
-    ({ incidentId }) => incidentId,
-  );
+  const outcomes = await addOutcomes(db, picked, runDecisions);
+  return groupInto(outcomes.sort(compareLatestFirst), ({ incidentId }) => incidentId);
 }
