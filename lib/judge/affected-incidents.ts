@@ -1,4 +1,4 @@
-import { differenceBy } from 'es-toolkit';
+import { xorBy } from 'es-toolkit';
 import { type Row, type Tx, sql } from '@/lib/db';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { NO_DECISIONS, selectRecovery } from '@/lib/store/loaders/later-runs';
@@ -20,7 +20,7 @@ export const markIncidentsAround = (tx: Tx, runIds: string[], origin: Origin) =>
 
 type Grouped = Pick<Row.JudgedRun, 'id' | 'groupId'>;
 
-/** The groups of these runs that have more than one run, or that one of them has left. Nothing in any other was rerun. */
+/** The groups of these runs that have more than one run, or that one of them has moved between. Nothing in any other was rerun. */
 export async function findRerunGroups(tx: Tx, before: Grouped[], after: Grouped[]): Promise<string[]> {
   const shared = await inChunks(
     after.map(({ groupId }) => groupId),
@@ -30,8 +30,10 @@ export async function findRerunGroups(tx: Tx, before: Grouped[], after: Grouped[
         sql`SELECT "groupId" FROM "JudgedRun" WHERE ${isIn(sql`"groupId"`, ids)} GROUP BY "groupId" HAVING COUNT(*) > 1`,
       ),
   );
-  const left = differenceBy(before, after, ({ id, groupId }) => `${id}/${groupId}`);
-  return [...shared, ...left].map(({ groupId }) => groupId);
+  const known = new Set(before.map(({ id }) => id));
+  const again = after.filter(({ id }) => known.has(id));
+  const moved = xorBy(before, again, ({ id, groupId }) => `${id}/${groupId}`);
+  return [...shared, ...moved].map(({ groupId }) => groupId);
 }
 
 /** Decides again which occurrences in these run groups a rerun has recovered. */

@@ -218,6 +218,27 @@ onBothDatabases('a run that cannot be judged', (db) => {
     expect(await incidentsOf(db)).toMatchObject([{ step: 'Load', state: 'open' }]);
   });
 
+  test('is no longer recovered by a run group that it has left', async () => {
+    silenceLog();
+    const inGroup = (runGroupId, minutes) => [
+      run('bad', 'Succeeded', 0, {
+        runGroupId,
+        lastUpdated: at(minutes).toISOString(),
+        runEnd: at(minutes).toISOString(),
+      }),
+    ];
+    await store(db, inGroup('g', 5), [row('bad', 'Load', 0, { error: 'Disk broke' })]);
+    await store(db, [run('again', 'Succeeded', 60, { runGroupId: 'g' })], green('again', 60)[1]);
+    await judgePending(db);
+    expect(await incidentsOf(db)).toMatchObject([{ state: 'recovered' }]);
+    await store(db, inGroup('other', 6));
+    await damage(db, 'bad');
+    await judgePending(db);
+    expect(await runOf(db, 'bad')).toMatchObject({ doubts: [{ kind: 'set-aside' }] });
+    expect(await db.client.occurrence.findMany()).toMatchObject([{ recovered: false }]);
+    expect(await incidentsOf(db)).toMatchObject([{ state: 'open' }]);
+  });
+
   test('keeps no failure whose text holds a secret that has since been found', async () => {
     silenceLog();
     await store(
