@@ -4,7 +4,7 @@ import { passGate } from '@/lib/features/assets/gate';
 import { loadAssets } from '@/lib/features/assets/states';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { storeFacts } from '@/lib/store/facts/store-facts';
-import { markAllForRebuild, markPending } from '@/lib/store/queues/pending';
+import { makeDayKey, markAllForRebuild, markPending } from '@/lib/store/queues/pending';
 import { hasWorkDue } from '@/lib/store/queues/set-aside';
 import { openView } from '@/lib/view/view';
 import { addChannel, withMail } from '@/test/alerting';
@@ -14,6 +14,7 @@ import { load, operator } from '@/test/estate';
 import { factsOf } from '@/test/random-estate';
 import { knowledge } from '@/test/snapshot';
 import { MARK, loadTwoTeams } from '@/test/two-teams';
+import { day, nightlyTrigger, nights, seenFact } from '@/test/unreported';
 import { failed, hour, loadRuns, pipelineFiles, pipelineIdOf, ran, reload, statesAt } from '@/test/warehouse';
 import { at } from '@/test/wire';
 import { judgePending, rebuildJudgements } from './judge';
@@ -208,6 +209,30 @@ onBothDatabases('a later stage that throws', (db) => {
     expect(tries).toBeGreaterThan(2);
     expect(await db.client.alertOutbox.findMany()).toMatchObject([{ runId: run.runId }]);
     expect(await db.client.setAsideWork.count()).toBe(0);
+  });
+
+  test('still alerts for a second pipeline when the batches of quieter work grow to take it in', async () => {
+    await setUp(db);
+    for (const name of ['bronze', 'other']) {
+      const [run] = ran(name, `${name}-stopped`, hour(1, 1));
+      await store(db, [{ ...run, status: 'Cancelled' }]);
+      const key = makeDayKey(await pipelineIdOf(db, name), 0);
+      await db.write((tx) => markPending(tx, 'outcome', [key], 'backfill'));
+    }
+    // They fail together, and then each fails alone and is set aside.
+    let tries = 0;
+    await judgePending(refusing(db, 'outcome', () => ++tries <= 5));
+    expect(await db.client.alertOutbox.count()).toBe(2);
+  });
+
+  test('still alerts on an overdue run of a workspace when quieter work gets to its pipeline', async () => {
+    await load(db, nightlyTrigger(), nights(0, 2));
+    await db.write((tx) => storeFacts(tx, [seenFact(0, day(3, 141))], 'live'));
+    await judgePending(refusing(db, 'due'));
+    const key = makeDayKey(await pipelineIdOf(db, 'nightly'), 0);
+    await db.write((tx) => markPending(tx, 'due', [key], 'backfill'));
+    await judgePending(db);
+    expect(await db.client.alertOutbox.count()).toBe(1);
   });
 
   test('sets nothing aside when the disk is full', async () => {

@@ -56,27 +56,31 @@ export async function releaseKeys(tx: Tx, kind: PendingKind, keys: string[], ori
 
 const getSubject = (key: string) => (key.includes('/') ? getKeyName(key) : key);
 
-function overlap(key: string, other: string): boolean {
+function overlap(kind: PendingKind, key: string, other: string): boolean {
   const subjects = [getSubject(key), getSubject(other)];
-  return subjects[0] === subjects[1] || subjects.includes(EVERY_KEY);
+  // Due times are marked by workspace and by each name of a pipeline, so two of their keys may always mean the same.
+  return kind === 'due' || subjects[0] === subjects[1] || subjects.includes(EVERY_KEY);
 }
 
 /** The stages that have thrown in one spell of judging. */
 export class StageSetbacks {
   private readonly limits = new Map<PendingKind, number>();
-  private readonly justRestored = new Set<string>();
+  /** By kind and origin, the set-aside keys that its next batch has already waited for. */
+  private readonly awaited = new Map<string, string[]>();
 
   /**
    * Quieter work on the same thing would find what a set-aside mark hides, and tell nobody. So that mark is tried again
    * just before. Says whether these keys must wait for that.
    */
   async restoreOwedNews(tx: Tx, kind: PendingKind, keys: string[], origin: Origin): Promise<boolean> {
-    if (this.justRestored.delete(`${kind}/${origin}`)) return false;
+    const queue = `${kind}/${origin}`;
+    const tried = new Set(this.awaited.get(queue));
     const owed = (await loadSetAsideOfKind(tx, kind)).filter(
-      ({ key, rank }) => rank > ORIGINS.indexOf(origin) && keys.some((other) => overlap(key, other)),
+      ({ key, rank }) =>
+        rank > ORIGINS.indexOf(origin) && !tried.has(key) && keys.some((other) => overlap(kind, key, other)),
     );
     await restoreMarks(tx, owed);
-    if (owed.length) this.justRestored.add(`${kind}/${origin}`);
+    this.awaited.set(queue, owed.length ? [...tried, ...owed.map(({ key }) => key)] : []);
     return owed.length > 0;
   }
 
