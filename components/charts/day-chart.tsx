@@ -23,7 +23,7 @@ export interface DayChartProps {
 
 const Plot = dynamic(() => import('./plot'), {
   ssr: false,
-  loading: () => <div className="h-full animate-pulse rounded bg-subtle" />,
+  loading: () => <div className="h-full rounded bg-subtle motion-safe:animate-pulse" />,
 });
 
 /** The chart library is loaded after the page is usable. */

@@ -43,7 +43,7 @@ interface Props {
 export function PreviewPane({ item, next, children }: Props) {
   const { data, error } = useQuery(askPreview(item?.path));
   useQuery(askPreview(data && next?.path));
-  const waiting = <p className="animate-pulse text-muted">Loading…</p>;
+  const waiting = <p className="text-muted motion-safe:animate-pulse">Loading…</p>;
   return (
     <section
       aria-label="Preview"
