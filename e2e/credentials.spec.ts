@@ -16,7 +16,8 @@ test.beforeEach(async () => {
 });
 test.afterEach(() => world.close());
 
-const dateIn = (days) => new Date(Date.now() + days * DAY).toISOString().slice(0, 10);
+const NOW = Date.now();
+const dateIn = (days) => new Date(NOW + days * DAY).toISOString().slice(0, 10);
 
 test('one credential connects 12 factories and 40 workspaces, sends mail, and is renewed once', async ({
   page,

@@ -76,14 +76,25 @@ export const test = base.extend({
   },
 });
 
+const waitUntilReady = (page) => page.locator('html[data-ready]').waitFor({ state: 'attached' });
+
 /** Opens a page and waits until it answers to clicks and keys. */
 export async function open(page, url) {
   await page.goto(url);
-  await page.locator('html[data-ready]').waitFor({ state: 'attached' });
+  await waitUntilReady(page);
+}
+
+/** Waits until every source has been read once and all is judged. Runs arrive before their definitions. */
+export async function waitUntilSynced({ db: { client } }) {
+  await expect.poll(() => client.source.count({ where: { lastGoodAt: null } })).toBe(0);
+  await expect.poll(() => client.pending.count()).toBe(0);
 }
 
 /** No serious accessibility fault, and nothing wider than the screen. */
 export async function expectUsable(page) {
+  await waitUntilReady(page);
+  // Next sends the title apart from the page, so it can come later.
+  await expect(page).toHaveTitle(/\S/);
   const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(

@@ -1,6 +1,6 @@
 import { failed, hour, pipelineFiles, ran, reload } from '../test/warehouse';
 import { at } from '../test/wire';
-import { expect, test } from './fixtures';
+import { expect, open, test } from './fixtures';
 
 /** The warehouse's day number of today. */
 const today = Math.floor((Date.now() - at(0)) / 86_400_000);
@@ -19,7 +19,7 @@ test('an operator sets a ready-by time, and sees its record on the asset and in 
   const night = (ago) => (ago === 3 ? failed : ran)('orders', `night-${ago}`, hour(today - ago, 2));
   await loadNights(install, ...[5, 4, 3, 2, 1].map(night));
   await install.signIn(page, 'operator');
-  await page.goto(`${install.url}/data`);
+  await open(page, `${install.url}/data`);
   await page.getByRole('link', { name: 'silver.orders' }).first().click();
   await page.getByRole('button', { name: 'Set a ready-by time' }).click();
   await page.getByRole('button', { name: 'Save' }).click();
@@ -27,7 +27,7 @@ test('an operator sets a ready-by time, and sees its record on the asset and in 
   await expect(card).toContainText('Ready by 07:00 on 3 of 4 days.');
   await expect(card).toContainText('silver.orders was incomplete, because Copy failed in orders.');
 
-  await page.goto(`${install.url}/review?days=7`);
+  await open(page, `${install.url}/review?days=7`);
   const line = page.getByRole('region', { name: 'Was the data ready in time?' });
   await expect(line).toContainText(
     /Ready by 07:00 on 3 of 4 days\. Another (day|\d days) could not be proved\./,

@@ -19,6 +19,7 @@ test('an error gets a runbook, which is edited, restored and exported', async ({
   await page.getByLabel('Pipeline', { exact: true }).fill('other');
   await expect(preview).toContainText('no past incident');
   await page.getByLabel('Pipeline', { exact: true }).fill('night*');
+  await expect(preview).toContainText('It would be shown for 1 incident.');
   const steps = '- **Wait**, then "rerun" <img src=x onerror=alert(1)>\n- [Trap](javascript:alert(1))';
   await page.getByLabel('Title').fill('=Locks in Århus');
   await page.getByRole('textbox', { name: 'Steps' }).fill(steps);

@@ -4,7 +4,7 @@ import { CERTIFICATE_FILES, makeCertificate } from '../test/certificate';
 import { CLIENT_SECRET } from '../test/stand-ins/entra';
 import { startServices } from '../test/stand-ins/services';
 import { activity, at, definition, row, run } from '../test/wire';
-import { PHONE, expect, expectUsable, hoursAgo, open, test } from './fixtures';
+import { PHONE, expect, expectUsable, hoursAgo, open, test, waitUntilSynced } from './fixtures';
 
 const RUN = randomUUID();
 
@@ -121,6 +121,7 @@ test('an operator reruns a failed run once, after reading its risks, and follows
     headers: { authorization: `Bearer ${token}` },
     data: world.source('adf', { allowRerun: true, historyDays: 1 }),
   });
+  await waitUntilSynced(install);
   await install.signIn(page, 'operator');
   await open(page, `${install.url}/runs/${RUN}`);
   await page.getByRole('button', { name: 'Rerun…' }).click();

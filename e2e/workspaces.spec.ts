@@ -4,7 +4,7 @@ import { LATE_CLOCK, buildFactory, listReruns } from '../test/gateway-outage';
 import { startServices } from '../test/stand-ins/services';
 import { run } from '../test/wire';
 import { makeResourceId } from '@/lib/features/demo/ids';
-import { expect, expectUsable, hoursAgo, open, test } from './fixtures';
+import { expect, expectUsable, hoursAgo, open, test, waitUntilSynced } from './fixtures';
 
 test.use({ env: { NODE_EXTRA_CA_CERTS: CERTIFICATE_FILES.cert, NO_PROXY: '127.0.0.1' } });
 test.beforeAll(makeCertificate);
@@ -28,7 +28,7 @@ test('an operator who is limited to one factory can rerun its pipeline, and can 
     await expect(await page.request.post(`${install.url}/api/v1/sources`, { data })).toBeOK();
   }
   await expect.poll(() => install.db.client.incident.count({ where: { state: 'open' } })).toBe(2);
-  await expect.poll(() => install.db.client.pending.count()).toBe(0);
+  await waitUntilSynced(install);
 
   const dialog = page.getByRole('dialog');
   await open(page, `${install.url}/settings/users`);

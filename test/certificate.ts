@@ -3,10 +3,9 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 
-const folder = join(
-  tmpdir(),
-  `failpath-test-certificate-${userInfo().uid}-${new Date().toISOString().slice(0, 7)}`,
-);
+// Each month has a new one. Test processes inherit the choice, since the month may end while they run.
+const month = (process.env.TEST_CERTIFICATE_MONTH ??= new Date().toISOString().slice(0, 7));
+const folder = join(tmpdir(), `failpath-test-certificate-${userInfo().uid}-${month}`);
 
 /** Azure's libraries send tokens over TLS only. A process trusts the stand-ins when NODE_EXTRA_CA_CERTS names `cert`. */
 export const CERTIFICATE_FILES = { cert: join(folder, 'cert.pem'), key: join(folder, 'key.pem') };
