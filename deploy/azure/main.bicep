@@ -15,6 +15,14 @@ param certificateId string = ''
 @description('More environment variables, such as FAILPATH_RETENTION_DAYS. They are not secret.')
 param settings { *: string } = {}
 
+@description('Environment variables that are secret, each with the name of a secret that is already in the vault.')
+param vaultSettings { *: string } = {}
+
+// It holds no secret, but Container Apps can mount only a secret as a file.
+@description('The text of a config file.')
+@secure()
+param configFile string = ''
+
 @description('The size of the PostgreSQL server, in the B, D or E series.')
 param databaseSize string = 'Standard_B2s'
 
@@ -123,16 +131,21 @@ var plainVariables = union(
   settings
 )
 
-var variables = concat(map(items(plainVariables), item => { name: item.key, value: item.value }), [
-  { name: 'FAILPATH_SECRET', secretRef: 'failpath-secret' }
-  { name: 'PGPASSWORD', secretRef: 'database-password' }
-])
+var secretVariables = union({ FAILPATH_SECRET: 'failpath-secret', PGPASSWORD: 'database-password' }, vaultSettings)
 
-var secrets = map(['failpath-secret', 'database-password'], secret => {
+var variables = concat(
+  map(items(plainVariables), item => { name: item.key, value: item.value }),
+  map(items(secretVariables), item => { name: item.key, secretRef: toLower(item.value) })
+)
+
+// The union drops a secret that two variables name.
+var secrets = map(union(map(items(secretVariables), item => toLower(item.value)), []), secret => {
   name: secret
   keyVaultUrl: '${vault.properties.vaultUri}secrets/${secret}'
   identity: identity.id
 })
+
+var hasConfig = !empty(configFile)
 
 var registries = [{ server: registry.properties.loginServer, identity: identity.id }]
 var image = '${registry.properties.loginServer}/failpath:${imageTag}'
@@ -149,7 +162,7 @@ resource app 'Microsoft.App/containerApps@2024-03-01' = {
     workloadProfileName: 'Consumption'
     configuration: {
       activeRevisionsMode: 'Single'
-      secrets: secrets
+      secrets: concat(secrets, hasConfig ? [{ name: 'failpath-config', value: configFile }] : [])
       registries: registries
       ingress: {
         external: true
@@ -169,7 +182,8 @@ resource app 'Microsoft.App/containerApps@2024-03-01' = {
           name: 'failpath'
           image: image
           resources: resources
-          env: variables
+          env: concat(variables, hasConfig ? [{ name: 'FAILPATH_SOURCES', value: '/config/failpath.json' }] : [])
+          volumeMounts: hasConfig ? [{ volumeName: 'config', mountPath: '/config' }] : []
           probes: [
             // An upgrade gets half an hour to back up and migrate before the server listens.
             {
@@ -185,6 +199,9 @@ resource app 'Microsoft.App/containerApps@2024-03-01' = {
           ]
         }
       ]
+      volumes: hasConfig
+        ? [{ name: 'config', storageType: 'Secret', secrets: [{ secretRef: 'failpath-config', path: 'failpath.json' }] }]
+        : []
       // Never none, because the worker polls sources and sends alerts while nobody is looking.
       scale: { minReplicas: 1, maxReplicas: 1 }
     }

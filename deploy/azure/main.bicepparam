@@ -5,6 +5,9 @@ param imageTag = readEnvironmentVariable('IMAGE_TAG')
 
 param allowedAddresses = []
 param settings = {}
+param vaultSettings = {}
+// For example, loadTextContent('failpath.json').
+param configFile = ''
 param databaseSize = 'Standard_B2s'
 param databaseStorageGb = 32
 param customDomain = ''
