@@ -80,7 +80,7 @@ function listFailureRules(json: JsonSql) {
     RunCause: {
       ...BY_RUN,
       columns: {
-        ...show('runId occurrenceId waited outranked'),
+        ...show('runId occurrenceId waited outranked crosses'),
         path: showListIf(json, 'false', (path) => json.keep(path, isOwnRun(`element.value ->> 'runId'`))),
       },
     },

@@ -47,6 +47,17 @@ function linksOf(members: FamilyMember<PlacedRun>[]) {
   }));
 }
 
+/** Gives whether a link leads from one workspace into another. */
+function createCrossingTest(
+  members: FamilyMember<PlacedRun>[],
+  occurrences: { id: string; runId: string }[],
+) {
+  const workspaceOfRun = new Map(members.map(({ facts }) => [facts.id, facts.home?.workspace]));
+  const workspaceOfCause = new Map(occurrences.map(({ id, runId }) => [id, workspaceOfRun.get(runId)]));
+  return (link: { runId: string; occurrenceId: string }) =>
+    workspaceOfRun.get(link.runId) !== workspaceOfCause.get(link.occurrenceId);
+}
+
 /** Replaces the occurrences of some runs, keeping incidents and decisions with the failures that they were about. */
 export async function storeOccurrences(
   tx: Tx,
@@ -114,8 +125,9 @@ export async function storeOccurrences(
   );
   await deleteWith(tx, 'RunCause', 'runId', runIds);
   await upsert(tx, 'Occurrence', after, { key: ['id'] });
-  const links = linksOf(counted);
-  await upsert(tx, 'RunCause', [...keptLinks, ...links], { key: ['runId', 'occurrenceId'] });
+  const crosses = createCrossingTest(members, [...stored, ...after]);
+  const links = [...keptLinks, ...linksOf(counted)].map((link) => ({ ...link, crosses: crosses(link) }));
+  await upsert(tx, 'RunCause', links, { key: ['runId', 'occurrenceId'] });
 
   await followGapMarks(tx, before, after);
   // A job's own incident turns into that of the step which is found to have started it.

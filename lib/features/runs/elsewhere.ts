@@ -28,17 +28,17 @@ export async function findCalledFromElsewhere(view: View, runIds: string[]): Pro
 
 /**
  * Counts the runs `r` that meet a condition and have a hidden cause that nothing has settled, whose incident is in nobody's
- * triage but that team's. It starts from those causes, which are far fewer than the failed runs.
+ * triage but that team's. It starts from the causes that cross workspaces, which are far fewer than the failed runs.
  */
 export async function countRunsFailingElsewhere(view: View, condition: Sql): Promise<number> {
   const { now, runDecisions } = view;
   const [row] = await query<{ runs: number }>(
     view,
     sql`SELECT COUNT(DISTINCT r."id") AS "runs"
-        FROM ${whole('Standing')} s CROSS JOIN ${whole('Occurrence')} o CROSS JOIN "RunCause" c CROSS JOIN "JudgedRun" r
-        WHERE s."state" IN ('open', 'snoozed') AND s."from" <= ${now} AND s."until" > ${now}
+        FROM ${whole('RunCause')} c CROSS JOIN "JudgedRun" r CROSS JOIN ${whole('Occurrence')} o CROSS JOIN ${whole('Standing')} s
+        WHERE c."crosses" AND r."id" = c."runId" AND o."id" = c."occurrenceId" AND o."passStartedAt" IS NULL
+          AND s."incidentId" = o."incidentId" AND s."state" IN ('open', 'snoozed') AND s."from" <= ${now} AND s."until" > ${now}
           AND NOT EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = s."incidentId")
-          AND o."incidentId" = s."incidentId" AND o."passStartedAt" IS NULL AND c."occurrenceId" = o."id" AND r."id" = c."runId"
           AND ${condition} AND ${lacksRecovery('o', runDecisions)}`,
   );
   return row?.runs ?? 0;
