@@ -12,7 +12,7 @@ export function SectionTabs({ actor }: { actor: Actor }) {
   const section = findSection(path);
   if (!section?.tabs?.some(({ href }) => href === path)) return null;
   return (
-    <nav aria-label={section.label} className="flex flex-wrap gap-x-5 border-b print:hidden">
+    <nav aria-label={section.label} className="flex flex-wrap gap-x-4 border-b print:hidden">
       {listAllowed(actor, section.tabs).map(({ href, label, count }) => (
         <Link
           key={href}
