@@ -5,7 +5,7 @@ import { execute, inChunks, isIn, query } from '@/lib/db/query';
 import { type NewRow, upsert } from '@/lib/db/upsert';
 import { thinSamples } from '@/lib/rules/diagnosis/durations';
 import type { Verdict } from '@/lib/rules/diagnosis/types';
-import { type Usage, addUsage } from '@/lib/rules/diagnosis/usage';
+import { type Usage, sumUsage } from '@/lib/rules/diagnosis/usage';
 import { type Origin, makeDayKey, markPending } from '@/lib/store/queues/pending';
 
 type DayRun = Pick<
@@ -77,7 +77,7 @@ function stepDay({ pipelineId, day }: DayRun, results: Result[]): NewRow<'StepDa
       retriedItems: total('retriedItems'),
       rescued: total('rescued'),
       wastedMs: total('wastedMs'),
-      wastedUsage: usages.length ? usages.reduce((sum, usage) => addUsage(sum, usage)) : null,
+      wastedUsage: usages.length ? sumUsage(usages) : null,
     },
   ];
 }

@@ -5,8 +5,10 @@ import { formatCount, formatMoney, formatPercent } from '@/lib/base/words';
 // Fewer tries than this say little about whether a retry can help.
 const ENOUGH = 3;
 
+const HOURS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+
 export const cuHours = ({ cuHours: hours, partial }: Cost) =>
-  `${partial ? '≥ ' : ''}${hours?.toLocaleString('en-US', { maximumSignificantDigits: 3 })} CU-h`;
+  `${partial ? '≥ ' : ''}${HOURS.format(hours ?? 0)} CU-h`;
 
 export const CostCell = ({ cost }: { cost: Cost }) =>
   cost.cuHours === null ? (

@@ -1,9 +1,9 @@
 import { sumBy } from 'es-toolkit';
-import { groupInto } from '@/lib/base/collections';
+import { compareText, groupInto } from '@/lib/base/collections';
 import { type Row, sql } from '@/lib/db';
 import { query } from '@/lib/db/query';
 import { estimateCost } from '@/lib/rules/diagnosis/cost';
-import { type Usage, addUsage } from '@/lib/rules/diagnosis/usage';
+import { type Usage, sumUsage } from '@/lib/rules/diagnosis/usage';
 import { type View, perView, getPipelineFields } from '@/lib/view/view';
 import { computeRate } from '@/lib/features/runs/rates';
 import { type Scope, isInScope } from '@/lib/view/scope';
@@ -19,10 +19,7 @@ const totalOf = (view: View, days: Retried[]) => ({
     sumBy(days, (day) => day.retriedItems),
   ),
   wastedMs: sumBy(days, (day) => day.wastedMs),
-  cost: estimateCost(
-    days.reduce<Usage>((sum, day) => addUsage(sum, day.wastedUsage as Usage | null), {}),
-    view.settings.rates,
-  ),
+  cost: estimateCost(sumUsage(days.map((day) => day.wastedUsage as Usage | null)), view.settings.rates),
 });
 
 /** What retries cost and what they rescued: in all, by step and by day. */
@@ -32,7 +29,9 @@ export const getRetryReport = perView(async (view: View, scope: Scope) => {
     sql`SELECT d."pipelineId", d."day", d."step", d."type", d."extraAttempts", d."retriedItems", d."rescued", d."wastedMs", d."wastedUsage"
         FROM "StepDay" d WHERE ${isInScope('d', scope)} AND d."extraAttempts" > 0`,
   );
-  days.sort((a, b) => a.day - b.day || (a.pipelineId + a.step < b.pipelineId + b.step ? -1 : 1));
+  days.sort(
+    (a, b) => a.day - b.day || compareText(a.pipelineId, b.pipelineId) || compareText(a.step, b.step),
+  );
   const bySteps = [...groupInto(days, ({ pipelineId, step }) => `${pipelineId}/${step}`).values()];
   return {
     total: totalOf(view, days),

@@ -12,7 +12,7 @@ import type { Layout } from './layout';
 import { listLoads } from './loads';
 import { isTimedOut, findTimeLimit, serviceSaysTimedOut } from './timeouts';
 import type { Child, Role, RunCause, RunFacts, StepResult } from './types';
-import { addUsage, getUsage } from './usage';
+import { getUsage, sumUsage } from './usage';
 import { findRewrites } from './written-twice';
 
 interface Inputs {
@@ -63,9 +63,7 @@ function retriesOf(items: Item[], polling: boolean, { facts, children }: Inputs)
     retriedItems: retried.length,
     rescued: retried.filter((item) => item.state === 'succeeded' && item.attempts.some(hasFailed)).length,
     wastedMs: sum(wasted.map((attempt) => Math.max(0, (attempt.durationMs ?? 0) - countedInChild(attempt)))),
-    wastedUsage: wasted.length
-      ? addUsage(...wasted.map((attempt) => getUsage(attempt, facts.service)))
-      : null,
+    wastedUsage: wasted.length ? sumUsage(wasted.map((attempt) => getUsage(attempt, facts.service))) : null,
   };
 }
 

@@ -24,7 +24,7 @@ export type Meter =
 
 export type Usage = Partial<Record<Meter, number>>;
 
-export function addUsage(...usages: (Usage | null)[]): Usage {
+export function sumUsage(usages: (Usage | null)[]): Usage {
   const sum: Usage = {};
   for (const usage of usages) {
     for (const meter of Object.keys(usage ?? {}) as Meter[])
@@ -53,7 +53,7 @@ function azureUsage({ type, durationMs, details }: Attempt): Usage {
   // The factory bills only for starting such work. The cluster that does it is on another bill.
   const elsewhere: Usage = /notebook|databricks|spark|hdinsight/i.test(type) ? { unpricedAttempts: 1 } : {};
   if (kind === 'call') return {};
-  if (details?.billing) return addUsage(elsewhere, ...details.billing.map(billedInAzure));
+  if (details?.billing) return sumUsage([elsewhere, ...details.billing.map(billedInAzure)]);
   if (durationMs === null) return { unpricedAttempts: 1 };
   const hours = billedHours(durationMs);
   if (kind === 'copy')
@@ -83,4 +83,4 @@ function fabricUsage({ type, durationMs, details }: Attempt): Usage {
 }
 
 export const getUsage = (attempt: Attempt, service: Service): Usage =>
-  service === 'fabric' ? fabricUsage(attempt) : addUsage({ activityRuns: 1 }, azureUsage(attempt));
+  service === 'fabric' ? fabricUsage(attempt) : sumUsage([{ activityRuns: 1 }, azureUsage(attempt)]);
