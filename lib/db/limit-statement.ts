@@ -1,5 +1,5 @@
 import { memoize } from 'es-toolkit';
-import { type Dialect, raw } from '.';
+import { type Dialect, type Reader, raw } from '.';
 import { JSON_SQL } from './json-sql';
 import { OWN_LOOKUPS, listOwnSets } from './own-rows';
 import { type Rule, SHARED, type Table, listTableRules } from './table-rules';
@@ -11,6 +11,10 @@ export const whole = (table: Table) => raw(`${WHOLE}"${table}"`);
 
 /** The occurrences `o` of the visible incidents `i`. The join is filter enough, and far cheaper than the rule for occurrences. */
 export const OWN_FAILURES = raw(`${WHOLE}"Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"`);
+
+/** The same filter for a row with an `incidentId`, where a join would spoil the plan. */
+export const isOwnFailure = ({ limit }: Reader, alias: string) =>
+  raw(limit ? `EXISTS (SELECT 1 FROM "Incident" own WHERE own."id" = ${alias}."incidentId")` : 'true');
 
 /** A function that each SQLite connection is given. It is slow, so only a limit with letters beyond ASCII uses it. */
 export const UNICODE_LOWER = 'unicode_lower';

@@ -1,6 +1,6 @@
 import { type Row, sql } from '@/lib/db';
-import { whole } from '@/lib/db/limit-statement';
-import { allOf, inChunks, isIn, query } from '@/lib/db/query';
+import { isOwnFailure, whole } from '@/lib/db/limit-statement';
+import { inChunks, isIn, query } from '@/lib/db/query';
 import { PASSABLE_KINDS } from '@/lib/rules/diagnosis/states';
 import { writeOutageTitle } from '@/lib/rules/outages/shared-thing';
 import { isAccepted, lacksRecovery, selectClosing } from '@/lib/store/loaders/later-runs';
@@ -27,15 +27,13 @@ export const MOST_COUNTED = 99;
 /** The members that are `passed-later`, counted without reading them. */
 async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map<number, number>> {
   const { runDecisions, now } = view;
-  // Narrower and cheaper than the limit's own rule, which also shows what stopped its runs in other workspaces.
-  const isOwn = view.limit && sql`EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId")`;
   const rows = await inChunks(
     outages.map(({ id }) => id),
     (ids) =>
       query<{ id: number; found: number }>(
         view,
         sql`SELECT g."id", (SELECT COUNT(*) FROM (SELECT 1 FROM ${whole('Occurrence')} o
-            WHERE ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${allOf(isOwn)}
+            WHERE ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${isOwnFailure(view, 'o')}
               AND (o."passStartedAt" IS NOT NULL OR ${selectClosing('pass', 'o', now)} IS NOT NULL) AND ${lacksRecovery('o', runDecisions)}
               AND NOT EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step" AND m."occurrenceId" IN (o."id", ''))
               AND NOT (${isAccepted(sql`o."incidentId"`, runDecisions)})

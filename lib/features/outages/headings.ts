@@ -1,4 +1,5 @@
 import { type Row, sql } from '@/lib/db';
+import { isOwnFailure, whole } from '@/lib/db/limit-statement';
 import { query } from '@/lib/db/query';
 import { writeOutageTitle } from '@/lib/rules/outages/shared-thing';
 import type { View } from '@/lib/view/view';
@@ -20,8 +21,9 @@ const SAMPLES = 20;
 async function showsOpenMember(view: View, { id }: Row.Outage): Promise<boolean> {
   const samples = await query<Held>(
     view,
-    sql`SELECT g."id" AS "outageId", o."id", o."incidentId" FROM "Outage" g CROSS JOIN "Occurrence" o
-        WHERE g."id" = ${id} AND ${HOLDS} AND ${isUnclosed(sql`o`)} ORDER BY o."failedAt" DESC LIMIT ${SAMPLES}`,
+    sql`SELECT g."id" AS "outageId", o."id", o."incidentId" FROM "Outage" g CROSS JOIN ${whole('Occurrence')} o
+        WHERE g."id" = ${id} AND ${HOLDS} AND ${isUnclosed(sql`o`)} AND ${isOwnFailure(view, 'o')}
+        ORDER BY o."failedAt" DESC LIMIT ${SAMPLES}`,
   );
   const ids = (await dropRemoved(view, samples)).map((sample) => sample.id);
   return (await loadMembersById(view, ids)).some(({ isOpen }) => isOpen);

@@ -1,7 +1,7 @@
 import { difference, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Row, type Sql, raw, sql } from '@/lib/db';
-import { whole } from '@/lib/db/limit-statement';
+import { isOwnFailure, whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import { isStanding } from '@/lib/features/incidents/standings';
@@ -33,13 +33,13 @@ async function findLatestUnclosed(view: View): Promise<Held[]> {
   const latest = await query<Held & { shownId: string | null }>(
     view,
     sql`SELECT f."outageId", f."incidentId", s."shownId",
-          (SELECT e."id" FROM "Occurrence" e WHERE e."incidentId" = f."incidentId" AND e."failedAt" = f."failedAt"
+          (SELECT e."id" FROM ${whole('Occurrence')} e WHERE e."incidentId" = f."incidentId" AND e."failedAt" = f."failedAt"
             AND e."thing" || '' = f."thing" AND ${isUnclosed(sql`e`)} ORDER BY e."id" DESC LIMIT 1) AS "id"
         FROM (SELECT g."id" AS "outageId", g."thing", o."incidentId", MAX(o."failedAt") AS "failedAt"
-              FROM "Outage" g CROSS JOIN "Occurrence" o
+              FROM "Outage" g CROSS JOIN ${whole('Occurrence')} o
               WHERE NOT g."dissolved" AND ${HOLDS} AND ${isUnclosed(sql`o`)} GROUP BY g."id", g."thing", o."incidentId") f
           LEFT JOIN "Standing" s ON s."incidentId" = f."incidentId" AND ${isStanding(view)}
-        WHERE COALESCE(s."state", 'open') IN ('open', 'snoozed')`,
+        WHERE COALESCE(s."state", 'open') IN ('open', 'snoozed') AND ${isOwnFailure(view, 'f')}`,
   );
   const ids = new Set(latest.map(({ id }) => id));
   const shownIds = latest.flatMap(({ shownId }) => (shownId && !ids.has(shownId) ? shownId : []));

@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { type Sql, raw, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { allOf, isIn, query } from '@/lib/db/query';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import { type LogOutcome, readStatusOutcome } from '@/lib/rules/values/log-words';
@@ -48,9 +49,10 @@ export const getLogCheck = perView(async (view: View, filter: z.output<typeof Lo
   const { show } = filter;
   const scope = resolveScope(view, filter);
   const logs = await getLogCoverage(view);
+  // They are only compared, never shown.
   const statuses = await query<{ status: string }>(
     view,
-    sql`SELECT DISTINCT "status" FROM "LogEntry" LIMIT 500`,
+    sql`SELECT DISTINCT "status" FROM ${whole('LogEntry')} LIMIT 500`,
   );
   const saying = (outcome: LogOutcome) => {
     const words = statuses

@@ -42,7 +42,7 @@ const select = (step: Sql, text: Sql, reason: Reason | Sql, place = OF_RUN) =>
 const CAUSES = sql`FROM ${whole('Occurrence')} o CROSS JOIN "Incident" i`;
 const isCauseIn = (scope: Scope) =>
   sql`${isInScope('o', scope, 'i')} AND i."id" = o."incidentId" AND ${isIn(sql`o."kind"`, CAUSE_KINDS)}`;
-const ENTRIES = sql`FROM "JudgedRun" r JOIN "LogEntry" e ON e."runId" = r."id"`;
+const ENTRIES = sql`FROM "JudgedRun" r CROSS JOIN "LogEntry" e`;
 const evidence = sql`CAST(o."evidence" AS TEXT)`;
 
 /** Only a workspace that keeps a log can miss a failure, and only since its log began. */
@@ -63,14 +63,14 @@ export function findEntriesWithoutRun(scope: Scope, saying: (outcome: LogOutcome
   // An entry with no time belongs to no period, so it is in every one.
   const unseen = sql`r."verdict" IN ('logged', 'unknown') AND r."status" IS NULL AND ((${isInScope('r', scope)}) OR (${isInScope('r', { ...scope, from: -1, to: 0 })}))`;
   const reason = sql`CASE WHEN r."id" LIKE ${`${UNLINKED}%`} THEN 'no-id' ELSE 'unseen' END`;
-  return sql`${select(sql`e."step"`, sql`e."message"`, reason)} ${ENTRIES} WHERE ${unseen} AND e."failure" = true
+  return sql`${select(sql`e."step"`, sql`e."message"`, reason)} ${ENTRIES} WHERE ${unseen} AND e."runId" = r."id" AND e."failure" = true
     UNION ALL ${select(sql`''`, sql`''`, 'never-ended')} FROM "JudgedRun" r WHERE ${unseen}
     AND EXISTS (SELECT 1 FROM "LogEntry" e WHERE e."runId" = r."id" AND ${saying('started')})
     AND NOT EXISTS (SELECT 1 FROM "LogEntry" e WHERE e."runId" = r."id" AND NOT ${saying('started')})`;
 }
 
 export function findDisagreements(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql {
-  const seen = sql`${isInScope('r', scope)} AND r."status" IS NOT NULL`;
+  const seen = sql`r."inLog" AND ${isInScope('r', scope)} AND e."runId" = r."id" AND r."status" IS NOT NULL`;
   const unshown = sql`r."complete" = true AND ${evidence} = '["logged"]'`;
   const why = sql`CASE WHEN ${unshown} THEN 'no-failed-row' ELSE 'green' END`;
   return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${CAUSES} CROSS JOIN "JudgedRun" r

@@ -2,6 +2,7 @@ import { sumBy, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { startOfDay } from '@/lib/base/days';
 import { sql } from '@/lib/db';
+import { OWN_FAILURES } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { hasLinkedData } from '@/lib/features/assets/coverage';
 import { loadAssetNames } from '@/lib/features/assets/states';
@@ -25,8 +26,7 @@ export async function getDataImpact(view: View, { from, to, pipelineIds }: Scope
   const causes = await inChunks(uniq(periods.flatMap(({ occurrenceIds }) => occurrenceIds)), (ids) =>
     query<{ id: string; incidentId: number; pipelineId: string }>(
       view,
-      sql`SELECT o."id", o."incidentId", i."pipelineId" FROM "Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"
-          WHERE ${isIn(sql`o."id"`, ids)}`,
+      sql`SELECT o."id", o."incidentId", i."pipelineId" FROM ${OWN_FAILURES} WHERE ${isIn(sql`o."id"`, ids)}`,
     ),
   );
   const causeById = new Map(causes.map((cause) => [cause.id, cause]));

@@ -4,7 +4,12 @@ import { join, raw, sql } from '@/lib/db';
 import { query, total } from '@/lib/db/query';
 import { FOREVER } from '@/lib/rules/assets/periods';
 import { ITEM_KINDS, ITEM_KIND_WORDS } from '@/lib/rules/facts/item-kinds';
-import { hasOnlyAcceptedCauses, isAccepted, lacksRecovery } from '@/lib/store/loaders/later-runs';
+import {
+  hasOnlyAcceptedCauses,
+  isAccepted,
+  lacksRecovery,
+  selectCauses,
+} from '@/lib/store/loaders/later-runs';
 import { type View, perView } from '@/lib/view/view';
 import { type Scope, isInScope } from '@/lib/view/scope';
 
@@ -54,9 +59,8 @@ export async function selectAcceptedRuns(view: View, scope: Scope): Promise<Map<
 
 /** Whether the failed or swallowed run `r` has a cause that no rerun has recovered. */
 export const isUnrecovered = (view: View) => sql`EXISTS (
-  SELECT 1 FROM "RunCause" c JOIN "Occurrence" o ON o."id" = c."occurrenceId"
-  WHERE c."runId" = r."id" AND ${lacksRecovery('o', view.runDecisions)}
-    AND (r."verdict" = 'failed' OR NOT (${isAccepted(sql`o."incidentId"`, view.runDecisions)})))`;
+  ${selectCauses('r')} AND ${lacksRecovery('cause', view.runDecisions)}
+    AND (r."verdict" = 'failed' OR NOT (${isAccepted(sql`cause."incidentId"`, view.runDecisions)})))`;
 
 /** Slower than the other counts, since it looks for a rerun of each failure. */
 export const selectUnrecoveredRuns = perView(async (view: View, scope: Scope) => {

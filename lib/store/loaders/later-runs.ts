@@ -33,9 +33,12 @@ export const isAccepted = (incidentId: Sql, { acceptedIncidents, asOf }: RunDeci
         AND acceptance."withdrawnAt" IS NULL AND (acceptance."expiresAt" IS NULL OR acceptance."expiresAt" > ${asOf}))`
     : sql`1 = 0`;
 
-export const hasOnlyAcceptedCauses = (run: string, runDecisions: RunDecisions): Sql => sql`NOT EXISTS (
-  SELECT 1 FROM "RunCause" ac JOIN "Occurrence" ao ON ao."id" = ac."occurrenceId"
-  WHERE ac."runId" = ${raw(run)}."id" AND NOT (${isAccepted(sql`ao."incidentId"`, runDecisions)}))`;
+/** A run's occurrences, each as `cause`. A limit that shows the run shows them all, so it need not be asked again. */
+export const selectCauses = (run: string): Sql => sql`
+  SELECT 1 FROM ${whole('RunCause')} tie JOIN ${whole('Occurrence')} cause ON cause."id" = tie."occurrenceId" WHERE tie."runId" = ${raw(run)}."id"`;
+
+export const hasOnlyAcceptedCauses = (run: string, runDecisions: RunDecisions): Sql =>
+  sql`NOT EXISTS (${selectCauses(run)} AND NOT (${isAccepted(sql`cause."incidentId"`, runDecisions)}))`;
 
 function isGood(run: string, runDecisions: RunDecisions): Sql {
   const r = raw(run);
