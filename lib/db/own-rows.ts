@@ -4,9 +4,12 @@ import type { JsonSql } from './json-sql';
 
 export const isOwnWorkspace = (name: string) => `LOWER(${name}) IN (SELECT "name" FROM own_names)`;
 
-export const isOwnPipeline = (id: string) => `${id} IN (SELECT "id" FROM own_pipelines)`;
+/** `IS TRUE` makes PostgreSQL hash the list once. As a join, it would read the list through for each row. */
+export const isOwnPipeline = (id: string) => `((${id} IN (SELECT "id" FROM own_pipelines)) IS TRUE)`;
 
-export const isOwnRun = (id: string) => `EXISTS (SELECT 1 FROM own_runs r WHERE r."id" = ${id})`;
+/** Without the offset, PostgreSQL may list all their runs to look up one. */
+export const isOwnRun = (id: string) =>
+  `EXISTS (SELECT 1 FROM own_runs r WHERE r."id" = ${id} LIMIT 1 OFFSET 0)`;
 
 export const isOwnIncident = (id: string) => `EXISTS (SELECT 1 FROM own_incidents i WHERE i."id" = ${id})`;
 

@@ -1,5 +1,6 @@
 import { groupInto } from '@/lib/base/collections';
 import { type Reader, type Row, type Sql, join, sql } from '@/lib/db';
+import { whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import {
   CAUSE_KINDS,
@@ -113,7 +114,7 @@ export async function loadDecidingOccurrences(
   runDecisions: RunDecisions,
 ): Promise<Map<number, StoredOutcome[]>> {
   const pick = (condition: Sql, order: Sql, among = sql`wanted."tally" > 1`) => sql`
-    SELECT (SELECT o."id" FROM "Occurrence" o WHERE o."incidentId" = wanted."id" ${condition} ORDER BY ${order} DESC, o."id" DESC LIMIT 1) AS "id" FROM wanted WHERE ${among}`;
+    SELECT (SELECT o."id" FROM ${whole('Occurrence')} o WHERE o."incidentId" = wanted."id" ${condition} ORDER BY ${order} DESC, o."id" DESC LIMIT 1) AS "id" FROM wanted WHERE ${among}`;
   const pass = runDecisions.trustsClosings
     ? selectClosing('pass', 'o', runDecisions.asOf)
     : selectLaterPass('o', 'wanted', runDecisions);
