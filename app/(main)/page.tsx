@@ -18,7 +18,7 @@ import { FilterBar } from './_triage/filter-bar';
 import { HandoverButton } from './_triage/handover-button';
 import { NothingOpen } from './_triage/nothing-open';
 import { Queue } from './_triage/queue';
-import { makeQueueItem } from './_triage/rows';
+import { makeQueueItems } from './_triage/rows';
 import { UndeliveredAlerts } from './_triage/undelivered-alerts';
 import { Welcome } from './_triage/welcome';
 
@@ -75,10 +75,10 @@ export default page('read', async ({ view, actor, fresh, query, listed }) => {
   const counts = await countQueue(view, actor, filter);
   const shown = await listEntries(view, actor, { ...filter, sort, cursor, limit });
   const closed = filter.state === 'open' && !shown.next ? await listLatelyClosed(view, actor, filter) : [];
-  const items = await Promise.all([
-    ...shown.rows.map((entry) => makeQueueItem(view, entry, false)),
-    ...closed.map((entry) => makeQueueItem(view, entry, true)),
-  ]);
+  const items = [
+    ...(await makeQueueItems(view, shown.rows, false)),
+    ...(await makeQueueItems(view, closed, true)),
+  ];
   const isFiltered = Object.entries(filter).some(
     ([name, value]) => value && (name !== 'state' || value !== 'open'),
   );

@@ -13,7 +13,7 @@ export const whole = (table: Table) => raw(`${WHOLE}"${table}"`);
 export const OWN_FAILURES = raw(`${WHOLE}"Occurrence" o JOIN "Incident" i ON i."id" = o."incidentId"`);
 
 /** The same filter for a row with an `incidentId`, where a join would spoil the plan. */
-export const isOwnFailure = ({ limit }: Reader, alias: string) =>
+export const isOfOwnIncident = ({ limit }: Reader, alias: string) =>
   raw(limit ? `EXISTS (SELECT 1 FROM "Incident" own WHERE own."id" = ${alias}."incidentId")` : 'true');
 
 /** A function that each SQLite connection is given. It is slow, so only a limit with letters beyond ASCII uses it. */

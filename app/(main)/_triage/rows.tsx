@@ -11,8 +11,7 @@ import { describeFailedItems, formatDuration, pluralise } from '@/lib/base/words
 import { describeReachSize } from '@/lib/features/assets/reach-words';
 import type { QueuedIncident } from '@/lib/features/incidents/queue';
 import { type Brief, MOST_COUNTED } from '@/lib/features/outages/briefs';
-import type { Outline } from '@/lib/features/outages/outlines';
-import { summariseOutage } from '@/lib/features/outages/summarise';
+import { type OutageSummary, summariseOutages } from '@/lib/features/outages/summarise';
 import type { Entry } from '@/lib/features/triage/entries';
 import { describeOwners } from '@/lib/rules/assets/ownership';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
@@ -112,10 +111,11 @@ function describeIncident(view: View, entry: Entry, incident: QueuedIncident) {
   };
 }
 
-async function describeOutage(view: View, entry: Entry, outage: Brief, earlier: Outline[]) {
+function describeOutage(view: View, entry: Entry & { outage: Brief }, summary?: OutageSummary) {
+  const { outage, earlier } = entry;
   const oldest = earlier.at(-1);
   const { title, state, firstAt, recoveredAt, missingLoads: missing } = outage;
-  const { cause, progress, advice } = await summariseOutage(view, outage);
+  const { cause, progress, advice } = summary ?? {};
   const runbook = cause?.runbook ?? cause?.starter;
   const lasted = formatDuration((recoveredAt ?? view.now).getTime() - firstAt.getTime());
   const owner = describeOwners(outage.pipelineIds.map((id) => getOwnership(view, id)));
@@ -172,15 +172,21 @@ async function describeOutage(view: View, entry: Entry, outage: Brief, earlier: 
   };
 }
 
-export async function makeQueueItem(view: View, entry: Entry, isClosed: boolean): Promise<QueueItem> {
-  const { about, ...described } = entry.outage
-    ? await describeOutage(view, entry, entry.outage, entry.earlier)
-    : describeIncident(view, entry, entry.incidents[0]);
-  return {
-    ...described,
-    about: about.filter(Boolean).join(' · '),
-    path: entry.path,
-    targets: entry.incidents.map(targetOf),
-    isClosed,
-  };
+export async function makeQueueItems(view: View, entries: Entry[], isClosed: boolean): Promise<QueueItem[]> {
+  const summaries = await summariseOutages(
+    view,
+    entries.flatMap(({ outage }) => (outage?.state === 'open' ? outage : [])),
+  );
+  return entries.map((entry) => {
+    const { about, ...described } = entry.outage
+      ? describeOutage(view, entry, summaries.get(entry.outage.id))
+      : describeIncident(view, entry, entry.incidents[0]);
+    return {
+      ...described,
+      about: about.filter(Boolean).join(' · '),
+      path: entry.path,
+      targets: entry.incidents.map(targetOf),
+      isClosed,
+    };
+  });
 }

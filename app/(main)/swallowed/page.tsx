@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { page } from '@/app/_server/page';
 import { failingStepColumns } from '@/components/failing-step-columns';
 import { describeDoubts } from '@/lib/features/freshness/freshness';
@@ -8,6 +9,7 @@ import { Empty } from '@/components/ui/empty';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager } from '@/components/ui/pager';
 import { Table } from '@/components/ui/table';
+import { lintPipelines } from '@/lib/features/lint/lint-stored';
 import { listFailingSteps, makeStepKey } from '@/lib/features/reports/failing-steps';
 import { getRunRates } from '@/lib/features/runs/rates';
 import { resolveScope } from '@/lib/view/scope';
@@ -25,6 +27,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
     getRunRates(view, scope),
     listFailingSteps(view, asked, 'swallowed'),
   ]);
+  const findings = await lintPipelines(view, uniq(steps.rows.map(({ pipelineId }) => pipelineId)));
   const { step, runs, trend, errors } = failingStepColumns({ ...filter, verdict: 'swallowed' }, 'swallowed');
   return (
     <>
@@ -46,7 +49,7 @@ export default page('read', async ({ view, fresh, query, listed }) => {
             {
               label: 'Evidence and fix',
               className: 'md:w-1/3',
-              cell: (row) => <Remedy view={view} row={row} />,
+              cell: (row) => <Remedy row={row} findings={findings.get(row.pipelineId)} />,
             },
           ]}
           rows={steps.rows}

@@ -1,8 +1,8 @@
 import { EVIDENCE } from '@/components/cause/evidence';
-import { StepFix } from '@/components/graph/step-fix';
+import { FixButton } from '@/components/lint/fix-button';
 import type { Evidence } from '@/lib/rules/diagnosis/types';
 import type { FailingStepRow as Row } from '@/lib/features/reports/failing-steps';
-import type { View } from '@/lib/view/view';
+import type { Finding } from '@/lib/rules/lint/types';
 
 function remedyFor(evidence: Evidence[]): string {
   if (evidence.includes('exit-value'))
@@ -12,13 +12,15 @@ function remedyFor(evidence: Evidence[]): string {
   return 'End its failure path with a Fail activity that carries the message.';
 }
 
-export function Remedy({ view, row }: { view: View; row: Row }) {
+/** `findings` are those of the pipeline's newest definition, which may offer a fix. */
+export function Remedy({ row, findings = [] }: { row: Row; findings?: Finding[] }) {
+  const fix = findings.find(({ rule, step }) => rule === 'swallows-failure' && step === row.step)?.fix;
   const evidence = [...new Set(row.errors.flatMap((error) => error.evidence))];
   return (
     <div className="space-y-1 text-[13px]">
       <p className="text-muted">{evidence.map((kind) => EVIDENCE[kind]).join('. ')}.</p>
       {!row.accepted && <p>{remedyFor(evidence)}</p>}
-      {!row.accepted && <StepFix view={view} pipelineId={row.pipelineId} step={row.step} />}
+      {!row.accepted && fix && <FixButton step={row.step} fix={fix} />}
     </div>
   );
 }

@@ -1,12 +1,12 @@
 import { type Row, sql } from '@/lib/db';
-import { isOwnFailure, whole } from '@/lib/db/limit-statement';
+import { isOfOwnIncident, whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, query } from '@/lib/db/query';
 import { PASSABLE_KINDS } from '@/lib/rules/diagnosis/states';
 import { writeOutageTitle } from '@/lib/rules/outages/shared-thing';
 import { isAccepted, lacksRecovery, selectClosing } from '@/lib/store/loaders/later-runs';
 import type { View } from '@/lib/view/view';
 import { HOLDS, loadChoices } from './holders';
-import { type Outage, describeOutages, loadThing } from './list-outages';
+import { type Outage, describeOutages, loadThings } from './list-outages';
 import type { Outline } from './outlines';
 import { loadRecoveryRuns } from './recovery-runs';
 
@@ -33,7 +33,7 @@ async function countMissingLoads(view: View, outages: Row.Outage[]): Promise<Map
       query<{ id: number; found: number }>(
         view,
         sql`SELECT g."id", (SELECT COUNT(*) FROM (SELECT 1 FROM ${whole('Occurrence')} o
-            WHERE ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${isOwnFailure(view, 'o')}
+            WHERE ${HOLDS} AND ${isIn(sql`o."kind" || ''`, PASSABLE_KINDS)} AND ${isOfOwnIncident(view, 'o')}
               AND (o."passStartedAt" IS NOT NULL OR ${selectClosing('pass', 'o', now)} IS NOT NULL) AND ${lacksRecovery('o', runDecisions)}
               AND NOT EXISTS (SELECT 1 FROM "MadeUpGap" m WHERE m."runId" = o."runId" AND m."step" = o."step" AND m."occurrenceId" IN (o."id", ''))
               AND NOT (${isAccepted(sql`o."incidentId"`, runDecisions)})
@@ -57,11 +57,12 @@ export async function loadBriefs(
   const isPlain = ({ id, members }: Outline) => !steered.has(id) && members.some(({ isOpen }) => isOpen);
   const plain = outlines.filter(isPlain);
   const missing = await countMissingLoads(view, plain);
+  const things = await loadThings(view, plain);
   const others = outlines.filter((outline) => !isPlain(outline));
   const briefs = (await describeOutages(view, others)).map(toBrief);
   for (const outline of plain) {
     const { id, firstAt, lastAt, members, pipelineIds } = outline;
-    const thing = await loadThing(view, outline);
+    const thing = things.get(id);
     if (!thing) continue;
     const [title, missingLoads] = [writeOutageTitle(thing, pipelineIds.length), missing.get(id) ?? 0];
     briefs.push({

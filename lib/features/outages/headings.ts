@@ -1,10 +1,11 @@
+import { partition } from 'es-toolkit';
 import { type Row, sql } from '@/lib/db';
-import { isOwnFailure, whole } from '@/lib/db/limit-statement';
+import { isOfOwnIncident, whole } from '@/lib/db/limit-statement';
 import { query } from '@/lib/db/query';
 import { writeOutageTitle } from '@/lib/rules/outages/shared-thing';
 import type { View } from '@/lib/view/view';
 import { HOLDS, type Held, dropRemoved } from './holders';
-import { type Outage, describeOutages, loadThing } from './list-outages';
+import { type Outage, describeOutages, loadThings } from './list-outages';
 import { loadMembersById } from './members';
 import { compareNewestFirst, isUnclosed, measureOutages } from './outlines';
 
@@ -18,27 +19,34 @@ export type Heading = Pick<Outage, 'id' | 'title' | 'state' | 'pipelineIds'> & {
 const SAMPLES = 20;
 
 /** One open member proves that an outage is open. Finding none among these few proves nothing. */
-async function showsOpenMember(view: View, { id }: Row.Outage): Promise<boolean> {
-  const samples = await query<Held>(
+async function findPlainlyOpen(view: View, outages: Row.Outage[]): Promise<Set<number>> {
+  const samples: Held[] = [];
+  for (const { id } of outages)
+    samples.push(
+      ...(await query<Held>(
+        view,
+        sql`SELECT g."id" AS "outageId", o."id", o."incidentId" FROM ${whole('Outage')} g CROSS JOIN ${whole('Occurrence')} o
+            WHERE g."id" = ${id} AND ${HOLDS} AND ${isUnclosed(sql`o`)} AND ${isOfOwnIncident(view, 'o')}
+            ORDER BY o."failedAt" DESC LIMIT ${SAMPLES}`,
+      )),
+    );
+  const kept = await dropRemoved(view, samples);
+  const members = await loadMembersById(
     view,
-    sql`SELECT g."id" AS "outageId", o."id", o."incidentId" FROM "Outage" g CROSS JOIN ${whole('Occurrence')} o
-        WHERE g."id" = ${id} AND ${HOLDS} AND ${isUnclosed(sql`o`)} AND ${isOwnFailure(view, 'o')}
-        ORDER BY o."failedAt" DESC LIMIT ${SAMPLES}`,
+    kept.map(({ id }) => id),
   );
-  const ids = (await dropRemoved(view, samples)).map((sample) => sample.id);
-  return (await loadMembersById(view, ids)).some(({ isOpen }) => isOpen);
+  const openIds = new Set(members.flatMap(({ id, isOpen }) => (isOpen ? id : [])));
+  return new Set(kept.flatMap(({ id, outageId }) => (openIds.has(id) ? outageId : [])));
 }
 
 /** Newest first. An outage can have thousands of members, and they are read only if it may be over. */
 export async function loadHeadings(view: View, stored: Row.Outage[]): Promise<Heading[]> {
-  const open: Row.Outage[] = [];
-  const others: Row.Outage[] = [];
-  for (const outage of stored) ((await showsOpenMember(view, outage)) ? open : others).push(outage);
+  const openIds = await findPlainlyOpen(view, stored);
+  const [open, others] = partition(stored, ({ id }) => openIds.has(id));
 
   const headings = new Map<number, Heading>();
   const measure = await measureOutages(view, open);
-  for (const outage of open) {
-    const [{ id }, thing] = [outage, await loadThing(view, outage)];
+  for (const [id, thing] of await loadThings(view, open)) {
     const { pipelineIds, memberIncidentIds } = measure(id);
     if (!thing) continue;
     const title = writeOutageTitle(thing, pipelineIds.length);

@@ -2,35 +2,45 @@ import { maxBy, uniq } from 'es-toolkit';
 import { indexBy } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { type Row, sql } from '@/lib/db';
-import { allOf, loadRowsWith, query } from '@/lib/db/query';
-import { type Failed, findSharedThing, writeOutageTitle } from '@/lib/rules/outages/shared-thing';
+import { isOfOwnIncident, whole } from '@/lib/db/limit-statement';
+import { allOf, inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
+import {
+  type Failed,
+  type SharedThing,
+  findSharedThing,
+  writeOutageTitle,
+} from '@/lib/rules/outages/shared-thing';
 import { type View, getWholeView, perView } from '@/lib/view/view';
-import { findHolders } from './holders';
+import { HOLDS, findHolders } from './holders';
 import { type Member, loadMembersOfOutages } from './members';
 import { compareNewestFirst, loadOutlines } from './outlines';
 import { buildPlan, findStaleLoads } from './plan';
 import { createReloadEndFinder } from './spoiled-periods';
 
-/** What its failures share, as the first of them that the view has names it. */
-export async function loadThing(view: View, { thing, firstAt, lastAt }: Row.Outage) {
-  const [first] = await query<Failed>(
-    view,
-    sql`SELECT "kind", "message", "serviceCode", "connection" FROM "Occurrence" o
-        WHERE "thing" = ${thing} AND "failedAt" BETWEEN ${firstAt} AND ${view.limit ? lastAt : firstAt}
-          AND EXISTS (SELECT 1 FROM "Incident" i WHERE i."id" = o."incidentId") ORDER BY "failedAt", "id" LIMIT 1`,
+/** By outage, what its failures share, as the first of them that the view has names it. */
+export async function loadThings(view: View, outages: Row.Outage[]) {
+  const firsts = await inChunks(
+    outages.map(({ id }) => id),
+    (ids) =>
+      query<Failed & { id: number }>(
+        view,
+        sql`SELECT g."id", f."kind", f."message", f."serviceCode", f."connection" FROM ${whole('Outage')} g CROSS JOIN "Occurrence" f
+            WHERE ${isIn(sql`g."id"`, ids)} AND f."id" = (SELECT o."id" FROM ${whole('Occurrence')} o
+              WHERE ${HOLDS} AND ${isOfOwnIncident(view, 'o')} ORDER BY o."failedAt", o."id" LIMIT 1)`,
+      ),
   );
-  return first && findSharedThing(first);
+  return new Map(firsts.map((first) => [first.id, findSharedThing(first)]));
 }
 
 /** An outage as it stands now, without its plan, which is dearer. */
 async function describeOutage(
   view: View,
   stored: Row.Outage,
+  thing: SharedThing | null | undefined,
   members: Member[],
   findLastReloadEnd: (members: Member[]) => Promise<Date | null>,
 ) {
   const { id, firstAt, lastAt } = stored;
-  const thing = await loadThing(view, stored);
   if (!thing || !members.length) return null;
   const isOpen = members.some((member) => member.isOpen) || (await findStaleLoads(view, members)).length > 0;
   const ends = isOpen ? [] : [...members.map(({ closedAt }) => closedAt), await findLastReloadEnd(members)];
@@ -59,9 +69,12 @@ export async function describeOutages(view: View, stored: Row.Outage[]): Promise
   // In a limited view, the time of recovery is taken from the whole.
   const mended = view.limit ? [] : [...members.values()].filter((own) => !own.some(({ isOpen }) => isOpen));
   const findLastReloadEnd = await createReloadEndFinder(await getWholeView(view), mended.flat());
+  const things = await loadThings(view, stored);
   const outages = [];
   for (const one of stored.toSorted(compareNewestFirst))
-    outages.push(await describeOutage(view, one, members.get(one.id) ?? [], findLastReloadEnd));
+    outages.push(
+      await describeOutage(view, one, things.get(one.id), members.get(one.id) ?? [], findLastReloadEnd),
+    );
   const described = outages.filter((outage) => outage !== null);
   if (!view.limit) return described;
 

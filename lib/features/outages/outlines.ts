@@ -1,7 +1,7 @@
 import { difference, uniq } from 'es-toolkit';
 import { groupInto } from '@/lib/base/collections';
 import { type Row, type Sql, raw, sql } from '@/lib/db';
-import { isOwnFailure, whole } from '@/lib/db/limit-statement';
+import { isOfOwnIncident, whole } from '@/lib/db/limit-statement';
 import { inChunks, isIn, loadRowsWith, query } from '@/lib/db/query';
 import { type Asset, loadSpoiledAssets } from '@/lib/features/assets/states';
 import { isStanding } from '@/lib/features/incidents/standings';
@@ -39,7 +39,7 @@ async function findLatestUnclosed(view: View): Promise<Held[]> {
               FROM "Outage" g CROSS JOIN ${whole('Occurrence')} o
               WHERE NOT g."dissolved" AND ${HOLDS} AND ${isUnclosed(sql`o`)} GROUP BY g."id", g."thing", o."incidentId") f
           LEFT JOIN "Standing" s ON s."incidentId" = f."incidentId" AND ${isStanding(view)}
-        WHERE COALESCE(s."state", 'open') IN ('open', 'snoozed') AND ${isOwnFailure(view, 'f')}`,
+        WHERE COALESCE(s."state", 'open') IN ('open', 'snoozed') AND ${isOfOwnIncident(view, 'f')}`,
   );
   const ids = new Set(latest.map(({ id }) => id));
   const shownIds = latest.flatMap(({ shownId }) => (shownId && !ids.has(shownId) ? shownId : []));

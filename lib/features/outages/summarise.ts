@@ -3,7 +3,7 @@ import { indexBy } from '@/lib/base/collections';
 import { pluralise } from '@/lib/base/words';
 import { loadRowsWith } from '@/lib/db/query';
 import { loadSpoiledAssets } from '@/lib/features/assets/states';
-import { loadOccurrences } from '@/lib/features/runs/causes';
+import { type Occurrence, loadOccurrences } from '@/lib/features/runs/causes';
 import { type View, getOwnership } from '@/lib/view/view';
 import type { Outage } from './list-outages';
 import { type Member, addHiddenMembers } from './members';
@@ -13,38 +13,42 @@ const SAMPLES = 20;
 
 export const GOES_ELSEWHERE = 'This outage also involves workspaces that you cannot see.';
 
-/** The latest failure of each incident, which is all that an outline has of it. */
-function pickSamples(members: Member[]): Member[] {
+type Summarised = Pick<Outage, 'members' | 'pipelineIds' | 'state'> & { goesElsewhere?: boolean };
+
+/** The latest failure of each incident, which is all that an outline has of it. Open ones speak for the rest. */
+function pickSamples(all: Member[]): Member[] {
+  const open = all.filter(({ isOpen }) => isOpen);
+  const members = open.length ? open : all;
   const latest = new Set(indexBy(members, ({ incidentId }) => incidentId).values());
   return members.filter((member) => latest.has(member)).slice(0, SAMPLES);
 }
 
-/** The earliest of those that have the commonest runbook. */
-async function chooseCause(view: View, samples: Member[]) {
-  const ids = samples.map(({ id }) => id);
-  const matches = await loadRowsWith(view, 'RunbookMatch', 'occurrenceId', ids);
+/** Of each outage, the earliest of those that have the commonest runbook. */
+async function chooseCauses(view: View, outages: Summarised[]) {
+  const sampleIds = outages.map(({ members }) => pickSamples(members).map(({ id }) => id));
+  const matches = await loadRowsWith(view, 'RunbookMatch', 'occurrenceId', sampleIds.flat());
   const runbookOf = new Map(matches.map(({ occurrenceId, runbookId }) => [occurrenceId, runbookId]));
-  const counts = countBy(matches, ({ runbookId }) => runbookId ?? 0);
-  const chosen = maxBy(ids, (id) => counts[runbookOf.get(id) ?? -1] ?? 0);
-  return chosen ? (await loadOccurrences(view, [chosen])).get(chosen) : undefined;
+  const chosenIds = sampleIds.map((ids) => {
+    const counts = countBy(
+      ids.filter((id) => runbookOf.has(id)),
+      (id) => runbookOf.get(id) ?? 0,
+    );
+    return maxBy(ids, (id) => counts[runbookOf.get(id) ?? -1] ?? 0) ?? '';
+  });
+  const causes = await loadOccurrences(view, chosenIds);
+  return chosenIds.map((id) => causes.get(id));
 }
 
-/** What a row or a message says of an outage: whose it is, what it leaves stale, and what to do. It needs no plan. */
-export async function summariseOutage(
+async function summarise(
   view: View,
-  {
-    members,
-    pipelineIds,
-    state,
-    goesElsewhere,
-  }: Pick<Outage, 'members' | 'pipelineIds' | 'state'> & { goesElsewhere?: boolean },
+  { members, pipelineIds, state, goesElsewhere }: Summarised,
+  cause: Occurrence | undefined,
 ) {
   const ids = new Set((await addHiddenMembers(view, members)).map(({ id }) => id));
   const spoiled = [...(await loadSpoiledAssets(view)).values()].filter(
     (asset) => asset.kind !== 'pipeline' && asset.occurrenceIds.some((id) => ids.has(id)),
   );
   const open = members.filter(({ isOpen }) => isOpen);
-  const cause = await chooseCause(view, pickSamples(open.length ? open : members));
   const waiting = uniq(open.map(({ pipelineId }) => pipelineId)).length;
   const mustFix =
     !!cause &&
@@ -82,4 +86,18 @@ export async function summariseOutage(
           ? 'Fix the cause first, or the reruns will fail again. Then follow the plan.'
           : 'Check that the cause has passed, then follow the plan.',
   };
+}
+export type OutageSummary = Awaited<ReturnType<typeof summarise>>;
+
+/** What a row or a message says of an outage: whose it is, what it leaves stale, and what to do. It needs no plan. */
+export const summariseOutage = async (view: View, outage: Summarised) =>
+  summarise(view, outage, (await chooseCauses(view, [outage]))[0]);
+
+/** The same for a list, by outage. */
+export async function summariseOutages(view: View, outages: (Summarised & { id: number })[]) {
+  const causes = await chooseCauses(view, outages);
+  const summaries = new Map<number, OutageSummary>();
+  for (const [at, outage] of outages.entries())
+    summaries.set(outage.id, await summarise(view, outage, causes[at]));
+  return summaries;
 }
