@@ -63,6 +63,7 @@ export function createPostgresDriver(lend: Lend): Driver {
   }
 
   return {
+    dialect: 'postgres',
     all: async ({ text, values }) => (await send(text, values)).rows,
     run: async ({ text, values }) => (await send(text, values)).rowCount ?? 0,
 

@@ -53,6 +53,12 @@ export const deleteWith = <Table extends keyof Models>(
 export const isIn = (column: Sql, values: readonly (string | number)[]) =>
   values.length ? sql`${column} IN (${join([...values])})` : sql`1 = 0`;
 
+/** For a list that may be longer than a statement can have values. It goes as one. */
+export const isInLongList = ({ driver }: Reader, column: Sql, texts: readonly string[]) =>
+  driver.dialect === 'sqlite'
+    ? sql`${column} IN (SELECT value FROM json_each(${JSON.stringify(texts)}))`
+    : sql`${column} = ANY(CAST(${texts} AS TEXT[]))`;
+
 export const allOf = (...conditions: (Sql | false | null | undefined | '' | 0)[]) =>
   join([sql`1 = 1`, ...conditions.filter((condition) => !!condition)], ' AND ');
 

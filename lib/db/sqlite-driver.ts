@@ -58,6 +58,7 @@ export function createSqliteDriver(connection: () => Sqlite.Database): Driver {
   const prepare = (text: string) => findPrepared(text).statement;
 
   return {
+    dialect: 'sqlite',
     hasRowIds: true,
 
     async all({ sql, values }: Sql) {

@@ -44,7 +44,7 @@ function judgedRun(
     doubtKind: doubts[0]?.kind ?? '',
     lacksSteps: absentSteps.length > 0,
     manual: run?.manual ?? false,
-    inLog: facts.log.length > 0,
+    inLog: facts.inLog,
     startedAt,
     endedAt: run?.endedAt ?? null,
     day: toDay(startedAt, zone),

@@ -16,6 +16,8 @@ export interface PlacedRun extends RunFacts {
   pipelineId: string;
   itemId: string;
   definitionHash: string | null;
+  /** It holds even where `log` has been cut down. */
+  inLog: boolean;
 }
 
 /** Some runs that could not be judged in full are judged without their activity runs and their definitions. */
@@ -131,6 +133,7 @@ export async function loadFamilies(db: Reader, familyIds: string[], aside?: SetA
       id,
       ...place,
       ...seen,
+      inLog: log.has(id),
       home: homes.get(place.pipelineId),
       fullListing: listed.has(id),
       listingParts: parts.get(id) ?? [],

@@ -1,8 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { type Sql, raw, sql } from '@/lib/db';
-import { whole } from '@/lib/db/limit-statement';
-import { allOf, isIn, query } from '@/lib/db/query';
+import { allOf, isInLongList, query } from '@/lib/db/query';
 import { NO_STEP } from '@/lib/rules/diagnosis/types';
 import { type LogOutcome, readStatusOutcome } from '@/lib/rules/values/log-words';
 import { Paging, makePage, readTimeCursor, makeTimeCursor } from '@/lib/base/paging';
@@ -15,6 +14,7 @@ import {
   findUnloggedFailures,
   explainUnlogged,
   findEntriesWithoutRun,
+  selectStatuses,
 } from './log-findings';
 import { ScopeInput, resolveScope } from '@/lib/view/scope';
 
@@ -49,16 +49,13 @@ export const getLogCheck = perView(async (view: View, filter: z.output<typeof Lo
   const { show } = filter;
   const scope = resolveScope(view, filter);
   const logs = await getLogCoverage(view);
-  // They are only compared, never shown.
-  const statuses = await query<{ status: string }>(
-    view,
-    sql`SELECT DISTINCT "status" FROM ${whole('LogEntry')} LIMIT 500`,
-  );
+  // A status such as "Copied 12 rows" may differ in every entry.
+  const statuses = await query<{ status: string }>(view, selectStatuses(scope));
   const saying = (outcome: LogOutcome) => {
     const words = statuses
       .map(({ status }) => status)
       .filter((status) => readStatusOutcome(status) === outcome);
-    return sql`(${isIn(sql`e."status"`, words)})`;
+    return sql`(${isInLongList(view, sql`e."status"`, words)})`;
   };
   const queries: Record<LogFinding, Sql> = {
     missed: findUnloggedFailures(scope, logs),

@@ -59,9 +59,22 @@ export function selectUnloggedCauses(scope: Scope, logs: LogCoverage[]): Sql {
 export const findUnloggedFailures = (scope: Scope, logs: LogCoverage[]): Sql =>
   sql`${select(sql`o."step"`, sql`o."summary"`, 'not-logged', OF_CAUSE)} ${selectUnloggedCauses(scope, logs)}`;
 
+/** An entry with no time belongs to no period, so it is in every one. */
+const isUnseenIn = (scope: Scope) =>
+  sql`r."verdict" IN ('logged', 'unknown') AND r."status" IS NULL AND ((${isInScope('r', scope)}) OR (${isInScope('r', { ...scope, from: -1, to: 0 })}))`;
+
+const isLoggedIn = (scope: Scope) => sql`r."inLog" AND ${isInScope('r', scope)} AND r."status" IS NOT NULL`;
+
+/** Every status that the findings ask about. Only a run or a step that failed can belie a logged success. */
+export function selectStatuses(scope: Scope): Sql {
+  const ofRuns = (condition: Sql) =>
+    sql`SELECT e."status" ${ENTRIES} WHERE ${condition} AND e."runId" = r."id"`;
+  return sql`${ofRuns(isUnseenIn(scope))} UNION ${ofRuns(isLoggedIn(scope))} AND e."failure" = false
+    AND (r."state" = 'failed' OR e."step" <> '' AND EXISTS (SELECT 1 FROM "StepResult" s WHERE s."runId" = r."id" AND s."outcome" = 'failed'))`;
+}
+
 export function findEntriesWithoutRun(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql {
-  // An entry with no time belongs to no period, so it is in every one.
-  const unseen = sql`r."verdict" IN ('logged', 'unknown') AND r."status" IS NULL AND ((${isInScope('r', scope)}) OR (${isInScope('r', { ...scope, from: -1, to: 0 })}))`;
+  const unseen = isUnseenIn(scope);
   const reason = sql`CASE WHEN r."id" LIKE ${`${UNLINKED}%`} THEN 'no-id' ELSE 'unseen' END`;
   return sql`${select(sql`e."step"`, sql`e."message"`, reason)} ${ENTRIES} WHERE ${unseen} AND e."runId" = r."id" AND e."failure" = true
     UNION ALL ${select(sql`''`, sql`''`, 'never-ended')} FROM "JudgedRun" r WHERE ${unseen}
@@ -70,7 +83,7 @@ export function findEntriesWithoutRun(scope: Scope, saying: (outcome: LogOutcome
 }
 
 export function findDisagreements(scope: Scope, saying: (outcome: LogOutcome) => Sql): Sql {
-  const seen = sql`r."inLog" AND ${isInScope('r', scope)} AND e."runId" = r."id" AND r."status" IS NOT NULL`;
+  const seen = sql`${isLoggedIn(scope)} AND e."runId" = r."id"`;
   const unshown = sql`r."complete" = true AND ${evidence} = '["logged"]'`;
   const why = sql`CASE WHEN ${unshown} THEN 'no-failed-row' ELSE 'green' END`;
   return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${CAUSES} CROSS JOIN "JudgedRun" r
