@@ -68,21 +68,25 @@ function createMendFinder() {
     later.get(key)?.findLast(({ at }) => !failedAt || at > failedAt)?.at;
   return {
     note(good: Turn) {
-      const keys = [keyOf(good), keyOf(good, 'group', good.groupId), keyOf(good, 'top', good.topGroupId)];
+      const topKey = keyOf(good, 'top', good.topGroupId);
+      // The first stands for all its siblings, so that a miss need not search through them.
+      if (getNext(topKey)?.topRunId === good.topRunId) later.get(topKey)?.pop();
+      const keys = [keyOf(good), keyOf(good, 'group', good.groupId), topKey];
       if (good.mends && !good.suspicions.length)
         keys.push(keyOf(good, 'own', workOf(good)), keyOf(good, 'any'));
       if (good.mends === 'all' && !good.suspicions.length) keys.push('all');
       for (const key of keys) if (!later.get(key)?.push(good)) later.set(key, [good]);
     },
     find(miss: Turn): Date {
-      const [late, top] = [getNext(keyOf(miss)), getNext(keyOf(miss, 'top', miss.topGroupId))];
+      const late = getNext(keyOf(miss));
+      const underTop = later.get(keyOf(miss, 'top', miss.topGroupId));
       return earliest(
         miss.backfilledAt,
         findAfter(miss, 'all'),
         findAfter(miss, keyOf(miss, 'own', workOf(miss))),
         findAfter(miss, workOf(miss) ? keyOf(miss, 'own', '') : keyOf(miss, 'any')),
         getNext(keyOf(miss, 'group', miss.groupId))?.at,
-        top?.topRunId === miss.topRunId ? null : top?.at,
+        underTop?.findLast(({ topRunId }) => topRunId !== miss.topRunId)?.at,
         late && miss.lateUntil && late.at < miss.lateUntil ? late.at : null,
       );
     },
