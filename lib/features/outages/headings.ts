@@ -8,12 +8,15 @@ import { HOLDS, type Held, dropRemoved } from './holders';
 import { type Outage, describeOutages, loadThings } from './list-outages';
 import { loadMembersById } from './members';
 import { compareNewestFirst, isUnclosed, measureOutages } from './outlines';
+import { isOwnPartDone } from './summarise';
 
 /** Enough to name an outage on another page. `memberIncidentIds` has the incident of each member. */
 export type Heading = Pick<Outage, 'id' | 'title' | 'state' | 'pipelineIds'> & {
   memberIncidentIds: number[];
   /** Null while it is open. */
   lastedMs: number | null;
+  /** False once it is over, or open only in workspaces that the view cannot see. */
+  needsFix: boolean;
 };
 
 const SAMPLES = 20;
@@ -50,7 +53,15 @@ export async function loadHeadings(view: View, stored: Row.Outage[]): Promise<He
     const { pipelineIds, memberIncidentIds } = measure(id);
     if (!thing) continue;
     const title = writeOutageTitle(thing, pipelineIds.length);
-    headings.set(id, { id, title, state: 'open', pipelineIds, memberIncidentIds, lastedMs: null });
+    headings.set(id, {
+      id,
+      title,
+      state: 'open',
+      pipelineIds,
+      memberIncidentIds,
+      lastedMs: null,
+      needsFix: true,
+    });
   }
   for (const { id, title, state, pipelineIds, members, firstAt, recoveredAt } of await describeOutages(
     view,
@@ -58,7 +69,8 @@ export async function loadHeadings(view: View, stored: Row.Outage[]): Promise<He
   )) {
     const memberIncidentIds = members.map(({ incidentId }) => incidentId);
     const lastedMs = recoveredAt && recoveredAt.getTime() - firstAt.getTime();
-    headings.set(id, { id, title, state, pipelineIds, memberIncidentIds, lastedMs });
+    const needsFix = state === 'open' && !(view.limit && (await isOwnPartDone(view, members)));
+    headings.set(id, { id, title, state, pipelineIds, memberIncidentIds, lastedMs, needsFix });
   }
   return stored.toSorted(compareNewestFirst).flatMap(({ id }) => headings.get(id) ?? []);
 }

@@ -39,6 +39,10 @@ async function chooseCauses(view: View, outages: Summarised[]) {
   return chosenIds.map((id) => causes.get(id));
 }
 
+export const isOwnPartDone = async (view: View, members: Member[]) =>
+  !members.some(({ isOpen }) => isOpen) &&
+  !(await findStaleLoads(view, members)).some(({ pipelineId }) => view.pipelines.has(pipelineId));
+
 async function summarise(
   view: View,
   { members, pipelineIds, state, goesElsewhere }: Summarised,
@@ -55,10 +59,7 @@ async function summarise(
     (cause.runbook?.rerun === 'fix-first' ||
       (cause.errorClass === 'permanent' && cause.runbook?.rerun !== 'safe'));
 
-  const isOursDone =
-    !!goesElsewhere &&
-    !waiting &&
-    !(await findStaleLoads(view, members)).some(({ pipelineId }) => view.pipelines.has(pipelineId));
+  const isOursDone = !!goesElsewhere && (await isOwnPartDone(view, members));
 
   const parts = [
     waiting &&

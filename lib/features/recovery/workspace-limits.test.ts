@@ -8,6 +8,7 @@ import { markBackfilled } from '@/lib/features/assets/mark-backfilled';
 import { getFreshness } from '@/lib/features/freshness/freshness';
 import { getOutage } from '@/lib/features/outages/get-outage';
 import { declareStep } from '@/lib/features/reruns/step-safety';
+import { ReviewFilter, getReview, resolveReviewScope } from '@/lib/features/review/review';
 import { listAttempts } from '@/lib/features/run-report/list-attempts';
 import { WindowInput, declareWindow, stopWindow } from '@/lib/features/schedules/declare-maintenance';
 import { receiveLineage } from '@/lib/intake/pushes/receive-lineage';
@@ -194,6 +195,20 @@ onBothDatabases('a team that is limited to its workspace', (db) => {
       plan: [],
       progress: expect.stringContaining('cannot see'),
     });
+  });
+
+  it('is told by the review to fix an outage only until its own part is done', async () => {
+    async function findFirstFix(reader) {
+      const view = await openView(reader, NOW);
+      return (await getReview(view, resolveReviewScope(view, validate(ReviewFilter, {})))).summary.at(-1)
+        .path;
+    }
+    expect(await findFirstFix(ours)).toMatch(/^\/outages/);
+    await rerun(THEIRS, 'zqxjkvw_rates', 'rates-1', 70, 'Zqxjkvw copy');
+    for (const pipeline of ['orders', 'margins', 'prices'])
+      await rerun('sales', pipeline, `${pipeline}-1`, 80, 'Copy');
+    expect(await findFirstFix(ours)).toMatch(/^\/incidents/);
+    expect(await findFirstFix(db)).toMatch(/^\/outages/);
   });
 
   it('cannot resume the runs of another team, or silence its alerts', async () => {

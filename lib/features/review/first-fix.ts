@@ -19,7 +19,7 @@ export async function chooseFirstFix(
   { affected }: DataImpact,
 ): Promise<Sentence | null> {
   const [outage] = outages
-    .filter(({ state }) => state === 'open')
+    .filter(({ needsFix }) => needsFix)
     .sort((a, b) => b.pipelineIds.length - a.pipelineIds.length);
   if (outage)
     return {
