@@ -71,9 +71,14 @@ export async function createDecider(tx: Reader, loads: Load[]): Promise<Decider>
     ({ assetId }) => assetId,
   );
 
-  const mayCatchUp = hasTrouble && loads.some(({ mends, link }) => link.step && mends === 'own');
+  // Catching up, and a rerun of a parent, make up only for the same work.
+  const needsWork =
+    hasTrouble &&
+    loads.some(
+      ({ mends, link, topRunId, topGroupId }) => link.step && (mends === 'own' || topGroupId !== topRunId),
+    );
   const runs = indexBy(
-    await inChunks(mayCatchUp ? loads.map(({ runId }) => runId) : [], (ids) =>
+    await inChunks(needsWork ? loads.map(({ runId }) => runId) : [], (ids) =>
       query<Pick<Row.JudgedRun, 'id' | 'pipelineId' | 'work'>>(
         tx,
         sql`SELECT "id", "pipelineId", "work" FROM "JudgedRun" WHERE ${isIn(sql`"id"`, ids)}`,

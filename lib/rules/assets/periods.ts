@@ -66,12 +66,15 @@ function createMendFinder() {
   const getNext = (key: string) => later.get(key)?.at(-1);
   const findAfter = ({ failedAt }: Turn, key: string) =>
     later.get(key)?.findLast(({ at }) => !failedAt || at > failedAt)?.at;
+  const keyUnderTop = (turn: Turn, ...work: string[]) => keyOf(turn, 'top', turn.topGroupId, ...work);
+  const findUnderOtherTop = (miss: Turn, ...work: string[]) =>
+    later.get(keyUnderTop(miss, ...work))?.findLast(({ topRunId }) => topRunId !== miss.topRunId)?.at;
   return {
     note(good: Turn) {
-      const topKey = keyOf(good, 'top', good.topGroupId);
+      const topKeys = [keyUnderTop(good), keyUnderTop(good, workOf(good))];
       // The first stands for all its siblings, so that a miss need not search through them.
-      if (getNext(topKey)?.topRunId === good.topRunId) later.get(topKey)?.pop();
-      const keys = [keyOf(good), keyOf(good, 'group', good.groupId), topKey];
+      for (const key of topKeys) if (getNext(key)?.topRunId === good.topRunId) later.get(key)?.pop();
+      const keys = [keyOf(good), keyOf(good, 'group', good.groupId), ...topKeys];
       if (good.mends && !good.suspicions.length)
         keys.push(keyOf(good, 'own', workOf(good)), keyOf(good, 'any'));
       if (good.mends === 'all' && !good.suspicions.length) keys.push('all');
@@ -79,14 +82,14 @@ function createMendFinder() {
     },
     find(miss: Turn): Date {
       const late = getNext(keyOf(miss));
-      const underTop = later.get(keyOf(miss, 'top', miss.topGroupId));
       return earliest(
         miss.backfilledAt,
         findAfter(miss, 'all'),
         findAfter(miss, keyOf(miss, 'own', workOf(miss))),
         findAfter(miss, workOf(miss) ? keyOf(miss, 'own', '') : keyOf(miss, 'any')),
         getNext(keyOf(miss, 'group', miss.groupId))?.at,
-        underTop?.findLast(({ topRunId }) => topRunId !== miss.topRunId)?.at,
+        findUnderOtherTop(miss, workOf(miss)),
+        workOf(miss) ? findUnderOtherTop(miss, '') : findUnderOtherTop(miss),
         late && miss.lateUntil && late.at < miss.lateUntil ? late.at : null,
       );
     },
