@@ -1,9 +1,7 @@
-import Sqlite from 'better-sqlite3';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { connect, getSqliteFile } from '@/lib/db/connect';
-import { withSqlite } from '@/lib/db/drivers';
+import { expect, test } from 'vitest';
 import { databaseFor } from '@/test/databases';
 import { load } from '@/test/estate';
+import { listQueryPlans } from '@/test/query-plans';
 import { factsOf } from '@/test/random-estate';
 import { row, run } from '@/test/wire';
 import { judgePending } from './judge';
@@ -17,35 +15,18 @@ const story = (id, start, error, more = {}) => [
 test('judging a new run reads no whole table, nor all the runs or incidents of its pipeline', async () => {
   const { db: earlier, dataDir } = await databaseFor('sqlite');
   await load(earlier, ...story('old', 0, 'Disk broke'));
-  // A new connection has prepared nothing yet.
-  const db = connect({ dataDir });
-  onTestFinished(() => db.close());
-  const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
-  for (const contents of [
-    story('new', 60, 'Disk broke'),
-    story('rerun', 120, undefined, { runGroupId: 'new' }),
-  ]) {
-    const facts = await factsOf(contents);
-    await db.write((tx) => storeFacts(tx, facts, 'live'));
-    await judgePending(db);
+  async function judgeNew(db) {
+    for (const contents of [
+      story('new', 60, 'Disk broke'),
+      story('rerun', 120, undefined, { runGroupId: 'new' }),
+    ]) {
+      const facts = await factsOf(contents);
+      await db.write((tx) => storeFacts(tx, facts, 'live'));
+      await judgePending(db);
+    }
   }
-  const statements = new Set(
-    prepare.mock.calls
-      .map(([text]) => text)
-      .filter((text) => /\b(FROM|UPDATE)\b/.test(text) && !text.endsWith('WHERE 0'))
-      // The runs still going are few, however long the history.
-      .filter((text) => !text.includes(`WHERE "verdict" = 'running'`)),
-  );
-  prepare.mockRestore();
-
-  const plans = await withSqlite(getSqliteFile(dataDir), {}, (file) =>
-    [...statements].flatMap((text) =>
-      file
-        .prepare(`EXPLAIN QUERY PLAN ${text}`)
-        .all([...text.matchAll(/\?/g)].map(() => null))
-        .map(({ detail }) => detail),
-    ),
-  );
+  // The runs still going are few, however long the history.
+  const plans = await listQueryPlans(dataDir, judgeNew, `WHERE "verdict" = 'running'`);
   expect(plans.length).toBeGreaterThan(50);
   // Schedules and people's words grow with the estate, and not with its runs. Of the call leads, only the first is read.
   const harmless =

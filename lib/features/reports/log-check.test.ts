@@ -2,9 +2,10 @@ import { range } from 'es-toolkit';
 import { afterEach, expect, it, vi } from 'vitest';
 import { validate } from '@/lib/base/validate';
 import { openView } from '@/lib/view/view';
-import { onBothDatabases } from '@/test/databases';
+import { databaseFor, onBothDatabases } from '@/test/databases';
 import { NOW, load, loadInto, runOf } from '@/test/estate';
 import { id } from '@/test/fabric-wire';
+import { listQueryPlans } from '@/test/query-plans';
 import { at, row, run } from '@/test/wire';
 import { LogCheckInput, getLogCheck } from './log-check';
 
@@ -43,4 +44,12 @@ onBothDatabases('the log check', (db) => {
     expect(await runOf(db, 'praised')).toMatchObject({ doubts: [{ kind: 'set-aside' }] });
     expect(await countFindings(db)).toMatchObject({ disagree: 1 });
   });
+});
+
+it('looks entries up only by their runs, so that a long log costs no more', async () => {
+  const { db, dataDir } = await databaseFor('sqlite');
+  await load(db, ...failed('praised'), logOf('praised,nightly,Succeeded'));
+  const ofEntries = (await listQueryPlans(dataDir, countFindings)).filter((plan) => /^\w+ [ef]\b/.test(plan));
+  expect(ofEntries.length).toBeGreaterThan(3);
+  expect(ofEntries.filter((plan) => !plan.endsWith('(runId=?)'))).toEqual([]);
 });

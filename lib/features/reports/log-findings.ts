@@ -86,10 +86,11 @@ export function findDisagreements(scope: Scope, saying: (outcome: LogOutcome) =>
   const seen = sql`${isLoggedIn(scope)} AND e."runId" = r."id"`;
   const unshown = sql`r."complete" = true AND ${evidence} = '["logged"]'`;
   const why = sql`CASE WHEN ${unshown} THEN 'no-failed-row' ELSE 'green' END`;
+  // The concatenation keeps SQLite from reading every entry with no parameter for each run.
   return sql`${select(sql`o."step"`, sql`o."summary"`, why)} ${CAUSES} CROSS JOIN "JudgedRun" r
     WHERE ${isCauseIn(scope)} AND r."id" = o."runId" AND r."status" IS NOT NULL AND ${evidence} LIKE '%"logged"%' AND (r."state" = 'succeeded' OR (${unshown}))
     UNION ${select(sql`e."step"`, sql`e."status"`, 'logged-success')} ${ENTRIES}
-    WHERE ${seen} AND e."failure" = false AND ${saying('succeeded')} AND e."item" = '' AND e."parameterId" = ''
+    WHERE ${seen} AND e."failure" = false AND ${saying('succeeded')} AND e."item" = '' AND e."parameterId" || '' = ''
     AND NOT EXISTS (SELECT 1 FROM "LogEntry" f WHERE f."runId" = r."id" AND f."failure" = true AND (e."step" = '' OR f."step" = e."step"))
     AND CASE WHEN e."step" = '' THEN r."state" = 'failed' AND e."rowsCopied" IS NULL ELSE EXISTS (
       SELECT 1 FROM "StepResult" s WHERE s."runId" = r."id" AND LOWER(s."step") = LOWER(e."step") AND s."failedItems" = s."items" AND s."outcome" = 'failed') END
