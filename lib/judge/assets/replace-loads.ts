@@ -18,10 +18,12 @@ const keyOf = ({ runId, linkId }: Pick<Row.Load, 'runId' | 'linkId'>) => `${runI
 /** Dates the links by their latest loads, and drops those that have none left. Says how many went. */
 async function settleLinks(tx: Tx, linkIds: string[]): Promise<number> {
   const dropped = await inChunks(linkIds, async (ids) => {
+    // Without the CASE, PostgreSQL expects few loads, and sorts all that the asset has ever had.
     await execute(
       tx,
       sql`UPDATE "AssetLink" SET "lastAt" = (SELECT l."at" FROM "Load" l
-            WHERE l."assetId" = "AssetLink"."assetId" AND l."linkId" = "AssetLink"."id" ORDER BY l."at" DESC LIMIT 1)
+            WHERE l."assetId" = "AssetLink"."assetId"
+          AND CASE WHEN l."linkId" = "AssetLink"."id" THEN true ELSE false END ORDER BY l."at" DESC LIMIT 1)
           WHERE ${isIn(sql`"id"`, ids)}`,
     );
     return execute(tx, sql`DELETE FROM "AssetLink" WHERE ${isIn(sql`"id"`, ids)} AND "lastAt" IS NULL`);
