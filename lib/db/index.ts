@@ -12,8 +12,6 @@ export type Client = Prisma.TransactionClient;
 /** Raw statements, straight to the database: Prisma's handling of them costs more than most take to run. */
 export interface Driver {
   dialect: Dialect;
-  /** Only SQLite's tables have a `rowid`, which is the order in which their rows are stored. */
-  hasRowIds?: true;
   all(statement: Sql): Promise<object[]>;
   run(statement: Sql): Promise<number>;
   /** `keyStart` is the first column of the conflict's key. Give it only if no two rows share a key. */

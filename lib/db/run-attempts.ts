@@ -7,9 +7,10 @@ import { whole } from './limit-statement';
  */
 export function fromAttemptsOf({ driver, limit }: Reader, runId: string) {
   const table = whole('Attempt');
-  const ofRun = driver.hasRowIds
-    ? sql`a.rowid IN (SELECT rowid FROM ${table} WHERE "runId" = ${runId})`
-    : sql`a."runId" = ${runId}`;
+  const ofRun =
+    driver.dialect === 'sqlite'
+      ? sql`a.rowid IN (SELECT rowid FROM ${table} WHERE "runId" = ${runId})`
+      : sql`a."runId" = ${runId}`;
   const isVisible = limit ? sql`EXISTS (SELECT 1 FROM "JudgedRun" WHERE "id" = ${runId})` : sql`1 = 1`;
   return sql`FROM ${table} a WHERE ${ofRun} AND ${isVisible}`;
 }

@@ -59,7 +59,6 @@ export function createSqliteDriver(connection: () => Sqlite.Database): Driver {
 
   return {
     dialect: 'sqlite',
-    hasRowIds: true,
 
     async all({ sql, values }: Sql) {
       const found = findPrepared(sql);
